@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rasterline_source::{Diagnostic, Site, closest};
 
 use super::{Lookup, Reference, ScopeId, Symbol, SymbolId};
-use crate::evaluate::{first_forward_reference, only_the_linker_knows};
+use crate::values::evaluate::{first_forward_reference, only_the_linker_knows};
 use crate::{Assembler, limits};
 
 impl Assembler {

@@ -167,7 +167,7 @@ impl Parser<'_> {
             return Err(self.too_deep(start));
         }
         if tree.expressions.len() >= limits::TREE_SIZE {
-            return Err(self.assembler.stop(crate::interpreter::too_much_source().at(span)));
+            return Err(self.assembler.stop(crate::run::interpreter::too_much_source().at(span)));
         }
         tree.expressions.push(ExprNode { expr, span, depth });
         Ok(ExprId::new(tree.expressions.len() - 1))

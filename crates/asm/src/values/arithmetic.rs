@@ -7,7 +7,7 @@ use rasterline_object::{ArithmeticError, BinaryOperator, UnaryOperator};
 use rasterline_source::Diagnostic;
 
 use crate::functions::{Body, Function};
-use crate::value::Deferred;
+use crate::values::value::Deferred;
 use crate::{Assembler, Base, Operation, Outcome, Value, Width, limits};
 
 fn error<T>(message: impl Into<String>) -> Outcome<T> {
@@ -124,7 +124,8 @@ impl Assembler {
         use BinaryOperator::{Add, Divide, Equal, Max, Min, Multiply, NotEqual, Subtract};
         if self.rules.addresses_cancel
             && matches!(operator, Add | Subtract)
-            && let Some(value) = crate::linear::cancel(Operation::Binary(operator), &[left.clone(), right.clone()])
+            && let Some(value) =
+                crate::values::linear::cancel(Operation::Binary(operator), &[left.clone(), right.clone()])
         {
             return Ok(value);
         }
@@ -212,7 +213,7 @@ impl Assembler {
             _ if arguments.contains(&Value::Unknown) => Ok(Value::Unknown),
             Body::Pure(_) | Body::Real(_) if looks_ahead => self.defer(Operation::Call(function), arguments.to_vec()),
             _ if looks_ahead => self.wait_for_next_pass(),
-            _ => Err(crate::evaluate::only_the_linker_knows(&format!("`{}`", function.name)).into()),
+            _ => Err(crate::values::evaluate::only_the_linker_knows(&format!("`{}`", function.name)).into()),
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rasterline_source::Diagnostic;
 
-pub use crate::arithmetic::finite;
+pub use crate::values::arithmetic::finite;
 use crate::{Assembler, Outcome, Value};
 
 /// A function that a dialect offers under some name, or uses as an operator.

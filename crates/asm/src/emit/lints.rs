@@ -4,7 +4,7 @@ use rasterline_isa::{Cpu, Mnemonic, Mode, Opcode, Standing};
 use rasterline_object::{AddressSize, UnaryOperator};
 use rasterline_source::{Diagnostic, Lint, Site};
 
-use crate::instruction::OperandUse;
+use crate::emit::instruction::OperandUse;
 use crate::syntax::{Expr, ExprId, Notation};
 use crate::{Assembler, Base, Reference, ScopeId, Value};
 

@@ -4,8 +4,8 @@
 use rasterline_object::BinaryOperator;
 use rasterline_source::Span;
 
-use crate::instruction::Forms;
-use crate::interpreter::Text;
+use crate::emit::instruction::Forms;
+use crate::run::interpreter::Text;
 use crate::syntax::{PlainLine, PlainLines, Shape, Syntax};
 use crate::{Assembler, Outcome, Reference, Value};
 

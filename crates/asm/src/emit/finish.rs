@@ -9,7 +9,7 @@ use rasterline_object::{
 use rasterline_source::{Diagnostic, FileId, Lint, Name, Severity, Site, Span};
 use rustc_hash::FxHashMap;
 
-use crate::forward::Pending;
+use crate::passes::forward::Pending;
 use crate::symbols::Symbol;
 use crate::tokens::LOCAL_MARK;
 use crate::{Assembler, Base, Binding, FrontEnd, Lookup, Operation, Outcome, Reference, ScopeId, SymbolId, Value};

@@ -1,5 +1,7 @@
 //! The pass loop: one for every schedule.
 
+pub(crate) mod forward;
+
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 

@@ -3,7 +3,7 @@
 use rasterline_object::{AddressSize, BinaryOperator, Field, Offset, SectionId};
 use rasterline_source::{Diagnostic, Site};
 
-use crate::instruction::OperandUse;
+use crate::emit::instruction::OperandUse;
 use crate::symbols::Symbol;
 use crate::{Assembler, Base, Binding, Lookup, Outcome, Reference, Schedule, SymbolId, Value, Width};
 

@@ -4,7 +4,7 @@ use rasterline_isa::{Cpu, Mnemonic, Mode, Opcode, Standing};
 use rasterline_object::{AddressSize, BinaryOperator, Field, RowKind};
 use rasterline_source::{Diagnostic, Span};
 
-use crate::output::Place;
+use crate::emit::output::Place;
 use crate::syntax::{Expr, ExprId, Instruction, Shape};
 use crate::{Assembler, Outcome, Value, Width};
 

@@ -6,8 +6,8 @@ use rasterline_object::{
 use rasterline_source::{Diagnostic, Site, Span};
 use rustc_hash::FxHashMap;
 
-use crate::forward::Pending;
-use crate::masks::Masks;
+use crate::emit::masks::Masks;
+use crate::passes::forward::Pending;
 use crate::{Assembler, Base, DefaultOrigin, Outcome, Value, limits};
 
 #[derive(Debug, Default)]
@@ -365,7 +365,7 @@ impl Assembler {
         value: Value,
         field: Field,
         span: Span,
-        operand: Option<crate::instruction::OperandUse>,
+        operand: Option<crate::emit::instruction::OperandUse>,
     ) {
         let Place { section, offset }: Place = place;
         let integer: Outcome<i64> = match value {
@@ -399,7 +399,7 @@ impl Assembler {
                 offset.into()
             }
             Value::Unknown => return Ok(()),
-            _ => return Err(crate::evaluate::only_the_linker_knows("alignment").into()),
+            _ => return Err(crate::values::evaluate::only_the_linker_knows("alignment").into()),
         };
         self.emit_fill((i64::from(remainder) - position).rem_euclid(alignment.into()) as usize, fill, RowKind::Space);
         Ok(())

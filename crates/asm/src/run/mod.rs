@@ -1,0 +1,8 @@
+//! Running statements: the loop, and the blocks, macros and files that it enters.
+
+pub(crate) mod blocks;
+pub(crate) mod files;
+pub(crate) mod interpreter;
+pub(crate) mod macros;
+pub(crate) mod plain_lines;
+pub mod tokens;
