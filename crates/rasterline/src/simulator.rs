@@ -3,7 +3,8 @@
 use std::ops::BitOr;
 use std::sync::Arc;
 
-use rasterline_runner::{self as runner, Check, Fault, Pause, Picture, Programs, Rig, build_rig};
+use rasterline_rig::{self as rig, Check, Fault, Pause, Programs, Rig};
+use rasterline_runner::{Picture, build_rig};
 use rasterline_sim::{C64, Port};
 use rasterline_source::{Diagnostic, SourceMap};
 
@@ -42,18 +43,18 @@ pub enum Register {
 }
 
 impl Register {
-    fn inner(self) -> runner::Register {
+    fn inner(self) -> rig::Register {
         match self {
-            Register::A => runner::Register::A,
-            Register::X => runner::Register::X,
-            Register::Y => runner::Register::Y,
-            Register::Sp => runner::Register::Sp,
-            Register::Carry => runner::Register::Carry,
-            Register::Zero => runner::Register::Zero,
-            Register::Negative => runner::Register::Negative,
-            Register::Overflow => runner::Register::Overflow,
-            Register::Decimal => runner::Register::Decimal,
-            Register::Interrupt => runner::Register::Interrupt,
+            Register::A => rig::Register::A,
+            Register::X => rig::Register::X,
+            Register::Y => rig::Register::Y,
+            Register::Sp => rig::Register::Sp,
+            Register::Carry => rig::Register::Carry,
+            Register::Zero => rig::Register::Zero,
+            Register::Negative => rig::Register::Negative,
+            Register::Overflow => rig::Register::Overflow,
+            Register::Decimal => rig::Register::Decimal,
+            Register::Interrupt => rig::Register::Interrupt,
         }
     }
 }
@@ -168,13 +169,13 @@ fn placeless(diagnostic: Diagnostic) -> Error {
 
 impl Simulator {
     pub fn new(model: Model, program: &Program) -> Result<Simulator> {
-        let model: runner::Model = match model {
-            Model::C64Pal => runner::Model::Pal,
-            Model::C64Ntsc => runner::Model::Ntsc,
-            Model::Bare6502 => runner::Model::Nmos,
-            Model::Bare65c02 => runner::Model::Cmos,
+        let model: rig::Model = match model {
+            Model::C64Pal => rig::Model::Pal,
+            Model::C64Ntsc => rig::Model::Ntsc,
+            Model::Bare6502 => rig::Model::Nmos,
+            Model::Bare65c02 => rig::Model::Cmos,
         };
-        if program.image.instruction_sets.cmos && model != runner::Model::Cmos {
+        if program.image.instruction_sets.cmos && model != rig::Model::Cmos {
             return Err(Error::input("the program has 65C02 instructions, which this model's CPU lacks"));
         }
         let programs: Programs = Programs::new(vec![Arc::new(program.clone().into())]);
@@ -253,7 +254,7 @@ impl Simulator {
 
     /// Runs a routine to its `rts`, with interrupts masked and decimal mode off unless `inputs` say otherwise.
     pub fn call<'name>(&mut self, routine: impl Into<Location<'name>>, inputs: &[(Register, u8)]) -> Result<Outcome> {
-        let inputs: Vec<(runner::Register, u16)> =
+        let inputs: Vec<(rig::Register, u16)> =
             inputs.iter().map(|&(register, value)| (register.inner(), value.into())).collect();
         if let Some((flag, value)) = inputs.iter().find(|(register, value)| *value > register.maximum()) {
             return Err(Error::input(format!("a flag is 0 or 1, and {flag:?} was given {value}")));

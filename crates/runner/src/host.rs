@@ -1,13 +1,12 @@
 //! What the runner needs from the world outside: files, programs and a C64 that has booted.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rasterline_object::Address;
+use rasterline_rig::Program;
 use rasterline_sim::C64;
 use rasterline_source::{Diagnostic, Loader, SourceMap};
-
-use crate::program::Program;
 
 /// Diagnostics with the text that they point into.
 #[derive(Clone, Debug)]
@@ -33,16 +32,4 @@ pub trait Host: Loader + Sync {
     fn load_program(&self, request: &LoadRequest) -> Result<Arc<Program>, Problem>;
 
     fn boot(&self, model: rasterline_sim::Model) -> Result<C64, Box<Diagnostic>>;
-}
-
-/// `path` without `.` and `folder/..`, so that one file has one name however it was reached.
-pub fn tidy_path(path: &Path) -> PathBuf {
-    let mut tidy: PathBuf = PathBuf::new();
-    for component in path.components().filter(|component| *component != Component::CurDir) {
-        match (component, tidy.components().next_back()) {
-            (Component::ParentDir, Some(Component::Normal(_))) => _ = tidy.pop(),
-            _ => tidy.push(component),
-        }
-    }
-    tidy
 }

@@ -4,12 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::coverage::Coverage;
+use rasterline_rig::{Coverage, Model, Profile, RasterChart, counted, grouped};
+
 use crate::host::Problem;
-use crate::profile::{Profile, RasterChart};
 use crate::snapshot::SnapshotResult;
-use crate::syntax::Model;
-use crate::{counted, grouped};
 
 #[derive(Clone, Debug, Default)]
 pub struct Results {

@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::syntax::{self, CasePart, Expression, ExpressionKind, Model, Test, Unary};
+use rasterline_rig::Model;
+
+use crate::syntax::{self, CasePart, Expression, ExpressionKind, Test, Unary};
 use crate::value::Value;
 
 /// Some or all of a sweep's variables with their values, and perhaps a machine: `m=3,n=$ff,ntsc`.

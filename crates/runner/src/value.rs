@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::rig::Entry;
+use rasterline_rig::Entry;
 
 /// The most numbers that a list holds, counting those of the lists inside it.
 pub(crate) const MAX_LIST_WEIGHT: usize = 1 << 20;
@@ -173,7 +173,7 @@ impl fmt::Display for Value {
                 let items: Vec<String> = list.items.iter().map(Value::to_string).collect();
                 write!(formatter, "({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
             }
-            Value::Calls(entries) => write!(formatter, "{}", crate::counted(entries.len() as u64, "call")),
+            Value::Calls(entries) => write!(formatter, "{}", rasterline_rig::counted(entries.len() as u64, "call")),
             Value::Sprite(number) => write!(formatter, "sprite[{number}]"),
         }
     }

@@ -8,11 +8,12 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
+use rasterline_rig::{Program};
 use rasterline_asm::Options;
 use rasterline_dialects::Dialect;
 use rasterline_formats::elf::{SourceFinder, read_executable, select_objects};
 use rasterline_link::{Config, Layout};
-use rasterline_runner::{Host, LoadRequest, Problem, Program};
+use rasterline_runner::{Host, LoadRequest, Problem};
 use rasterline_source::{Diagnostic, FileId, Loader, MemoryLoader, SourceMap, decode};
 
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("set PARSER"));

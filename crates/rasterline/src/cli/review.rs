@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{fs, io};
 
-use rasterline_runner::{Content, Mismatch, SNAPSHOT_FOLDER, StoredName, counted};
+use rasterline_rig::counted;
+use rasterline_runner::{Content, Mismatch, SNAPSHOT_FOLDER, StoredName};
 
 use super::console::{Console, wants_colour};
 use super::test::current_project;

@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use clap::ValueEnum;
 use rasterline_formats::flat;
 use rasterline_link::Machine;
-use rasterline_runner::{self as runner, Host, LoadRequest, Problem, tidy_path};
+use rasterline_rig::{self as rig, tidy_path};
+use rasterline_runner::{Host, LoadRequest, Problem};
 use rasterline_sim::{C64, Model};
 use rasterline_source::{Diagnostic, Loader};
 
@@ -33,7 +34,7 @@ pub(crate) struct DiskHost {
 
 #[derive(Default)]
 struct Loaded {
-    programs: HashMap<LoadRequest, Arc<runner::Program>>,
+    programs: HashMap<LoadRequest, Arc<rig::Program>>,
     inputs: Vec<PathBuf>,
     warnings: Vec<Problem>,
 }
@@ -53,13 +54,13 @@ fn diagnostic_of(error: &Error) -> Box<Diagnostic> {
     Box::new(Diagnostic { help, ..Diagnostic::error(error.to_string()) })
 }
 
-impl From<Program> for runner::Program {
-    fn from(Program { mut image, sources, cartridge, .. }: Program) -> runner::Program {
+impl From<Program> for rig::Program {
+    fn from(Program { mut image, sources, cartridge, .. }: Program) -> rig::Program {
         image.entry = match &cartridge {
             Some(cartridge) => Some(machine::cartridge_entry(cartridge)),
             None => image.entry.or_else(|| flat::basic_sys(&image)),
         };
-        runner::Program { image, sources, cartridge: cartridge.as_ref().map(machine::plug_in) }
+        rig::Program { image, sources, cartridge: cartridge.as_ref().map(machine::plug_in) }
     }
 }
 
@@ -144,7 +145,7 @@ fn shortened(path: &Path) -> PathBuf {
 }
 
 impl Host for DiskHost {
-    fn load_program(&self, request: &LoadRequest) -> std::result::Result<Arc<runner::Program>, Problem> {
+    fn load_program(&self, request: &LoadRequest) -> std::result::Result<Arc<rig::Program>, Problem> {
         let request: LoadRequest = LoadRequest { path: shortened(&request.path), ..request.clone() };
         let mut loaded: MutexGuard<'_, Loaded> = self.loaded();
         if let Some(program) = loaded.programs.get(&request) {

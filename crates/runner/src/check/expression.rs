@@ -1,13 +1,12 @@
 //! The names in expressions. A variable comes first, then the language's own names, then the program's labels.
 
 use rasterline_object::{Address, ImageSymbol, SymbolKind};
+use rasterline_rig::{Register, Vocabulary, counted};
 use rasterline_source::{Diagnostic, Span, closest};
 
 use super::{Checker, Signature};
-use crate::counted;
 use crate::syntax::{
-    Binary, Builtin, Direction, Expression, ExpressionKind, Field, Range, Reading, Register, Variable, Vocabulary,
-    Word, is_comparison,
+    Binary, Builtin, Direction, Expression, ExpressionKind, Field, Range, Reading, Variable, Word, is_comparison,
 };
 use crate::value::Value;
 

@@ -4,13 +4,12 @@ mod expression;
 mod statement;
 
 use rasterline_object::Address;
+use rasterline_rig::{Programs, Vocabulary, Watched};
 use rasterline_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::program::Programs;
-use crate::rig::Watched;
 use crate::snapshot::slug;
-use crate::syntax::{Body, Builtin, Expression, File, Slot, Test, Variable, Verb, Vocabulary, Word};
+use crate::syntax::{Body, Builtin, Expression, File, Slot, Test, Variable, Verb, Word};
 
 /// What the checker learns about a file as a whole.
 pub(crate) struct Facts {

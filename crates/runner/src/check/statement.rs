@@ -1,13 +1,13 @@
 //! The names in statements.
 
+use rasterline_rig::{Vocabulary, keystrokes};
 use rasterline_source::{Diagnostic, Span, closest};
 
 use super::Checker;
 use super::expression::{find_definition, fold};
-use crate::rig::keystrokes;
 use crate::syntax::{
     Allowance, Binding, Direction, Expression, ExpressionKind, Part, Range, RunEnd, Statement, StatementKind, Subject,
-    Unit, Variable, Vocabulary, Word,
+    Unit, Variable, Word,
 };
 use crate::value::Value;
 

@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use rasterline_object::{Address, ArithmeticError};
+use rasterline_rig::{Entry, MAX_ENTRIES, grouped, petscii, screen_code};
 use rasterline_sim::Frame;
 use rasterline_source::Span;
 
 use super::expression::{at, finite};
 use super::{Interpreter, Outcome, error};
-use crate::rig::{Entry, MAX_ENTRIES};
 use crate::syntax::{Builtin, Expression};
 use crate::value::Value;
-use crate::{grouped, text};
 
 /// Passing over the entries of other addresses is quick, but not free.
 const ENTRIES_IN_A_STEP: usize = 64;
@@ -71,8 +70,8 @@ fn pure(builtin: Builtin, arguments: &[Value]) -> Result<Value, String> {
     match (builtin, arguments) {
         (Builtin::Len, [Value::Calls(entries)]) => Ok(Value::Integer(entries.len() as i64)),
         (Builtin::Len, _) => Ok(Value::Integer(first.items()?.len() as i64)),
-        (Builtin::Petscii, _) => encode(first, text::petscii, "PETSCII"),
-        (Builtin::Screencodes, _) => encode(first, text::screen_code, "screen"),
+        (Builtin::Petscii, _) => encode(first, petscii, "PETSCII"),
+        (Builtin::Screencodes, _) => encode(first, screen_code, "screen"),
         (Builtin::Min, _) => extreme(arguments, f64::lt),
         (Builtin::Max, _) => extreme(arguments, f64::gt),
         (Builtin::Abs, [Value::Integer(number)]) => Ok(Value::Integer(number.saturating_abs())),

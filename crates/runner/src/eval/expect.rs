@@ -3,13 +3,12 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::{Address, SymbolKind};
+use rasterline_rig::{Place, Preservation, Register, counted, table};
 use rasterline_source::{Diagnostic, Span};
 
 use super::{Failure, Interpreter, Outcome, error};
-use crate::rig::{Place, Preservation};
-use crate::syntax::{Binary, Expression, ExpressionKind, Range, Register, is_comparison};
+use crate::syntax::{Binary, Expression, ExpressionKind, Range, is_comparison};
 use crate::value::Value;
-use crate::{counted, table};
 
 const VALUES_SHOWN: usize = 12;
 const PLACES_SHOWN: usize = 4;

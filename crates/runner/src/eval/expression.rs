@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::{Address, MEMORY_SIZE};
+use rasterline_rig::{Place, Register, Timing, Vocabulary};
 use rasterline_sim::{C64, SpriteState};
 use rasterline_source::Span;
 
 use super::{Frame, Interpreter, Outcome, error};
-use crate::rig::{Place, Timing};
-use crate::syntax::{Binary, Expression, ExpressionKind, Field, Range, Reading, Register, Unary, Vocabulary};
+use crate::syntax::{Binary, Expression, ExpressionKind, Field, Range, Reading, Unary};
 use crate::value::Value;
 
 const ALL_BITS: u8 = 0xFF;

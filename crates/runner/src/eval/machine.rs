@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::Address;
+use rasterline_rig::{Budget, Fault, Limit, Pause, Register};
 use rasterline_sim::{Cycle, Model};
 use rasterline_source::{Diagnostic, Span};
 
 use super::{Frame, Interpreter, Outcome, Stub, error};
-use crate::rig::{Budget, Fault, Limit, Pause};
 use crate::snapshot::{self, Content, Taken};
-use crate::syntax::{Allowance, Expression, Part, Range, Register, RunEnd, Statement, Subject, Unit, Word};
+use crate::syntax::{Allowance, Expression, Part, Range, RunEnd, Statement, Subject, Unit, Word};
 use crate::value::Value;
 
 /// The longest run or limit: more than an hour of a C64's time.

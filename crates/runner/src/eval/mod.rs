@@ -10,13 +10,12 @@ mod sweep;
 use std::sync::Arc;
 
 use rasterline_object::Address;
+use rasterline_rig::{FRAMES_PER_KEY, Fault, Place, Rig, counted, grouped};
 use rasterline_source::{Diagnostic, SourceMap, Span};
 
-use crate::rig::{FRAMES_PER_KEY, Fault, Place, Rig};
 use crate::snapshot::Taken;
 use crate::syntax::{Body, File, Statement, StatementKind, Test, Variable};
 use crate::value::Value;
-use crate::{counted, grouped};
 pub(crate) use sweep::Sweep;
 
 /// The most statements, uses of functions and list items that one case may work through.

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use rasterline_object::Address;
+use rasterline_rig::{Register, counted};
 use rasterline_sim::Port;
 use rasterline_source::{Label, Span};
 
 use super::expression::at;
 use super::sweep::Domain;
 use super::{Interpreter, Outcome, error};
-use crate::counted;
-use crate::syntax::{Binding, Expression, ExpressionKind, Register, Statement, StatementKind, Variable, Word};
+use crate::syntax::{Binding, Expression, ExpressionKind, Statement, StatementKind, Variable, Word};
 use crate::value::Value;
 
 /// A failure names at most this many of the `proc` uses and loops that it is in.

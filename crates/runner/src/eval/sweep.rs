@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use rasterline_rig::grouped;
 use rasterline_source::{Diagnostic, Span};
 
 use super::{Frame, Interpreter, Outcome, Tally, error};
-use crate::grouped;
 use crate::selection::{CaseFilter, Wanted};
 use crate::syntax::{Binding, Range, Test};
 use crate::value::{List, Value};

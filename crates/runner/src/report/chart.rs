@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
+use rasterline_rig::{IDLE_NAME, RasterChart, counted};
 use rasterline_sim::Cycle;
 
 use super::escaped;
-use crate::counted;
-use crate::profile::{IDLE_NAME, RasterChart};
 
 const CYCLE_WIDTH: usize = 7;
 const LINE_HEIGHT: usize = 2;

@@ -5,12 +5,10 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use rasterline_rig::{Coverage, FileCoverage, LineCoverage, Profile, Share, grouped};
 
 use super::chart::write_chart;
 use super::{Renderer, escaped};
-use crate::coverage::{Coverage, FileCoverage, LineCoverage, Share};
-use crate::grouped;
-use crate::profile::Profile;
 use crate::results::{Results, TestResult};
 use crate::snapshot::{Content, Picture, SnapshotResult};
 

@@ -5,19 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use rasterline_rig::{Hits, Instruments, Model, Profile, Profiler, RasterChart, counted, grouped};
 use rasterline_source::Diagnostic;
 
 use super::Options;
 use super::prepare::CheckedFile;
-use crate::coverage::Hits;
 use crate::eval::{Failure, Interpreter, Outcome, Pass, Sweep};
 use crate::host::{Host, Problem};
-use crate::profile::{Profile, Profiler, RasterChart};
 use crate::results::{CycleRange, TestResult};
-use crate::rig::Instruments;
 use crate::snapshot::{Owner, SnapshotResult};
-use crate::syntax::{Model, Test};
-use crate::{counted, grouped};
+use crate::syntax::Test;
 
 /// A sweep that took more would bury the repository in files.
 const MAX_CASES_WITH_SNAPSHOTS: u64 = 1024;

@@ -10,17 +10,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use crate::coverage::{Coverage, Hits};
 use crate::eval::{Interpreter, Outcome, Sweep};
 use crate::host::{Host, Problem};
-use crate::profile::{Profile, Profiler};
 use crate::results::{Results, TestResult};
-use crate::rig::Rig;
 use crate::selection::{CaseFilter, Shard};
-use crate::syntax::{File, Model, Test};
+use crate::syntax::{File, Test};
 use batch::{Findings, Plan, Workbench};
 pub use prepare::build_rig;
 use prepare::{CheckedFile, ParsedFile};
+use rasterline_rig::{Coverage, Hits, Model, Profile, Profiler, Rig};
 
 /// A sweep is cut into about this many batches, so that threads finish together, but none is longer than the limit.
 const BATCHES_IN_A_SWEEP: u64 = 64;

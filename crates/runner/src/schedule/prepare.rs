@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use rasterline_isa::Cpu;
 use rasterline_object::{Address, Block};
+use rasterline_rig::{Model, Program, Programs, Rig, tidy_path};
 use rasterline_source::{Diagnostic, FileId, Found, SourceMap, decode, find_file};
 
 use crate::check::{self, Facts};
-use crate::host::{Host, LoadRequest, Problem, tidy_path};
-use crate::program::{Program, Programs};
-use crate::rig::Rig;
-use crate::syntax::{self, File, Load, Model, Word};
+use crate::host::{Host, LoadRequest, Problem};
+use crate::syntax::{self, File, Load, Word};
 
 pub(super) struct ParsedFile {
     pub path: PathBuf,

@@ -3,11 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rasterline_rig::counted;
 use rasterline_source::{Loader, decode};
 use similar::TextDiff;
 
 use super::{Content, Picture};
-use crate::counted;
 
 /// The version of the text's layout, which each `.snap` file records.
 const FORMAT: u32 = 1;

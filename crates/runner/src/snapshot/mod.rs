@@ -6,10 +6,11 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+use rasterline_rig::Model;
 use rasterline_source::{Diagnostic, Loader};
 use rustc_hash::FxHashSet;
 
-use crate::syntax::{Model, Test, Word};
+use crate::syntax::{Test, Word};
 pub use file::StoredName;
 use file::text_difference;
 pub use picture::Picture;

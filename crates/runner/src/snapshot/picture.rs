@@ -4,9 +4,8 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, EncodingError, OutputInfo, Reader};
+use rasterline_rig::counted;
 use rasterline_sim::{Frame, PALETTE};
-
-use crate::counted;
 
 /// Far larger than any screen, and small enough to decode without thought.
 const LONGEST_SIDE: u32 = 2048;

@@ -3,11 +3,8 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::Address;
+use rasterline_rig::{Fault, Register, Rig, Vocabulary, table};
 use rasterline_sim::{C64, SpriteState, VicState, screen_character};
-
-use crate::rig::{Fault, Rig};
-use crate::syntax::{Register, Vocabulary};
-use crate::table;
 
 const BYTES_IN_A_ROW: usize = 16;
 const COLUMNS: usize = 40;

@@ -1,9 +1,10 @@
 //! A whole file: its machine, programs, definitions and tests.
 
+use rasterline_rig::{Model, Vocabulary};
 use rasterline_source::{Diagnostic, SourceFile, Span};
 
 use super::token::{Grammar, Input, Parsed, Problem, failure, meaning_of, skip_lines};
-use super::{Binding, Body, Expression, File, Function, Heading, Load, Model, Procedure, Test, Verb, Vocabulary, Word};
+use super::{Binding, Body, Expression, File, Function, Heading, Load, Procedure, Test, Verb, Word};
 
 /// Parses a file up to its first error.
 pub(crate) fn parse(source: &SourceFile) -> Result<File, Box<Diagnostic>> {

@@ -9,5 +9,4 @@ mod words;
 
 pub(crate) use item::{CasePart, parse, parse_case};
 pub(crate) use tree::*;
-pub(crate) use words::{Builtin, Direction, Field, Heading, Reading, Subject, Unit, Verb, Vocabulary};
-pub use words::{Check, Model, Register};
+pub(crate) use words::{Builtin, Direction, Field, Heading, Reading, Subject, Unit, Verb};

@@ -1,11 +1,12 @@
 //! Statements and blocks.
 
+use rasterline_rig::{Register, Vocabulary};
 use rasterline_source::{Diagnostic, Span};
 
 use super::token::{Grammar, Input, Parsed, Problem, failure, identifier, meaning_of, skip_lines, text_of};
 use super::{
-    Allowance, Binary, Binding, Expression, ExpressionKind, Heading, Part, Range, Register, RunEnd, Statement,
-    StatementKind, Subject, Unit, Verb, Vocabulary, precedence,
+    Allowance, Binary, Binding, Expression, ExpressionKind, Heading, Part, Range, RunEnd, Statement, StatementKind,
+    Subject, Unit, Verb, precedence,
 };
 
 impl Grammar {

@@ -10,9 +10,10 @@ use nom::error::{ErrorKind, ParseError};
 use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
+use rasterline_rig::Vocabulary;
 use rasterline_source::{Diagnostic, Span, describe_character};
 
-use super::{Vocabulary, Word};
+use super::Word;
 use crate::value::Value;
 
 /// How deep brackets, blocks and operators may nest.

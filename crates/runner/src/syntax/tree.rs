@@ -2,9 +2,10 @@
 
 use rasterline_object::SymbolKind;
 pub(crate) use rasterline_object::{BinaryOperator as Binary, UnaryOperator as Unary};
+use rasterline_rig::{Check, Model, Register};
 use rasterline_source::Span;
 
-use super::{Builtin, Check, Field, Model, Reading, Register, Subject, Unit};
+use super::{Builtin, Field, Reading, Subject, Unit};
 use crate::value::Value;
 
 /// A name or a string, and where it stands.

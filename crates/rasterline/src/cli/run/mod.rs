@@ -10,7 +10,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use rasterline_runner::{Picture, Profiler, Programs};
+use rasterline_rig::{Profiler, Programs};
+use rasterline_runner::Picture;
 use rasterline_sim::{Address, C64, CiaModel, Cycle, Machine, Model, Stop};
 
 use super::assembly_flags::AssemblyFlags;

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::ops::ControlFlow;
 
 use rasterline_isa::{Cpu, Instruction};
-use rasterline_runner::Programs;
+use rasterline_rig::Programs;
 use rasterline_sim::{Cycle, Interrupt, Observer, Registers, View};
 
 pub(super) struct Trace<'run> {

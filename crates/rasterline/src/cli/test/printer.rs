@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rasterline_runner::{Coverage, Listener, Problem, Share, TestResult, counted};
+use rasterline_rig::{Coverage, Share, counted};
+use rasterline_runner::{Listener, Problem, TestResult};
 
 use crate::TestReport;
 use crate::cli::console::{Console, wants_colour};

@@ -5,9 +5,9 @@ use rasterline_isa::{Mode, Opcode};
 use rasterline_object::Address;
 use rasterline_sim::Registers;
 
-use super::fault::Purpose;
 use super::taint::{TRACKED, Taint, Tainted, Writer};
-use crate::syntax::Register::{self, A, Carry, Negative, Overflow, X, Y, Zero};
+use crate::fault::Purpose;
+use crate::words::Register::{self, A, Carry, Negative, Overflow, X, Y, Zero};
 
 /// Each flag that can be unset, with its bit in the status byte.
 const STATUS_BITS: [(Register, u8); 4] = [(Carry, 0x01), (Zero, 0x02), (Overflow, 0x40), (Negative, 0x80)];
@@ -15,27 +15,27 @@ const MODE_BITS: u8 = 0x0C;
 
 /// The taint and the last writer of every register.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RegisterShadow {
+pub(crate) struct RegisterShadow {
     taints: [Taint; TRACKED.len()],
     writers: [Writer; Register::Pc as usize + 1],
 }
 
 impl RegisterShadow {
-    pub(super) fn unset() -> RegisterShadow {
+    pub(crate) fn unset() -> RegisterShadow {
         RegisterShadow { taints: TRACKED.map(Taint::unset), writers: Default::default() }
     }
 
     #[inline]
-    pub(super) fn taint(&self, register: Register) -> Taint {
+    pub(crate) fn taint(&self, register: Register) -> Taint {
         self.taints.get(register as usize).copied().unwrap_or(Taint::CLEAN)
     }
 
-    pub(super) fn writer(&self, register: Register) -> Writer {
+    pub(crate) fn writer(&self, register: Register) -> Writer {
         self.writers[register as usize]
     }
 
     #[inline]
-    pub(super) fn set(&mut self, register: Register, taint: Taint, writer: Writer) {
+    pub(crate) fn set(&mut self, register: Register, taint: Taint, writer: Writer) {
         if let Some(slot) = self.taints.get_mut(register as usize) {
             *slot = taint;
         }
@@ -43,7 +43,7 @@ impl RegisterShadow {
     }
 
     /// The taint of the status byte as it is pushed.
-    pub(super) fn status(&self) -> Taint {
+    pub(crate) fn status(&self) -> Taint {
         STATUS_BITS.iter().fold(Taint::CLEAN, |status, &(flag, bit)| {
             status | Taint { bits: self.taint(flag).bits * bit, sources: self.taint(flag).sources }
         })
@@ -51,7 +51,7 @@ impl RegisterShadow {
 }
 
 /// One instruction's effect on the taints.
-pub(super) struct Flow<'shadow> {
+pub(crate) struct Flow<'shadow> {
     pub shadow: &'shadow mut RegisterShadow,
     pub before: &'shadow Registers,
     pub after: &'shadow Registers,
@@ -65,7 +65,7 @@ pub(super) struct Flow<'shadow> {
 
 impl Flow<'_> {
     #[inline]
-    pub(super) fn apply(&mut self, opcode: Opcode) {
+    pub(crate) fn apply(&mut self, opcode: Opcode) {
         let (a, x, y): (Tainted, Tainted, Tainted) = (self.get(A), self.get(X), self.get(Y));
         let input: Tainted = self.input;
         match opcode.mnemonic {
@@ -159,7 +159,7 @@ impl Flow<'_> {
 
     #[inline]
     fn get(&self, register: Register) -> Tainted {
-        Tainted { value: super::read_register(self.before, register) as u8, taint: self.shadow.taint(register) }
+        Tainted { value: register.read(self.before) as u8, taint: self.shadow.taint(register) }
     }
 
     #[inline]

@@ -7,9 +7,9 @@ use proptest::test_runner::{Config, RngSeed};
 use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_object::{Block, Image};
 
-use super::taint::TRACKED;
 use super::*;
 use crate::program::Program;
+use crate::watcher::taint::TRACKED;
 
 const CODE: Address = 0x1000;
 /// The programs use four bytes of zero page: two that the test sets, and two that it does not.
@@ -56,11 +56,7 @@ fn readable_bits(cpu: Cpu, code: &[u8], inputs: &[(Register, u16)], luck: [u8; 6
     for (index, register) in
         TRACKED.into_iter().enumerate().filter(|(_, name)| inputs.iter().all(|(given, _)| given != name))
     {
-        write_register(
-            &mut registers,
-            register,
-            if index < 3 { luck[index].into() } else { u16::from(luck[3] >> index & 1) },
-        );
+        register.write(&mut registers, if index < 3 { luck[index].into() } else { u16::from(luck[3] >> index & 1) });
     }
     rig.computer.set_registers(registers);
     rig.proceed().ok()?;

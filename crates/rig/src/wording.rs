@@ -16,7 +16,7 @@ pub fn counted(count: u64, noun: &str) -> String {
 }
 
 /// Rows as lines, with their columns lined up. A column that is empty in every row takes no room.
-pub(crate) fn table(rows: &[Vec<String>], indent: &str) -> String {
+pub fn table(rows: &[Vec<String>], indent: &str) -> String {
     let columns: usize = rows.iter().map(Vec::len).max().unwrap_or(0);
     let width_of = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
     let widths: Vec<usize> = (0..columns).map(|column| width_of(column).unwrap_or(0)).collect();

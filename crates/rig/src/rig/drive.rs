@@ -4,14 +4,14 @@ use rasterline_object::Address;
 use rasterline_sim::{Cycle, Machine, Registers, Stop};
 
 use super::computer::{Computer, on_machine};
-use super::flow::RegisterShadow;
-use super::record::StepKind;
-use super::stack::{CallStack, FrameKind};
-use super::taint::{TRACKED, Taint, Writer};
-use super::watcher::Goal;
-use super::{Activity, Fault, IDLE_LOOP, Rig, STACK_PAGE, write_register};
+use super::{Activity, Fault, IDLE_LOOP, Rig, STACK_PAGE};
 use crate::profile::Profiler;
-use crate::syntax::Register;
+use crate::watcher::Goal;
+use crate::watcher::flow::RegisterShadow;
+use crate::watcher::record::StepKind;
+use crate::watcher::stack::{CallKind, CallStack};
+use crate::watcher::taint::{TRACKED, Taint, Writer};
+use crate::words::Register;
 
 pub(super) const IDLE_CODE: [u8; 3] = [0x4C, IDLE_LOOP as u8, (IDLE_LOOP >> 8) as u8];
 
@@ -56,14 +56,14 @@ pub(super) struct Suspended {
 
 impl Suspended {
     pub(super) fn set_register(&mut self, register: Register, value: u16) {
-        write_register(&mut self.registers, register, value);
+        register.write(&mut self.registers, value);
         self.shadow.set(register, Taint::CLEAN, Writer::Test);
     }
 }
 
 impl Rig {
     /// Whether a call or a run has begun and not finished, as in the block of a stub.
-    pub(crate) fn is_busy(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         self.state.task.is_some()
     }
 
@@ -82,7 +82,7 @@ impl Rig {
         // A, X and Y may carry a result into the next call, but a flag that happens to be right is the classic slip.
         self.forget_leftovers(&TRACKED[3..]);
         for &(register, value) in inputs {
-            write_register(&mut registers, register, value);
+            register.write(&mut registers, value);
             self.watcher.registers.set(register, Taint::CLEAN, Writer::Input);
         }
         for (register, value) in UNSET_VALUES {
@@ -90,7 +90,7 @@ impl Rig {
                 (self.watcher.registers.taint(register), self.watcher.registers.writer(register));
             let is_given: bool = writer == Writer::Test || inputs.iter().any(|&(given, _)| given == register);
             if taint == Taint::unset(register) {
-                write_register(&mut registers, register, value.into());
+                register.write(&mut registers, value.into());
             } else if !is_given {
                 let sources: u8 = if taint.is_unset() { taint.sources } else { 0 } | Taint::source_bit(register);
                 self.watcher.registers.set(register, Taint { sources, ..taint }, writer);
@@ -102,7 +102,7 @@ impl Rig {
         registers.interrupt |= !was_given_mask;
         registers.decimal &= is_given(Register::Decimal);
         self.state.inputs = Some((registers, self.watcher.registers));
-        self.enter(registers, target, FrameKind::Test);
+        self.enter(registers, target, CallKind::Test);
         self.begin(Goal::Return, target, self.computer.cycle().saturating_add(self.state.cycle_limit), was_given_mask);
         self.buffer_keys();
     }
@@ -117,7 +117,7 @@ impl Rig {
     }
 
     /// Does what a `jsr` from just before the idle loop would, in no time.
-    fn enter(&mut self, mut registers: Registers, target: Address, kind: FrameKind) {
+    fn enter(&mut self, mut registers: Registers, target: Address, kind: CallKind) {
         for byte in (IDLE_LOOP - 1).to_be_bytes() {
             self.place(STACK_PAGE | Address::from(registers.sp), &[byte]);
             registers.sp = registers.sp.wrapping_sub(1);
@@ -147,7 +147,7 @@ impl Rig {
     pub fn launch(&mut self, target: Address) {
         self.forget_leftovers(&TRACKED);
         let registers: Registers = self.prepare_to_run();
-        self.enter(registers, target, FrameKind::Subroutine);
+        self.enter(registers, target, CallKind::Subroutine);
     }
 
     /// Whether a run has something to go on with.
@@ -181,7 +181,7 @@ impl Rig {
         self.state.inputs = None;
         if let Some(profiler) = &mut self.watcher.instruments.profiler {
             let frames = self.watcher.stack.frames().iter();
-            profiler.adopt(frames.map(|frame| (frame.entry, frame.slot, frame.kind == FrameKind::Interrupt)));
+            profiler.adopt(frames.map(|frame| (frame.entry, frame.slot, frame.kind == CallKind::Interrupt)));
         }
     }
 
@@ -251,7 +251,7 @@ impl Rig {
                 }
                 (_, Goal::Address(target)) => {
                     let has_returned: bool =
-                        self.watcher.stack.frames().first().is_none_or(|frame| frame.kind == FrameKind::Interrupt)
+                        self.watcher.stack.frames().first().is_none_or(|frame| frame.kind == CallKind::Interrupt)
                             && self.watcher.history.steps().any(|step| step.registers.pc == IDLE_LOOP);
                     return Err(Fault::NeverReached { target, limit: self.state.cycle_limit, has_returned });
                 }

@@ -9,22 +9,22 @@ use rasterline_sim::{Cycle, Interrupt, Registers};
 use super::taint::Taint;
 
 const HISTORY_LENGTH: usize = 8;
-pub(crate) const MAX_ENTRIES: usize = 1 << 20;
+pub const MAX_ENTRIES: usize = 1 << 20;
 pub(crate) const MAX_TRACE_LENGTH: usize = 200_000;
 
 /// One arrival at a watched address, with A, X and Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Entry {
-    pub(super) address: Address,
-    pub(super) registers: [(u8, Taint); 3],
+pub struct Entry {
+    pub(crate) address: Address,
+    pub(crate) registers: [(u8, Taint); 3],
 }
 
 /// The addresses whose entries are recorded.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Watched(Option<Arc<Vec<bool>>>);
+pub struct Watched(Option<Arc<Vec<bool>>>);
 
 impl Watched {
-    pub(crate) fn new(addresses: impl IntoIterator<Item = Address>) -> Watched {
+    pub fn new(addresses: impl IntoIterator<Item = Address>) -> Watched {
         let mut table: Vec<bool> = Vec::new();
         for address in addresses {
             table.resize(table.len().max(usize::from(address) + 1), false);
@@ -34,13 +34,13 @@ impl Watched {
     }
 
     #[inline]
-    pub(super) fn contains(&self, address: Address) -> bool {
+    pub(crate) fn contains(&self, address: Address) -> bool {
         self.0.as_ref().is_some_and(|table| table.get(usize::from(address)) == Some(&true))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum StepKind {
+pub(crate) enum StepKind {
     Instruction,
     Interrupt(Interrupt),
     /// The return from a stub.
@@ -49,7 +49,7 @@ pub(super) enum StepKind {
 
 /// An instruction as it ran, with the registers before it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
+pub(crate) struct Step {
     pub kind: StepKind,
     pub registers: Registers,
     pub bytes: [u8; 3],
@@ -57,42 +57,42 @@ pub(super) struct Step {
 }
 
 impl Step {
-    pub(super) fn instruction(&self, cpu: Cpu) -> Option<Instruction> {
+    pub(crate) fn instruction(&self, cpu: Cpu) -> Option<Instruction> {
         Instruction::decode(cpu, self.registers.pc, &self.bytes).filter(|_| self.kind == StepKind::Instruction)
     }
 }
 
 /// The last few steps.
 #[derive(Clone, Debug)]
-pub(super) struct History {
+pub(crate) struct History {
     steps: [Step; HISTORY_LENGTH],
     count: usize,
 }
 
 impl History {
-    pub(super) fn new() -> History {
+    pub(crate) fn new() -> History {
         let blank: Step = Step { kind: StepKind::Stub, registers: Registers::default(), bytes: [0; 3], start: 0 };
         History { steps: [blank; HISTORY_LENGTH], count: 0 }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.count = 0;
     }
 
     #[inline]
-    pub(super) fn push(&mut self, step: Step) {
+    pub(crate) fn push(&mut self, step: Step) {
         self.steps[self.count % HISTORY_LENGTH] = step;
         self.count += 1;
     }
 
     /// The newest step, which is a blank while there is none.
     #[inline]
-    pub(super) fn newest(&mut self) -> &mut Step {
+    pub(crate) fn newest(&mut self) -> &mut Step {
         &mut self.steps[self.count.wrapping_sub(1) % HISTORY_LENGTH]
     }
 
     /// Oldest first.
-    pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
         (self.count.saturating_sub(HISTORY_LENGTH)..self.count).map(|index| &self.steps[index % HISTORY_LENGTH])
     }
 }

@@ -6,7 +6,7 @@ use rasterline_object::{Address, Image};
 use rasterline_sim::KERNAL_RAM;
 
 use super::Rig;
-use super::taint::{Taint, Writer};
+use crate::watcher::taint::{Taint, Writer};
 
 const BASIC_ROM: RangeInclusive<Address> = 0xA000..=0xBFFF;
 const BASIC_START: Address = 0x0801;

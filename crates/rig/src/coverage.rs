@@ -10,6 +10,7 @@ use rasterline_sim::Registers;
 use rasterline_source::{ExpansionId, ExpansionKind, Location, SourceFile, SourceMap};
 use rustc_hash::FxHashMap;
 
+use crate::paths::tidy_path;
 use crate::program::{Programs, opcode_of};
 
 /// How often an instruction ran.
@@ -29,16 +30,16 @@ impl Count {
 
 /// The instructions that ran from RAM, by address and opcode.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Hits(FxHashMap<(Address, u8), Count>);
+pub struct Hits(FxHashMap<(Address, u8), Count>);
 
 impl Hits {
-    pub(crate) fn count(&mut self, opcode: Opcode, before: &Registers, after: &Registers) {
+    pub fn count(&mut self, opcode: Opcode, before: &Registers, after: &Registers) {
         let count: &mut Count = self.0.entry((before.pc, opcode.byte)).or_default();
         let is_taken: bool = opcode.is_conditional_branch() && after.pc != before.pc.wrapping_add(opcode.size().into());
         *if is_taken { &mut count.taken } else { &mut count.straight } += 1;
     }
 
-    pub(crate) fn merge(&mut self, other: Hits) {
+    pub fn merge(&mut self, other: Hits) {
         other.0.into_iter().for_each(|(key, count)| self.0.entry(key).or_default().add(count));
     }
 }
@@ -82,7 +83,7 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub(crate) fn add(&mut self, programs: &Programs, hits: &Hits) {
+    pub fn add(&mut self, programs: &Programs, hits: &Hits) {
         let mut by_address: FxHashMap<Address, Count> = FxHashMap::default();
         hits.0.iter().for_each(|(&(address, _), &count)| by_address.entry(address).or_default().add(count));
         for program in programs.parts() {
@@ -112,7 +113,7 @@ impl Coverage {
     fn line(&mut self, sources: &SourceMap, location: Location) -> &mut LineCoverage {
         let source: &SourceFile = sources.file(location.file);
         let blank = || FileCoverage { source: source.clone(), lines: BTreeMap::new() };
-        self.files.entry(crate::tidy_path(source.path())).or_insert_with(blank).lines.entry(location.line).or_default()
+        self.files.entry(tidy_path(source.path())).or_insert_with(blank).lines.entry(location.line).or_default()
     }
 
     /// The tracefile that `genhtml` and coverage services read.

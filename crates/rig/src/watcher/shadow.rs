@@ -7,7 +7,7 @@ use super::taint::{Taint, Writer};
 const PAGE_SIZE: usize = 0x100;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub taint: Taint,
     pub writer: Writer,
     pub is_stub: bool,
@@ -21,24 +21,24 @@ const UNTOUCHED: Cell =
 
 /// Pages exist only once they are written, so that a small program starts quickly.
 #[derive(Clone)]
-pub(super) struct Shadow {
+pub(crate) struct Shadow {
     pages: Box<[Option<Box<[Cell; PAGE_SIZE]>>; 0x100]>,
     changed: Vec<Address>,
 }
 
 impl Shadow {
-    pub(super) fn new() -> Shadow {
+    pub(crate) fn new() -> Shadow {
         Shadow { pages: Box::new([const { None }; 0x100]), changed: Vec::new() }
     }
 
     #[inline]
-    pub(super) fn get(&self, address: Address) -> &Cell {
+    pub(crate) fn get(&self, address: Address) -> &Cell {
         let [offset, page]: [u8; 2] = address.to_le_bytes();
         self.pages[usize::from(page)].as_ref().map_or(&UNTOUCHED, |cells| &cells[usize::from(offset)])
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, address: Address) -> &mut Cell {
+    pub(crate) fn get_mut(&mut self, address: Address) -> &mut Cell {
         if !self.get(address).is_changed {
             self.changed.push(address);
         }
@@ -54,21 +54,21 @@ impl Shadow {
     }
 
     #[inline]
-    pub(super) fn write(&mut self, address: Address, taint: Taint, writer: Writer) -> &mut Cell {
+    pub(crate) fn write(&mut self, address: Address, taint: Taint, writer: Writer) -> &mut Cell {
         let cell: &mut Cell = self.get_mut(address);
         (cell.taint, cell.writer) = (taint, writer);
         cell
     }
 
     /// Makes the present state the one that clones are restored to.
-    pub(super) fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         for address in std::mem::take(&mut self.changed) {
             self.slot(address).is_changed = false;
         }
     }
 
     /// Undoes every change since this was cloned from `original`, which was settled.
-    pub(super) fn restore(&mut self, original: &Shadow) {
+    pub(crate) fn restore(&mut self, original: &Shadow) {
         while let Some(address) = self.changed.pop() {
             *self.slot(address) = *original.get(address);
         }

@@ -6,8 +6,8 @@ use rasterline_object::Address;
 use rasterline_sim::Cycle;
 use rasterline_source::Span;
 
-use super::taint::Taint;
-use crate::syntax::{Check, Register};
+use crate::watcher::taint::Taint;
+use crate::words::{Check, Register};
 
 /// What an instruction did with a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Place {
     Memory(Address),
 }
 
-/// [`Rig::explain`](super::Rig::explain) puts one into words. Unless it says otherwise, the last instruction is to blame.
+/// [`Rig::explain`](crate::Rig::explain) puts one into words. Unless it says otherwise, the last instruction is to blame.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     Brk,
@@ -80,7 +80,7 @@ pub enum Fault {
 
 impl Fault {
     /// The check that `allow` names to turn this off.
-    pub(super) fn check(&self) -> Option<Check> {
+    pub(crate) fn check(&self) -> Option<Check> {
         match self {
             Fault::Brk => Some(Check::Brk),
             Fault::UnstableOpcode => Some(Check::UnstableOpcode),
@@ -107,12 +107,12 @@ impl Fault {
     }
 
     /// Whether the case used up its whole limit, so that running many more like it would take very long.
-    pub(crate) fn is_runaway(&self) -> bool {
+    pub fn is_runaway(&self) -> bool {
         matches!(self, Fault::NoReturn { .. } | Fault::NeverReached { .. })
     }
 
     /// The statement of the budget that was broken.
-    pub(crate) fn budget(&self) -> Option<Span> {
+    pub fn budget(&self) -> Option<Span> {
         match self {
             Fault::OutsideLines { budget, .. } | Fault::OverCycles { budget, .. } => Some(*budget),
             _ => None,

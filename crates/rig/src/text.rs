@@ -1,6 +1,6 @@
 //! Characters as a C64 codes them. As in the classic dialect, lower case gives the unshifted letters.
 
-pub(crate) fn petscii(character: char) -> Option<u8> {
+pub fn petscii(character: char) -> Option<u8> {
     match character {
         'a'..='z' => Some(character as u8 - 0x20),
         'A'..='Z' => Some(character as u8 + 0x80),
@@ -12,7 +12,7 @@ pub(crate) fn petscii(character: char) -> Option<u8> {
     }
 }
 
-pub(crate) fn screen_code(character: char) -> Option<u8> {
+pub fn screen_code(character: char) -> Option<u8> {
     match petscii(character)? {
         code @ 0x20..=0x3F => Some(code),
         code @ 0x40..=0x5F => Some(code - 0x40),

@@ -5,13 +5,13 @@ use rasterline_object::Address;
 use rasterline_sim::{Direction, Interrupt, Region, Registers};
 use rasterline_source::Diagnostic;
 
-use super::fault::Purpose;
-use super::record::{MAX_TRACE_LENGTH, Step, StepKind};
-use super::stack::FrameKind;
-use super::taint::{TRACKED, Taint, Writer};
 use super::{Fault, IDLE_LOOP, Place, Rig};
-use crate::syntax::{Register, Vocabulary};
-use crate::{counted, grouped, table};
+use crate::fault::Purpose;
+use crate::watcher::record::{MAX_TRACE_LENGTH, Step, StepKind};
+use crate::watcher::stack::CallKind;
+use crate::watcher::taint::{TRACKED, Taint, Writer};
+use crate::wording::{counted, grouped, table};
+use crate::words::{Register, Vocabulary};
 
 impl Rig {
     /// The fault with its cause, the line of the program, and the last instructions. It has no place in a test yet.
@@ -173,7 +173,7 @@ impl Rig {
             .rev()
             .take(SHOWN)
             .map(|frame| match frame.kind {
-                FrameKind::Interrupt => format!("{} (an interrupt)", self.programs.routine_name(frame.entry)),
+                CallKind::Interrupt => format!("{} (an interrupt)", self.programs.routine_name(frame.entry)),
                 _ => self.programs.routine_name(frame.entry),
             })
             .collect();
@@ -184,7 +184,7 @@ impl Rig {
     }
 
     /// The instruction that is now at `address`, with its place.
-    pub(crate) fn describe_instruction(&self, address: Address) -> String {
+    pub fn describe_instruction(&self, address: Address) -> String {
         let bytes: [u8; 3] = [0, 1, 2].map(|offset| self.computer.peek(address.wrapping_add(offset)));
         let text: String = Instruction::decode(self.watcher.cpu, address, &bytes)
             .map(|found| self.programs.disassemble(found))
@@ -195,7 +195,7 @@ impl Rig {
     }
 
     /// What gave `place` its value, where that is worth saying.
-    pub(crate) fn last_writer(&self, place: Place) -> Option<String> {
+    pub fn last_writer(&self, place: Place) -> Option<String> {
         let (name, writer): (String, Writer) = match place {
             Place::Register(register) => (register.title(), self.watcher.registers.writer(register)),
             Place::Memory(address) if self.computer.region(address, Direction::Read) == Region::Ram => {
@@ -229,12 +229,12 @@ impl Rig {
         })
     }
 
-    pub(crate) fn start_trace(&mut self) {
+    pub fn start_trace(&mut self) {
         self.watcher.instruments.trace = Some(Vec::new());
     }
 
     /// Every instruction since [`Rig::start_trace`].
-    pub(crate) fn take_trace(&mut self) -> Option<String> {
+    pub fn take_trace(&mut self) -> Option<String> {
         let steps: Vec<Step> = self.watcher.instruments.trace.take()?;
         let rows = steps.iter().map(|step| {
             let beam: Option<(u16, u8)> = self.as_c64().map(|machine| machine.model().beam(step.start));

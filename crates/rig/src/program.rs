@@ -64,21 +64,21 @@ impl Programs {
         Programs { parts, ..Programs::default() }
     }
 
-    pub(crate) fn parts(&self) -> &[Arc<Program>] {
+    pub fn parts(&self) -> &[Arc<Program>] {
         &self.parts
     }
 
-    pub(crate) fn symbols(&self) -> impl Iterator<Item = &ImageSymbol> {
+    pub fn symbols(&self) -> impl Iterator<Item = &ImageSymbol> {
         self.parts.iter().flat_map(|part| &part.image.symbols)
     }
 
     /// Without sources, nothing says whether a small constant is the address of a variable.
-    pub(crate) fn has_sources(&self) -> bool {
+    pub fn has_sources(&self) -> bool {
         self.parts.iter().any(|part| !part.image.rows.is_empty())
     }
 
     /// Where the first program that says so starts.
-    pub(crate) fn entry(&self) -> Option<Address> {
+    pub fn entry(&self) -> Option<Address> {
         self.parts.iter().find_map(|part| part.image.entry)
     }
 
@@ -96,7 +96,7 @@ impl Programs {
         places.iter().map(|&(part, place)| (&*self.parts[part], &self.parts[part].image.symbols[place]))
     }
 
-    pub(crate) fn has_symbol(&self, name: &str) -> bool {
+    pub fn has_symbol(&self, name: &str) -> bool {
         self.candidates(name).any(|(_, symbol)| symbol.name == name)
     }
 
@@ -127,7 +127,7 @@ impl Programs {
     }
 
     /// Whether `symbol` is a label, or a constant that the program uses as a variable in zero page.
-    pub(crate) fn is_address(&self, symbol: &ImageSymbol) -> bool {
+    pub fn is_address(&self, symbol: &ImageSymbol) -> bool {
         let find = || self.parts.iter().flat_map(|part| zero_page_operands(part)).map(<[u8]>::to_vec).collect();
         symbol.kind == SymbolKind::Label
             || symbol.value <= 0xFF
@@ -184,7 +184,7 @@ impl Programs {
     }
 
     /// The label that `address` most likely belongs to, and how far after it that is.
-    pub(crate) fn label_near(&self, address: Address) -> Option<(&str, Address)> {
+    pub fn label_near(&self, address: Address) -> Option<(&str, Address)> {
         let (name, distance): (&str, Address) = self.label_before(address)?;
         let covers =
             |from: Address, size: u32| address - distance >= from && u32::from(address) < u32::from(from) + size;
@@ -219,7 +219,7 @@ impl Programs {
     }
 
     /// The rows of the instructions that were assembled to run at `address`. Overlays give several.
-    pub(crate) fn rows_at(&self, address: Address) -> impl Iterator<Item = (&Program, &ImageRow)> {
+    pub fn rows_at(&self, address: Address) -> impl Iterator<Item = (&Program, &ImageRow)> {
         let index: &FxHashMap<Address, Vec<(usize, usize)>> = self.instruction_rows.get_or_init(|| {
             let mut index: FxHashMap<Address, Vec<(usize, usize)>> = FxHashMap::default();
             for (part, program) in self.parts.iter().enumerate() {
@@ -235,7 +235,7 @@ impl Programs {
     }
 
     /// `file:line` and the text of the line that made the instruction at `address`.
-    pub(crate) fn source_line(&self, address: Address, opcode: u8) -> Option<(String, String)> {
+    pub fn source_line(&self, address: Address, opcode: u8) -> Option<(String, String)> {
         let (program, row): (&Program, &ImageRow) =
             self.rows_at(address).find(|(_, row)| row.bytes.first() == Some(&opcode))?;
         let location: Location = program.sources.location(row.site.span);

@@ -4,15 +4,15 @@ use rasterline_isa::{Mnemonic, Mode, Opcode};
 use rasterline_object::Address;
 use rasterline_sim::{Cycle, Direction, Region, Registers, View};
 
+use super::budget::Exit;
+use super::record::StepKind;
+use super::shadow::Cell;
+use super::stack::{Call, CallKind};
+use super::taint::{Taint, Tainted, Writer};
 use super::{Goal, Watcher};
-use crate::rig::budget::Exit;
-use crate::rig::fault::{Fault, Purpose};
-use crate::rig::record::StepKind;
-use crate::rig::shadow::Cell;
-use crate::rig::stack::{Frame, FrameKind};
-use crate::rig::taint::{Taint, Tainted, Writer};
+use crate::fault::{Fault, Purpose};
 use crate::rig::{IDLE_LOOP, STACK_PAGE};
-use crate::syntax::Check;
+use crate::words::Check;
 
 impl Watcher {
     /// Checks the code at `registers.pc`, and begins its step if it may run.
@@ -76,9 +76,9 @@ impl Watcher {
         match opcode.mnemonic {
             Mnemonic::Jsr => {
                 self.push(before, &[Taint::CLEAN; 2]);
-                self.stack.push(FrameKind::Subroutine, after.pc, after.sp);
+                self.stack.push(CallKind::Subroutine, after.pc, after.sp);
             }
-            Mnemonic::Brk => self.enter_handler(FrameKind::Subroutine, before, after, output),
+            Mnemonic::Brk => self.enter_handler(CallKind::Subroutine, before, after, output),
             Mnemonic::Pha | Mnemonic::Php | Mnemonic::Phx | Mnemonic::Phy => self.push(before, &[output]),
             Mnemonic::Pla | Mnemonic::Plp | Mnemonic::Plx | Mnemonic::Ply => {
                 self.check_pulled(before);
@@ -102,7 +102,7 @@ impl Watcher {
         None
     }
 
-    pub(super) fn enter_handler(&mut self, kind: FrameKind, before: &Registers, after: &Registers, status: Taint) {
+    pub(super) fn enter_handler(&mut self, kind: CallKind, before: &Registers, after: &Registers, status: Taint) {
         self.push(before, &[Taint::CLEAN, Taint::CLEAN, status]);
         self.stack.push(kind, after.pc, after.sp.wrapping_add(1));
     }
@@ -132,20 +132,20 @@ impl Watcher {
     fn follow_return(&mut self, is_rti: bool, before: &Registers, after: &Registers) {
         let pulled: &[Tainted] = &self.traffic.pulled[usize::from(is_rti)..];
         let target: Taint = pulled[0].taint | pulled[1].taint;
-        if let Some(&Frame { kind, entry, slot, .. }) = self.stack.top() {
+        if let Some(&Call { kind, entry, slot, .. }) = self.stack.top() {
             let excess: i16 = i16::from(slot) - i16::from(before.sp) - i16::from(is_rti);
             let unbalanced: Fault = Fault::Unbalanced { entry, excess };
             match excess {
-                0 if kind == FrameKind::Test && after.pc != IDLE_LOOP => self.report(Fault::ReturnAddressChanged),
+                0 if kind == CallKind::Test && after.pc != IDLE_LOOP => self.report(Fault::ReturnAddressChanged),
                 0 => {}
-                -1 if is_rti && kind == FrameKind::Test => self.report(Fault::ReturnFromInterrupt),
+                -1 if is_rti && kind == CallKind::Test => self.report(Fault::ReturnFromInterrupt),
                 2.. if !target.is_unset() => self.progress.doubt = Some(unbalanced),
                 _ => self.report(unbalanced),
             }
             if excess < 2 {
                 self.stack.pop();
             }
-            if kind == FrameKind::Test && excess < 2 {
+            if kind == CallKind::Test && excess < 2 {
                 return;
             }
         }

@@ -3,7 +3,7 @@
 use rasterline_object::Address;
 use rasterline_sim::{BareMachine, C64, Cycle, Direction, Machine, Region, Registers, Stop};
 
-use super::watcher::Watcher;
+use crate::watcher::Watcher;
 
 #[derive(Clone)]
 pub(super) enum Computer {

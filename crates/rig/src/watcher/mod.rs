@@ -1,7 +1,13 @@
 //! The observer that applies the machine checks to every instruction.
 
+pub(crate) mod budget;
 mod control;
 mod data;
+pub(crate) mod flow;
+pub(crate) mod record;
+pub(crate) mod shadow;
+pub(crate) mod stack;
+pub(crate) mod taint;
 
 use std::ops::ControlFlow;
 
@@ -9,22 +15,22 @@ use rasterline_isa::{Cpu, Opcode};
 use rasterline_object::Address;
 use rasterline_sim::{Access, Cycle, Direction, Interrupt, Observer, Region, Registers, Role, View};
 
-use super::budget::{Budget, Exit, Position};
-use super::fault::{Fault, Purpose};
-use super::flow::RegisterShadow;
-use super::record::{Entry, History, MAX_ENTRIES, MAX_TRACE_LENGTH, Step, StepKind, Watched};
-use super::shadow::Shadow;
-use super::stack::{CallStack, FrameKind};
-use super::taint::{Taint, Tainted};
 use crate::coverage::Hits;
+use crate::fault::{Fault, Purpose};
 use crate::profile::Profiler;
-use crate::syntax::{Check, Register};
+use crate::words::{Check, Register};
+use budget::{Budget, Exit, Position};
+use flow::RegisterShadow;
+use record::{Entry, History, MAX_ENTRIES, MAX_TRACE_LENGTH, Step, StepKind, Watched};
+use shadow::Shadow;
+use stack::{CallKind, CallStack};
+use taint::{Taint, Tainted};
 
 const RTS: u8 = 0x60;
 
 /// What the watcher is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(crate) enum Goal {
     Return,
     Address(Address),
     Time,
@@ -32,18 +38,18 @@ pub(super) enum Goal {
 
 /// The checks that are turned off.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Allowed(u8);
+pub(crate) struct Allowed(u8);
 
 impl Allowed {
-    pub(super) fn insert(&mut self, check: Check) {
+    pub(crate) fn insert(&mut self, check: Check) {
         self.0 |= 1 << check as u8;
     }
 
-    pub(super) fn contains(self, check: Check) -> bool {
+    pub(crate) fn contains(self, check: Check) -> bool {
         self.0 & 1 << check as u8 != 0
     }
 
-    pub(super) fn excuses(self, fault: &Fault) -> bool {
+    pub(crate) fn excuses(self, fault: &Fault) -> bool {
         fault.check().is_some_and(|check| self.contains(check))
     }
 }
@@ -66,7 +72,7 @@ struct Traffic {
 
 /// What one call or run has come to so far.
 #[derive(Clone, Debug)]
-pub(super) struct Progress {
+pub(crate) struct Progress {
     pub goal: Goal,
     pub has_moved: bool,
     pub fault: Option<Fault>,
@@ -84,7 +90,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(goal: Goal) -> Progress {
+    pub(crate) fn new(goal: Goal) -> Progress {
         Progress {
             goal,
             has_moved: false,
@@ -101,14 +107,14 @@ impl Progress {
 
 /// What is gathered only on request, and over many cases.
 #[derive(Clone, Default)]
-pub(crate) struct Instruments {
+pub struct Instruments {
     pub hits: Option<Hits>,
     pub profiler: Option<Profiler>,
-    pub(super) trace: Option<Vec<Step>>,
+    pub(crate) trace: Option<Vec<Step>>,
 }
 
 #[derive(Clone)]
-pub(super) struct Watcher {
+pub(crate) struct Watcher {
     pub cpu: Cpu,
     pub shadow: Shadow,
     pub registers: RegisterShadow,
@@ -130,7 +136,7 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    pub(super) fn new(cpu: Cpu) -> Watcher {
+    pub(crate) fn new(cpu: Cpu) -> Watcher {
         Watcher {
             cpu,
             shadow: Shadow::new(),
@@ -151,7 +157,7 @@ impl Watcher {
     }
 
     /// Becomes `original` again, but keeps its instruments.
-    pub(super) fn restore(&mut self, original: &Watcher) {
+    pub(crate) fn restore(&mut self, original: &Watcher) {
         self.shadow.restore(&original.shadow);
         self.stack.restore(&original.stack);
         (self.registers, self.allowed, self.traffic) = (original.registers, original.allowed, original.traffic);
@@ -165,7 +171,7 @@ impl Watcher {
     }
 
     /// Forgets the last call or run.
-    pub(super) fn begin(&mut self, goal: Goal) {
+    pub(crate) fn begin(&mut self, goal: Goal) {
         self.progress = Progress::new(goal);
         self.history.clear();
         self.entries.clear();
@@ -206,7 +212,7 @@ impl Watcher {
     }
 
     #[inline]
-    pub(super) fn start_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
+    pub(crate) fn start_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
         self.progress.has_moved = true;
         self.history.push(Step { kind, registers, bytes: [RTS, 0, 0], start: now });
         self.traffic = Traffic { is_pending: true, stolen: view.stolen_cycles(), ..Traffic::default() };
@@ -238,7 +244,7 @@ impl Watcher {
 
     /// Works out the consequences of the step in progress, now that the registers after it are known.
     #[inline]
-    pub(super) fn finish_step(&mut self, after: &Registers, now: Cycle, view: &impl View) {
+    pub(crate) fn finish_step(&mut self, after: &Registers, now: Cycle, view: &impl View) {
         if !std::mem::take(&mut self.traffic.is_pending) {
             return;
         }
@@ -248,7 +254,7 @@ impl Watcher {
         let mut exit: Option<Exit> = None;
         if let StepKind::Interrupt(_) = step.kind {
             self.require_set(Purpose::Jump, self.traffic.pointer);
-            self.enter_handler(FrameKind::Interrupt, before, after, self.registers.status());
+            self.enter_handler(CallKind::Interrupt, before, after, self.registers.status());
         } else {
             let opcode: Opcode = self.cpu.decode(step.bytes[0]);
             let output: Taint = self.follow_data(opcode, before, after);
@@ -272,7 +278,7 @@ impl Watcher {
     }
 
     /// Whether the call or run has got where it was going.
-    pub(super) fn has_arrived(&self, pc: Address) -> bool {
+    pub(crate) fn has_arrived(&self, pc: Address) -> bool {
         match self.progress.goal {
             Goal::Return => self.progress.returned.is_some() && self.stack.top().is_none(),
             Goal::Address(address) => pc == address && self.progress.has_moved,

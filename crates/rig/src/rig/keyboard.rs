@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use rasterline_object::Address;
 use rasterline_sim::{Cycle, Joystick, Key, NEVER, Port};
 
-use super::watcher::Goal;
 use super::{Computer, Rig};
+use crate::watcher::Goal;
 
 /// Long enough for a game that looks every other frame.
 const FRAMES_HELD: u64 = 2;
-pub(crate) const FRAMES_PER_KEY: u64 = FRAMES_HELD + 1;
+pub const FRAMES_PER_KEY: u64 = FRAMES_HELD + 1;
 
 const KEY_BUFFER: Address = 0x0277;
 const KEY_BUFFER_SIZE: u8 = 10;
@@ -44,7 +44,7 @@ const NAMED_KEYS: [(&str, &str, bool, Option<u8>); 23] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Keystroke {
+pub struct Keystroke {
     key: Key,
     is_shifted: bool,
     code: Option<u8>,
@@ -58,7 +58,7 @@ pub(super) struct Keyboard {
 }
 
 /// The keys that type `text`, in which `{f1}` names a key.
-pub(crate) fn keystrokes(text: &str) -> Result<Vec<Keystroke>, String> {
+pub fn keystrokes(text: &str) -> Result<Vec<Keystroke>, String> {
     let mut strokes: Vec<Keystroke> = Vec::new();
     let mut rest: &str = text;
     while let Some(character) = rest.chars().next() {
@@ -103,7 +103,7 @@ impl Rig {
         Ok(())
     }
 
-    pub(crate) fn keys_waiting(&self) -> usize {
+    pub fn keys_waiting(&self) -> usize {
         self.state.keyboard.waiting.len()
     }
 

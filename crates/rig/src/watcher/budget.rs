@@ -6,10 +6,10 @@ use rasterline_object::Address;
 use rasterline_sim::{C64, Cycle, Machine, View};
 use rasterline_source::Span;
 
-use super::fault::Fault;
+use crate::fault::Fault;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Limit {
+pub enum Limit {
     /// With its end before its start, it wraps round the bottom of the frame.
     Lines(RangeInclusive<u16>),
     Cycles(Cycle),
@@ -18,7 +18,7 @@ pub(crate) enum Limit {
 /// A pass begins in `code`. It lasts, through whatever that calls, until it reaches the end of `code`, returns, or
 /// jumps into ROM.
 #[derive(Clone, Debug)]
-pub(crate) struct Budget {
+pub struct Budget {
     pub statement: Span,
     code: Range<u32>,
     limit: Limit,
@@ -32,7 +32,7 @@ pub(crate) struct Budget {
 
 /// Where the CPU is, between two instructions.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Position {
+pub(crate) struct Position {
     pub pc: Address,
     pub sp: u8,
     /// How many routines are in progress.
@@ -42,13 +42,13 @@ pub(super) struct Position {
 
 /// How an instruction left the routine that it was in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Exit {
+pub(crate) enum Exit {
     Return,
     JumpIntoRom,
 }
 
 impl Budget {
-    pub(crate) fn new(statement: Span, code: Range<u32>, limit: Limit, machine: &C64) -> Budget {
+    pub fn new(statement: Span, code: Range<u32>, limit: Limit, machine: &C64) -> Budget {
         let cycles_per_frame: Cycle = machine.model().cycles_per_frame();
         Budget {
             statement,
@@ -62,7 +62,7 @@ impl Budget {
     }
 
     /// Call this before each instruction.
-    pub(super) fn enter(&mut self, position: Position, view: &impl View) -> Result<(), Fault> {
+    pub(crate) fn enter(&mut self, position: Position, view: &impl View) -> Result<(), Fault> {
         let pc: u32 = position.pc.into();
         if self.pass.is_none() && (pc == self.code.start || self.code.contains(&pc)) {
             (self.pass, self.has_run) = (Some(position), true);
@@ -74,7 +74,7 @@ impl Budget {
     }
 
     /// Call this after each instruction.
-    pub(super) fn leave(&mut self, exit: Option<Exit>, position: Position, view: &impl View) -> Result<(), Fault> {
+    pub(crate) fn leave(&mut self, exit: Option<Exit>, position: Position, view: &impl View) -> Result<(), Fault> {
         if self.pass.is_some() {
             self.hold(position.now - 1, view)?;
         }
@@ -87,7 +87,7 @@ impl Budget {
     }
 
     /// The program has been started afresh, or the test has taken time of its own.
-    pub(super) fn abandon_pass(&mut self) {
+    pub(crate) fn abandon_pass(&mut self) {
         self.pass = None;
     }
 

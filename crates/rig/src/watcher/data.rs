@@ -4,12 +4,12 @@ use rasterline_isa::{Mnemonic, Mode, Opcode, Standing};
 use rasterline_object::Address;
 use rasterline_sim::{Region, Registers};
 
+use super::flow::Flow;
+use super::shadow::Cell;
+use super::taint::{Taint, Tainted, Writer};
 use super::{Goal, Watcher};
-use crate::rig::fault::{Fault, Purpose};
-use crate::rig::flow::Flow;
-use crate::rig::shadow::Cell;
-use crate::rig::taint::{Taint, Tainted, Writer};
-use crate::syntax::{Check, Register};
+use crate::fault::{Fault, Purpose};
+use crate::words::{Check, Register};
 
 impl Watcher {
     #[inline]
@@ -120,7 +120,7 @@ impl Watcher {
         self.traffic.pointer = self.taint_at(address, region, Fault::ReadsUnsetMemory) | self.traffic.pointer;
     }
 
-    pub(in crate::rig) fn note_pull(&mut self, address: Address, value: u8) {
+    pub(crate) fn note_pull(&mut self, address: Address, value: u8) {
         let cell: &Cell = self.shadow.get(address);
         let taint: Taint = if cell.writer == Writer::Nothing { Taint::CLEAN } else { cell.taint };
         self.traffic.pulled[self.traffic.pull_count.min(2)] = Tainted { value, taint };

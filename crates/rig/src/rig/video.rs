@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rasterline_object::Address;
 use rasterline_sim::{C64, Cycle, Frame, Machine, Model, NEVER, Registers, VicState};
 
-use super::shadow::Cell;
 use super::{Computer, Fault, IDLE_LOOP, Place, Rig};
+use crate::watcher::shadow::Cell;
 
 /// On both models, nothing is drawn in a frame's first lines.
 const BLANK_LINES: Cycle = 14;
@@ -25,7 +25,7 @@ impl Rig {
     }
 
     /// Runs are quicker when nobody will look at their frames.
-    pub(crate) fn set_draws_frames(&mut self, draws_frames: bool) {
+    pub fn set_draws_frames(&mut self, draws_frames: bool) {
         self.state.draws_frames = draws_frames;
     }
 
@@ -36,7 +36,7 @@ impl Rig {
     }
 
     /// Fails if any of the bytes came from a register that was never set.
-    pub(crate) fn check_shown(&self, start: Address, length: usize) -> Result<(), Fault> {
+    pub fn check_shown(&self, start: Address, length: usize) -> Result<(), Fault> {
         (start..=Address::MAX).take(length).try_for_each(|address| {
             let cell: &Cell = self.watcher.shadow.get(address);
             self.require_set(
@@ -47,7 +47,7 @@ impl Rig {
         })
     }
 
-    pub(crate) fn check_sprite_pointers(&self, state: &VicState) -> Result<(), Fault> {
+    pub fn check_sprite_pointers(&self, state: &VicState) -> Result<(), Fault> {
         let mut pointers =
             (state.matrix + SPRITE_POINTERS..=Address::MAX).zip(&state.sprites).filter(|(_, sprite)| sprite.enabled);
         pointers.try_for_each(|(address, _)| self.check_shown(address, 1))

@@ -1,21 +1,13 @@
 //! A machine with the checks attached: what a test, in either language, loads, calls, runs and reads.
 
-mod budget;
 mod computer;
 mod drive;
 mod explain;
-mod fault;
-mod flow;
 mod keyboard;
 mod load;
-mod record;
-mod shadow;
-mod stack;
-mod taint;
 #[cfg(test)]
 mod tests;
 mod video;
-mod watcher;
 
 use std::sync::Arc;
 
@@ -23,26 +15,25 @@ use rasterline_isa::Cpu;
 use rasterline_object::Address;
 use rasterline_sim::{BareMachine, C64, Cycle, Direction, Frame, Machine, NEVER, Region, Registers};
 
+use crate::fault::{Fault, Place};
 use crate::program::Programs;
-use crate::syntax::{Check, Register};
-pub(crate) use budget::{Budget, Limit};
+use crate::watcher::budget::Budget;
+use crate::watcher::flow::RegisterShadow;
+use crate::watcher::record::{Entry, Watched};
+use crate::watcher::shadow::Cell;
+use crate::watcher::taint::{TRACKED, Taint, Writer};
+use crate::watcher::{Goal, Instruments, Watcher};
+use crate::words::{Check, Register};
 use computer::Computer;
 pub use drive::{Pause, Timing};
 use drive::{Suspended, Task};
-pub use fault::Fault;
-pub(crate) use fault::Place;
 use keyboard::Keyboard;
-pub(crate) use keyboard::{FRAMES_PER_KEY, keystrokes};
-pub(crate) use record::{Entry, MAX_ENTRIES, Watched};
-use shadow::Cell;
-use taint::{TRACKED, Taint, Writer};
-pub(crate) use watcher::Instruments;
-use watcher::Watcher;
+pub use keyboard::{FRAMES_PER_KEY, Keystroke, keystrokes};
 
 /// How long a `call` or a `run until` may take unless the test says otherwise: 20 seconds of a C64's time.
 const DEFAULT_CYCLE_LIMIT: Cycle = 20_000_000;
 
-const STACK_PAGE: Address = 0x0100;
+pub(crate) const STACK_PAGE: Address = 0x0100;
 
 /// A `jmp` to itself at the very top of the stack, where a program that returns waits, as it would in BASIC.
 pub(crate) const IDLE_LOOP: Address = 0x01FD;
@@ -69,7 +60,7 @@ struct State {
     /// The interrupt flag as it would be had no `call` set it.
     masks_interrupts: bool,
     /// The registers with which the last call began, and their taints.
-    inputs: Option<(Registers, flow::RegisterShadow)>,
+    inputs: Option<(Registers, RegisterShadow)>,
     /// A source bit for each register that was unset when some call or run began.
     unset_sources: u8,
     /// When the test last called a routine or changed memory.
@@ -88,38 +79,6 @@ enum Activity {
     Running,
     /// A program that the test interrupted with a `call`.
     Suspended(Box<Suspended>),
-}
-
-fn read_register(registers: &Registers, register: Register) -> u16 {
-    match register {
-        Register::A => registers.a.into(),
-        Register::X => registers.x.into(),
-        Register::Y => registers.y.into(),
-        Register::Carry => registers.carry.into(),
-        Register::Zero => registers.zero.into(),
-        Register::Negative => registers.negative.into(),
-        Register::Overflow => registers.overflow.into(),
-        Register::Decimal => registers.decimal.into(),
-        Register::Interrupt => registers.interrupt.into(),
-        Register::Sp => registers.sp.into(),
-        Register::Pc => registers.pc,
-    }
-}
-
-fn write_register(registers: &mut Registers, register: Register, value: u16) {
-    match register {
-        Register::A => registers.a = value as u8,
-        Register::X => registers.x = value as u8,
-        Register::Y => registers.y = value as u8,
-        Register::Carry => registers.carry = value != 0,
-        Register::Zero => registers.zero = value != 0,
-        Register::Negative => registers.negative = value != 0,
-        Register::Overflow => registers.overflow = value != 0,
-        Register::Decimal => registers.decimal = value != 0,
-        Register::Interrupt => registers.interrupt = value != 0,
-        Register::Sp => registers.sp = value as u8,
-        Register::Pc => registers.pc = value,
-    }
 }
 
 impl Rig {
@@ -170,18 +129,18 @@ impl Rig {
     }
 
     /// Makes this the state that every case starts from. What its calls left in the registers is no input to a test.
-    pub(crate) fn settle(&mut self) {
+    pub fn settle(&mut self) {
         if !matches!(self.state.activity, Activity::Running) {
             self.forget_leftovers(&TRACKED);
         }
-        self.watcher.begin(watcher::Goal::Time);
+        self.watcher.begin(Goal::Time);
         self.watcher.shadow.settle();
         self.watcher.budgets.iter_mut().for_each(|budget| budget.has_run = false);
         (self.state.timing, self.state.inputs) = (None, None);
     }
 
     /// Becomes `original` again, at the cost of what changed. This must be a clone of it, made after it settled.
-    pub(crate) fn restore(&mut self, original: &Rig) {
+    pub fn restore(&mut self, original: &Rig) {
         self.computer.restore(&original.computer);
         self.watcher.restore(&original.watcher);
         self.state.clone_from(&original.state);
@@ -203,15 +162,15 @@ impl Rig {
         }
     }
 
-    pub(crate) fn watch(&mut self, watched: Watched) {
+    pub fn watch(&mut self, watched: Watched) {
         self.watcher.watched = watched;
     }
 
-    pub(crate) fn instruments(&mut self) -> &mut Instruments {
+    pub fn instruments(&mut self) -> &mut Instruments {
         &mut self.watcher.instruments
     }
 
-    pub(crate) fn budgets(&mut self) -> &mut Vec<Budget> {
+    pub fn budgets(&mut self) -> &mut Vec<Budget> {
         &mut self.watcher.budgets
     }
 
@@ -237,11 +196,11 @@ impl Rig {
     /// A register, of which the bits in `mask` must be set.
     pub fn register(&self, register: Register, mask: u8) -> Result<u16, Fault> {
         self.require_set(Place::Register(register), self.watcher.registers.taint(register), mask)?;
-        Ok(read_register(&self.computer.registers(), register))
+        Ok(register.read(&self.computer.registers()))
     }
 
     /// For a snapshot: `None` for a register that nothing has set, but a fault for a result that used an unset flag.
-    pub(crate) fn register_if_set(&self, register: Register) -> Result<Option<u16>, Fault> {
+    pub fn register_if_set(&self, register: Register) -> Result<Option<u16>, Fault> {
         match self.register(register, 0xFF) {
             Err(Fault::ResultUnset(_, taint)) if register.maximum() == 1 || !taint.comes_from_a_flag() => Ok(None),
             other => other.map(Some),
@@ -254,7 +213,7 @@ impl Rig {
             return self.launch(value);
         }
         let mut registers: Registers = self.computer.registers();
-        write_register(&mut registers, register, value);
+        register.write(&mut registers, value);
         self.computer.set_registers(registers);
         self.watcher.registers.set(register, Taint::CLEAN, Writer::Test);
         if let Activity::Suspended(program) = &mut self.state.activity
@@ -282,7 +241,7 @@ impl Rig {
     }
 
     /// For a snapshot: `None` for a byte that nothing has written, but a fault for one that came from an unset register.
-    pub(crate) fn read_if_set(&self, address: Address) -> Result<Option<u8>, Fault> {
+    pub fn read_if_set(&self, address: Address) -> Result<Option<u8>, Fault> {
         match self.read(address, 0xFF) {
             Err(Fault::ResultUnset(_, taint)) if !taint.comes_from_a_register() => Ok(None),
             other => other.map(Some),
@@ -313,7 +272,7 @@ impl Rig {
     }
 
     /// Moves bytes, even between ranges that overlap. One that is unset stays so in its new place.
-    pub(crate) fn copy(&mut self, from: Address, to: Address, count: usize) -> Result<(), Fault> {
+    pub fn copy(&mut self, from: Address, to: Address, count: usize) -> Result<(), Fault> {
         let mut moved: Vec<(u8, Taint, Writer)> = Vec::with_capacity(count);
         for offset in 0..count {
             let source: Address = from.wrapping_add(offset as Address);
@@ -332,34 +291,34 @@ impl Rig {
     }
 
     /// The entries to `address` during the last call or run, or `None` if they were not recorded.
-    pub(crate) fn entries(&self, address: Address) -> Option<Vec<Entry>> {
+    pub fn entries(&self, address: Address) -> Option<Vec<Entry>> {
         let was_stub: bool = self.watcher.shadow.get(address).is_stub && !self.watcher.late_stubs.contains(&address);
         let is_watched: bool = was_stub || self.watcher.watched.contains(address);
         let entries = self.watcher.entries.iter().filter(|entry| entry.address == address);
         is_watched.then(|| entries.copied().collect())
     }
 
-    /// To all watched addresses. Recording stops after one more than [`MAX_ENTRIES`].
-    pub(crate) fn entry_count(&self) -> usize {
+    /// To all watched addresses. Recording stops after one more than [`MAX_ENTRIES`](crate::MAX_ENTRIES).
+    pub fn entry_count(&self) -> usize {
         self.watcher.entries.len()
     }
 
     /// A, X or Y as it was at an entry.
-    pub(crate) fn register_at_entry(&self, entry: &Entry, register: Register) -> Result<u8, Fault> {
+    pub fn register_at_entry(&self, entry: &Entry, register: Register) -> Result<u8, Fault> {
         let (value, taint): (u8, Taint) = entry.registers[register as usize];
         self.require_set(Place::Register(register), taint, 0xFF).map(|()| value)
     }
 
     /// Every address that the last call or run stored to, with the first instruction that did. Pushes do not count.
-    pub(crate) fn writes(&self) -> &[(Address, Address)] {
+    pub fn writes(&self) -> &[(Address, Address)] {
         &self.watcher.writes
     }
 
     /// Whether the last call left `register` as it found it. `None` if the last thing to run was no call.
-    pub(crate) fn preservation(&self, register: Register) -> Option<Preservation> {
-        let (registers, shadow): &(Registers, flow::RegisterShadow) = self.state.inputs.as_ref()?;
-        let before: u16 = read_register(registers, register);
-        let after: u16 = read_register(&self.computer.registers(), register);
+    pub fn preservation(&self, register: Register) -> Option<Preservation> {
+        let (registers, shadow): &(Registers, RegisterShadow) = self.state.inputs.as_ref()?;
+        let before: u16 = register.read(registers);
+        let after: u16 = register.read(&self.computer.registers());
         let (given, left): (Taint, Taint) = (shadow.taint(register), self.watcher.registers.taint(register));
         let is_same_value: bool = left.bits == given.bits && left.sources & given.sources == given.sources;
         Some(match (before == after, given.sources == 0) {
@@ -371,7 +330,7 @@ impl Rig {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Preservation {
+pub enum Preservation {
     Kept,
     Changed {
         before: u16,

@@ -8,7 +8,7 @@ use rasterline_sim::{Cycle, Direction, Interrupt, Observer, Region, Registers, V
 use rustc_hash::FxHashMap;
 
 use crate::program::Programs;
-use crate::{grouped, table};
+use crate::wording::{grouped, table};
 
 const JSR: u8 = 0x20;
 const BRK: u8 = 0x00;
@@ -22,7 +22,7 @@ const MAX_DEPTH: usize = 0x100;
 const MAX_STRETCHES: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Cost {
+struct Cost {
     pub calls: u64,
     /// Cycles in the routine's own instructions.
     pub own: Cycle,
@@ -76,14 +76,14 @@ pub struct Profiler {
 
 impl Profiler {
     /// The next instruction starts a new program or call.
-    pub(crate) fn begin(&mut self) {
+    pub fn begin(&mut self) {
         self.leave_above(u16::MAX);
         (self.arrival, self.clock) = (Arrival::Start, None);
     }
 
     /// After [`Profiler::begin`], takes over the routines that are already in progress: each one's entry, the stack
     /// pointer below its return address, and whether an interrupt began it.
-    pub(crate) fn adopt(&mut self, routines: impl Iterator<Item = (Address, u8, bool)>) {
+    pub fn adopt(&mut self, routines: impl Iterator<Item = (Address, u8, bool)>) {
         if self.arrival == Arrival::Start {
             self.stack.extend(routines.map(|(entry, sp, is_interrupt)| Activation {
                 entry,
@@ -97,7 +97,7 @@ impl Profiler {
     }
 
     /// The instruction that was just announced is a stub's return, whatever memory holds.
-    pub(crate) fn replace_with_return(&mut self) {
+    pub fn replace_with_return(&mut self) {
         self.arrival = Arrival::Onward;
     }
 
@@ -169,16 +169,12 @@ impl Profiler {
         }
     }
 
-    pub(crate) fn start_chart(&mut self) {
+    pub fn start_chart(&mut self) {
         (self.stretches, self.now) = (Some(Vec::new()), 0);
     }
 
     /// The last whole frame since [`Profiler::start_chart`].
-    pub(crate) fn take_chart(
-        &mut self,
-        model: Option<rasterline_sim::Model>,
-        programs: &Programs,
-    ) -> Option<RasterChart> {
+    pub fn take_chart(&mut self, model: Option<rasterline_sim::Model>, programs: &Programs) -> Option<RasterChart> {
         let stretches: Vec<(Cycle, Address)> = self.stretches.take()?;
         let model: rasterline_sim::Model = model?;
         let length: Cycle = model.cycles_per_frame();
@@ -212,7 +208,7 @@ fn routine_name(entry: Address, programs: &Programs) -> String {
     if entry == crate::rig::IDLE_LOOP { IDLE_NAME.to_owned() } else { programs.routine_name(entry) }
 }
 
-pub(crate) const IDLE_NAME: &str = "(idle)";
+pub const IDLE_NAME: &str = "(idle)";
 
 impl Observer for Profiler {
     fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
@@ -237,8 +233,8 @@ impl Observer for Profiler {
 /// Which routine had the CPU when, over one frame.
 #[derive(Clone, Debug)]
 pub struct RasterChart {
-    pub(crate) model: rasterline_sim::Model,
-    pub(crate) spans: Vec<(std::ops::Range<Cycle>, String)>,
+    pub model: rasterline_sim::Model,
+    pub spans: Vec<(std::ops::Range<Cycle>, String)>,
 }
 
 /// The cost of each routine, by name.
@@ -246,12 +242,12 @@ pub struct RasterChart {
 pub struct Profile(BTreeMap<String, Cost>);
 
 impl Profile {
-    pub(crate) fn merge(&mut self, other: Profile) {
+    pub fn merge(&mut self, other: Profile) {
         other.0.into_iter().for_each(|(name, cost)| self.0.entry(name).or_default().add(cost));
     }
 
     /// A heading, then a row for each routine, the dearest first.
-    pub(crate) fn rows(&self) -> Vec<[String; 6]> {
+    pub fn rows(&self) -> Vec<[String; 6]> {
         let all: Cycle = self.0.values().map(|cost| cost.own).sum();
         let mut routines: Vec<(&String, &Cost)> = self.0.iter().collect();
         routines.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.own));
