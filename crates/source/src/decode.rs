@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
 /// The largest source or binary file that is read, in bytes.
 pub const MAX_FILE_SIZE: usize = 32 << 20;
 
@@ -41,11 +43,14 @@ pub fn decode(bytes: Vec<u8>) -> Result<Vec<u8>, DecodeError> {
     if bytes.len() > MAX_FILE_SIZE {
         return Err(DecodeError::TooLarge);
     }
-    let mut text: Vec<u8> = match bytes.as_slice() {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => rest.to_vec(),
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?,
-        _ => bytes,
+    let mut text: Vec<u8> = match Encoding::for_bom(&bytes) {
+        None => bytes,
+        Some((encoding, mark)) if encoding == UTF_8 => bytes[mark..].to_vec(),
+        Some((utf16, mark)) => utf16
+            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+            .ok_or(DecodeError::BrokenUtf16)?
+            .into_owned()
+            .into_bytes(),
     };
     let tail: usize = text.iter().rev().take_while(|&&byte| byte == CONTROL_Z || byte.is_ascii_whitespace()).count();
     if let Some(position) = text[text.len() - tail..].iter().position(|&byte| byte == CONTROL_Z) {
@@ -66,12 +71,6 @@ pub fn decode(bytes: Vec<u8>) -> Result<Vec<u8>, DecodeError> {
         text.push(b'\n');
     }
     Ok(text)
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>, DecodeError> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return Err(DecodeError::BrokenUtf16) };
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.map(String::into_bytes).map_err(|_| DecodeError::BrokenUtf16)
 }
 
 fn unify_line_ends(text: &mut Vec<u8>) {
@@ -102,7 +101,7 @@ pub fn describe_character(text: &[u8]) -> (String, usize) {
     };
     let (character, length): (char, usize) = match chunk.valid().chars().next() {
         Some(character) => (character, character.len_utf8()),
-        None => (from_windows_1252(text[0]), 1),
+        None => (WINDOWS_1252.decode_without_bom_handling(&text[..1]).0.chars().next().unwrap_or_default(), 1),
     };
     let name: &str = match character {
         '\n' => return ("the end of the line".to_owned(), 0),
@@ -116,18 +115,6 @@ pub fn describe_character(text: &[u8]) -> (String, usize) {
         _ => return (format!("the character `{character}` (U+{:04X})", u32::from(character)), length),
     };
     (format!("{name} (U+{:04X})", u32::from(character)), length)
-}
-
-fn from_windows_1252(byte: u8) -> char {
-    match byte {
-        0x91 => '‘',
-        0x92 => '’',
-        0x93 => '“',
-        0x94 => '”',
-        0x96 => '–',
-        0x97 => '—',
-        _ => char::from(byte),
-    }
 }
 
 #[cfg(test)]
@@ -156,6 +143,7 @@ mod tests {
         assert_eq!(decode(b"a\0\0\r\nb".to_vec()), Ok(b"a\nb\n".to_vec()));
         assert_eq!(decode(b"a\n\x01\x08\0".to_vec()), Err(DecodeError::Binary { line: 2 }));
         assert_eq!(decode(b"\xFF\xFEa".to_vec()), Err(DecodeError::BrokenUtf16));
+        assert_eq!(decode(b"\xFF\xFE\x00\xD8a\0".to_vec()), Err(DecodeError::BrokenUtf16));
         assert_eq!(decode(b"l\0d\0a\0 \0#\x001\0".to_vec()), Err(DecodeError::Utf16WithoutMark));
     }
 
