@@ -1,6 +1,6 @@
 //! Assembles every source in `data/cases/DIALECT`, with the assembler's shortcut on and off. Beside each is the
-//! reference answer: `NAME.hex` has the raw bytes, or `NAME.err` the line on which it must be rejected. Other files
-//! in the folder are there to be included.
+//! reference answer: `NAME.hex` has the raw bytes, or `NAME.err` the number of the line on which it must be rejected
+//! and, below that, words that the message must hold. Other files in the folder are there to be included.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,15 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
 }
 
+/// Whether one of the errors in `said` points at `line` and has `words` in its own message. The excerpt below a message
+/// does not count, since it repeats the source.
+fn rejects(said: &str, line: &str, words: &str) -> bool {
+    format!("\n{said}").split("\nerror").skip(1).any(|error| {
+        error.lines().next().is_some_and(|message| message.contains(words))
+            && error.contains(&format!("in.asm:{line}:"))
+    })
+}
+
 fn check(dialect: &str, case: &Path, shortcut: bool) -> Result<(), String> {
     let work = TempDir::new().unwrap();
     for file in entries(case.parent().unwrap()).iter().filter(|file| !has_extension(file, &["asm", "hex", "err"])) {
@@ -54,8 +63,13 @@ fn check(dialect: &str, case: &Path, shortcut: bool) -> Result<(), String> {
     }
 
     match (fs::read_to_string(case.with_extension("err")), failure) {
-        (Ok(line), Some((Some(1), said))) if said.contains(&format!("in.asm:{}:", line.trim())) => Ok(()),
-        (Ok(line), failure) => Err(format!("line {} must be rejected, but: {failure:?}", line.trim())),
+        (Ok(wanted), failure) => {
+            let (line, words) = wanted.trim().split_once('\n').ok_or("the .err file names no words")?;
+            match failure {
+                Some((Some(1), said)) if rejects(&said, line.trim(), words) => Ok(()),
+                failure => Err(format!("line {line} must be rejected with {words:?}, but: {failure:?}")),
+            }
+        }
         (Err(_), Some((status, said))) => Err(format!("exit status {status:?}\n{said}")),
         (Err(_), None) => {
             let got = hex(&fs::read(work.path().join("out.bin")).unwrap_or_default());
