@@ -14,6 +14,7 @@ mod linking;
 mod object_stacks;
 mod output_formats;
 mod projects;
+mod released;
 mod run;
 mod screens;
 mod simulator;

@@ -1,0 +1,16 @@
+al C:0000 .DEBUG
+al C:0003 .LIVES
+al C:0005 .BORDER
+al C:0008 .__font_SIZE__
+al C:0010 .count
+al C:0011 .pointer
+al C:0400 .SCREEN
+al C:080d .main
+al C:083b .main.idle
+al C:083e .copy_font
+al C:0849 .scale
+al C:084d .__font_LOAD__
+al C:0880 .ship
+al C:0a00 .table
+al C:c000 .__font_RUN__
+al C:c100 .buffer
