@@ -11,6 +11,12 @@ pub(crate) fn repository(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(relative)
 }
 
+/// The command that is tested: this build's, unless `RASTERLINE_UNDER_TEST` has the full path of another, such as a
+/// release build.
+pub(crate) fn binary() -> PathBuf {
+    std::env::var_os("RASTERLINE_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_rasterline-under-test").into()).into()
+}
+
 /// A folder that is removed when the test ends.
 pub(crate) struct Scratch(TempDir);
 
@@ -60,8 +66,7 @@ impl Scratch {
     }
 
     pub(crate) fn run_with(&self, arguments: &[&str]) -> Outcome {
-        let program = env!("CARGO_BIN_EXE_rasterline-under-test");
-        let output = Command::new(program).args(arguments).current_dir(self.0.path()).output().unwrap();
+        let output = Command::new(binary()).args(arguments).current_dir(self.0.path()).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Outcome {
             status: output.status.code().unwrap_or(-1),

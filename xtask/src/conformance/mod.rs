@@ -6,9 +6,10 @@ mod vice;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
 
 use clap::Args;
-use miette::Result;
+use miette::{IntoDiagnostic, Result};
 
 #[derive(Debug, Args)]
 pub(crate) struct Conformance {
@@ -47,6 +48,9 @@ impl Conformance {
         if self.folders.is_empty() {
             self.folders.push(crate::workspace("../shared/cpu-vectors"));
         }
+        if cfg!(debug_assertions) && !self.folders.iter().all(|folder| vice::is_in(folder)) {
+            return run_again_as_release();
+        }
         let is_chosen = |group: &str, name: &str| {
             let mentions = |text: &String| group.contains(text) || name.contains(text);
             (self.filter.is_empty() || self.filter.iter().any(mentions)) && !self.skip.iter().any(mentions)
@@ -68,6 +72,14 @@ impl Conformance {
         miette::ensure!(failures == 0, "{failures} failed");
         Ok(())
     }
+}
+
+/// The CPU's suites run in this process, and only a release build has the unrolled CPU that users get.
+fn run_again_as_release() -> Result<()> {
+    let xtask: PathBuf = crate::release_build(&["--package", "xtask"], "xtask")?;
+    let status: ExitStatus = Command::new(xtask).args(std::env::args_os().skip(1)).status().into_diagnostic()?;
+    miette::ensure!(status.success(), "the release build does not conform");
+    Ok(())
 }
 
 /// Whether the test of this group and name is to run.
