@@ -72,23 +72,14 @@ impl Machine for BareMachine {
         self.processor.run_observed(&mut *self.bus, until, observer)
     }
 
-    fn return_from_subroutine(&mut self) {
-        self.processor.return_from_subroutine(&mut *self.bus);
+    #[inline]
+    fn parts(&self) -> (&Processor, &impl View) {
+        (&self.processor, &*self.bus)
     }
 
     #[inline]
-    fn processor(&self) -> &Processor {
-        &self.processor
-    }
-
-    #[inline]
-    fn processor_mut(&mut self) -> &mut Processor {
-        &mut self.processor
-    }
-
-    #[inline]
-    fn view(&self) -> &impl View {
-        &*self.bus
+    fn parts_mut(&mut self) -> (&mut Processor, &mut impl Bus) {
+        (&mut self.processor, &mut *self.bus)
     }
 
     #[inline]

@@ -22,12 +22,31 @@ pub enum Region {
     UnmodelledIo,
 }
 
+/// Which of the memories that share an address the CPU reads there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mapped {
+    Ram,
+    Basic,
+    Kernal,
+    Characters,
+    Io,
+    Cartridge {
+        bank: u16,
+    },
+    /// The holes that Ultimax mode leaves.
+    Nothing,
+}
+
 /// Memory as the CPU sees it now, without side effects.
 pub trait View {
     /// What a read in cycle `now` would give.
     fn peek(&self, address: Address, now: Cycle) -> u8;
 
     fn region(&self, address: Address, direction: Direction) -> Region;
+
+    fn mapped(&self, _address: Address) -> Mapped {
+        Mapped::Ram
+    }
 
     /// How many cycles the CPU has spent stalled since power-on.
     fn stolen_cycles(&self) -> Cycle {

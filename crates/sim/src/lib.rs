@@ -20,7 +20,7 @@ mod signals;
 mod vic;
 
 pub use bare::BareMachine;
-pub use bus::{Bus, Direction, Region, View};
+pub use bus::{Bus, Direction, Mapped, Region, View};
 pub use c64::{C64, Cartridge, CartridgeMode, CartridgeRom};
 pub use charset::screen_character;
 pub use cia::CiaModel;

@@ -1,6 +1,6 @@
 //! What every simulated computer can do.
 
-use crate::{Address, Cycle, Direction, Observer, Processor, Ram, Region, Registers, View};
+use crate::{Address, Bus, Cycle, Direction, Observer, Processor, Ram, Region, Registers, View};
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,14 +25,10 @@ pub trait Machine: Clone + Send + Sync {
     /// The same, in view of `observer`.
     fn run_observed(&mut self, until: Cycle, observer: &mut impl Observer) -> Stop;
 
-    /// Makes the six cycles of an `rts`, whatever is at the program counter.
-    fn return_from_subroutine(&mut self);
+    /// The CPU, and what it is wired to.
+    fn parts(&self) -> (&Processor, &impl View);
 
-    fn processor(&self) -> &Processor;
-
-    fn processor_mut(&mut self) -> &mut Processor;
-
-    fn view(&self) -> &impl View;
+    fn parts_mut(&mut self) -> (&mut Processor, &mut impl Bus);
 
     /// All of RAM, whatever is banked over it.
     fn ram(&self) -> &Ram;
@@ -46,6 +42,27 @@ pub trait Machine: Clone + Send + Sync {
     /// Becomes `original` again, at the cost of what changed. This machine must be a clone of `original`, and
     /// `original` must not have changed since.
     fn restore(&mut self, original: &Self);
+
+    #[inline]
+    fn processor(&self) -> &Processor {
+        self.parts().0
+    }
+
+    #[inline]
+    fn processor_mut(&mut self) -> &mut Processor {
+        self.parts_mut().0
+    }
+
+    #[inline]
+    fn view(&self) -> &impl View {
+        self.parts().1
+    }
+
+    /// Makes the six cycles of an `rts`, whatever is at the program counter.
+    fn return_from_subroutine(&mut self) {
+        let (processor, bus) = self.parts_mut();
+        processor.return_from_subroutine(bus);
+    }
 
     /// Runs one instruction, or the entry into an interrupt handler.
     fn step(&mut self, observer: &mut impl Observer) -> Stop {

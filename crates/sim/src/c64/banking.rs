@@ -2,19 +2,6 @@
 
 use crate::Address;
 
-/// An 8 KB cartridge ROM.
-pub type CartridgeRom = [u8; 0x2000];
-
-/// A cartridge without bank switching.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Cartridge {
-    pub mode: CartridgeMode,
-    /// ROML, at `$8000`.
-    pub low: CartridgeRom,
-    /// ROMH, at `$A000`, or at `$E000` in Ultimax mode.
-    pub high: CartridgeRom,
-}
-
 /// The levels that a cartridge puts on EXROM and GAME.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CartridgeMode {

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::banking::{Area, Blocks, MemoryMap};
+use super::expansion::Select;
 use super::memory::Memory;
 use super::port::ProcessorPort;
 use crate::vic::{Register, Vic, VideoMemory};
-use crate::{Address, Bus, Cycle, Direction, InterruptSource, Model, Peripherals, Region, Roms, Signals, Stop, View};
+use crate::{
+    Address, Bus, Cycle, Direction, InterruptSource, Mapped, Model, Peripherals, Region, Roms, Signals, Stop, View,
+};
 
 const DEBUG_CART: Address = 0xd7ff;
 /// Reads and writes below this reach the processor port.
@@ -59,7 +62,7 @@ impl Board {
     pub(super) fn remap(&mut self) {
         let bank: Address = self.memory.video_bank;
         let graphics: std::ops::Range<Address> = self.chips.vic.graphics_memory();
-        self.chips.map = MemoryMap::of(self.chips.port.banking_lines(), self.memory.cartridge_mode());
+        self.chips.map = MemoryMap::of(self.chips.port.banking_lines(), self.memory.expansion.mode());
         self.chips.watched_writes = Blocks::spanning(bank | graphics.start, bank | (graphics.end - 1))
             .union(Blocks::spanning(bank | 0x3800, bank | 0x3fff))
             .union(self.chips.map.writes_outside_ram);
@@ -105,8 +108,8 @@ impl Board {
             Area::Kernal => Some(self.memory.roms.kernal[offset]),
             Area::Basic => Some(self.memory.roms.basic[offset]),
             Area::Characters => Some(self.memory.roms.characters[offset & 0xfff]),
-            Area::CartridgeLow => self.memory.cartridge.as_ref().map(|cartridge| cartridge.low[offset]),
-            Area::CartridgeHigh => self.memory.cartridge.as_ref().map(|cartridge| cartridge.high[offset]),
+            Area::CartridgeLow => self.memory.expansion.rom(Select::Low).map(|rom| rom[offset]),
+            Area::CartridgeHigh => self.memory.expansion.rom(Select::High).map(|rom| rom[offset]),
             Area::Io | Area::Open => None,
         }
     }
@@ -133,6 +136,7 @@ impl Board {
                 value
             }
             Device::Colour(index) => self.open_bus(now + 1) & 0xf0 | self.memory.colours[index],
+            Device::Expansion => self.memory.expansion.read_register(address).unwrap_or_else(|| self.open_bus(now + 1)),
             Device::Nothing => self.open_bus(now + 1),
         }
     }
@@ -179,7 +183,13 @@ impl Board {
                 self.chips.peripherals.write(address, value, now, &mut self.chips.signals);
                 self.follow_peripherals(end);
             }
-            Device::Nothing => {}
+            Device::Expansion if self.memory.expansion.has_register(address) => {
+                // In Ultimax mode the VIC-II reads the cartridge too, so it must finish with the old bank first.
+                self.catch_up_vic(end);
+                self.memory.expansion.write_register(address, value);
+                self.remap();
+            }
+            Device::Expansion | Device::Nothing => {}
         }
     }
 }
@@ -191,6 +201,7 @@ enum Device {
     /// The SID or a CIA.
     Peripheral,
     Colour(usize),
+    Expansion,
     Nothing,
 }
 
@@ -202,6 +213,7 @@ impl Device {
             0xd000..0xd400 => Self::Vic(address as u8 & 0x3f),
             0xd400..0xd800 | 0xdc00..0xde00 => Self::Peripheral,
             0xd800..0xdc00 => Self::Colour(usize::from(address & 0x3ff)),
+            0xde00..0xe000 => Self::Expansion,
             _ => Self::Nothing,
         }
     }
@@ -218,6 +230,9 @@ impl View for Board {
                 Device::Peripheral => self.chips.peripherals.peek(address, now),
                 // The top bits are noise from the open bus, which nobody looking on wants.
                 Device::Colour(index) => self.memory.colours[index],
+                Device::Expansion => {
+                    self.memory.expansion.read_register(address).unwrap_or_else(|| vic().open_bus(&memory))
+                }
                 Device::Nothing => vic().open_bus(&memory),
             }
         })
@@ -233,10 +248,22 @@ impl View for Board {
             return if address < PORT_END { Region::Io } else { Region::Ram };
         }
         match self.chips.map.area(address) {
-            Area::Io if address < 0xde00 => Region::Io,
+            Area::Io if address < 0xde00 || self.memory.expansion.has_register(address) => Region::Io,
             Area::Io | Area::Open => Region::UnmodelledIo,
             Area::Basic | Area::Kernal if !self.memory.roms.is_modelled(address) => Region::UnmodelledRom,
             _ => Region::Rom,
+        }
+    }
+
+    fn mapped(&self, address: Address) -> Mapped {
+        match self.chips.map.area(address) {
+            Area::Ram if address >= PORT_END => Mapped::Ram,
+            Area::Ram | Area::Io => Mapped::Io,
+            Area::Basic => Mapped::Basic,
+            Area::Kernal => Mapped::Kernal,
+            Area::Characters => Mapped::Characters,
+            Area::CartridgeLow | Area::CartridgeHigh => Mapped::Cartridge { bank: self.memory.expansion.bank() },
+            Area::Open => Mapped::Nothing,
         }
     }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::banking::{Cartridge, CartridgeMode};
+use super::banking::CartridgeMode;
+use super::expansion::{CartridgeRom, Expansion, Select};
 use crate::vic::VideoMemory;
 use crate::{Address, Ram, Roms};
 
@@ -12,26 +13,24 @@ pub(super) struct Memory {
     /// Four bits in each.
     pub(super) colours: [u8; 0x400],
     pub(super) roms: Arc<Roms>,
-    pub(super) cartridge: Option<Arc<Cartridge>>,
+    pub(super) expansion: Expansion,
     /// The first address of the VIC-II's bank.
     pub(super) video_bank: Address,
 }
 
 impl Memory {
     pub(super) fn new(roms: Arc<Roms>) -> Self {
-        Self { ram: Ram::default(), colours: [0; _], roms, cartridge: None, video_bank: 0 }
-    }
-
-    pub(super) fn cartridge_mode(&self) -> Option<CartridgeMode> {
-        self.cartridge.as_ref().map(|cartridge| cartridge.mode)
+        Self { ram: Ram::default(), colours: [0; _], roms, expansion: Expansion::Empty, video_bank: 0 }
     }
 
     /// For fetches outside the three cycles in which the VIC-II waits for the bus.
     #[inline]
     pub(super) fn video(&self) -> VideoMemory<'_> {
-        let (rom, rom_window): (&[u8; 0x1000], Address) = match self.cartridge.as_deref() {
-            Some(Cartridge { mode: CartridgeMode::Ultimax, high, .. }) => (&high.as_chunks().0[1], 0x3000),
-            _ => (&self.roms.characters, if self.video_bank & 0x4000 == 0 { 0x1000 } else { VideoMemory::NO_ROM }),
+        let is_ultimax: bool = self.expansion.mode() == Some(CartridgeMode::Ultimax);
+        let high: Option<&CartridgeRom> = if is_ultimax { self.expansion.rom(Select::High) } else { None };
+        let (rom, rom_window): (&[u8; 0x1000], Address) = match high {
+            Some(high) => (&high.as_chunks().0[1], 0x3000),
+            None => (&self.roms.characters, if self.video_bank & 0x4000 == 0 { 0x1000 } else { VideoMemory::NO_ROM }),
         };
         VideoMemory {
             ram: self.ram.bytes(),
@@ -47,8 +46,6 @@ impl Memory {
         self.ram.restore(&original.ram);
         self.colours = original.colours;
         self.video_bank = original.video_bank;
-        if self.cartridge.as_ref().map(Arc::as_ptr) != original.cartridge.as_ref().map(Arc::as_ptr) {
-            self.cartridge.clone_from(&original.cartridge);
-        }
+        self.expansion.restore(&original.expansion);
     }
 }

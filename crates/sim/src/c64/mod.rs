@@ -2,6 +2,7 @@
 
 mod banking;
 mod board;
+mod expansion;
 mod memory;
 mod port;
 #[cfg(test)]
@@ -15,11 +16,13 @@ use rasterline_isa::Cpu;
 
 use crate::vic::VideoMemory;
 use crate::{
-    Address, Cycle, Direction, Frame, Machine, Model, Observer, Peripherals, Processor, Ram, Region, Roms, SpriteState,
-    Stop, VicState, View,
+    Address, Bus, Cycle, Direction, Frame, Machine, Model, Observer, Peripherals, Processor, Ram, Region, Roms,
+    SpriteState, Stop, VicState, View,
 };
-pub use banking::{Cartridge, CartridgeMode, CartridgeRom};
+pub use banking::CartridgeMode;
 use board::Board;
+use expansion::Expansion;
+pub use expansion::{Cartridge, CartridgeRom};
 
 /// A C64 with a 6569 or a 6567R8.
 #[derive(Clone)]
@@ -44,7 +47,7 @@ impl C64 {
 
     pub fn set_cartridge(&mut self, cartridge: Option<Arc<Cartridge>>) {
         self.board.catch_up_vic(self.cycle());
-        self.board.memory.cartridge = cartridge;
+        self.board.memory.expansion = cartridge.as_deref().map(Expansion::from).unwrap_or_default();
         self.board.remap();
     }
 
@@ -86,11 +89,6 @@ impl C64 {
     /// What a monitor shows in mid-frame: [`C64::frame`], under the lines that the beam has drawn since.
     pub fn screen(&self) -> Option<Frame> {
         self.board.chips.vic.screen()
-    }
-
-    /// Runs the VIC-II a cycle and a pixel at a time. It is many times slower, and nothing else changes.
-    pub fn use_plain_vic(&mut self) {
-        self.board.chips.vic.is_plain = true;
     }
 
     pub fn vic_state(&self) -> VicState {
@@ -137,23 +135,14 @@ impl Machine for C64 {
         self.explain(stop)
     }
 
-    fn return_from_subroutine(&mut self) {
-        self.processor.return_from_subroutine(&mut *self.board);
+    #[inline]
+    fn parts(&self) -> (&Processor, &impl View) {
+        (&self.processor, &*self.board)
     }
 
     #[inline]
-    fn processor(&self) -> &Processor {
-        &self.processor
-    }
-
-    #[inline]
-    fn processor_mut(&mut self) -> &mut Processor {
-        &mut self.processor
-    }
-
-    #[inline]
-    fn view(&self) -> &impl View {
-        &*self.board
+    fn parts_mut(&mut self) -> (&mut Processor, &mut impl Bus) {
+        (&mut self.processor, &mut *self.board)
     }
 
     #[inline]

@@ -5,6 +5,25 @@
 //! is the plain chip, a cycle and a pixel at a time. `span` does the same to many cycles at once.
 //!
 //! Times called `end` count the cycles that have begun: the CPU's access in cycle `now` comes at `end = now + 1`.
+//!
+//! # An example of catching up
+//!
+//! Take a PAL line that is no bad line and has no sprites, and count its cycles from 1 to 63. The program switches fonts
+//! by a store to `$D018` in cycle 30.
+//!
+//! 1. Every line may raise an interrupt or begin a bad line, so its first cycle is an event. The bus calls
+//!    [`Vic::catch_up`], and the chip finishes the line before and runs cycle 1. [`Vic::next_event`] then finds no
+//!    request for the bus in this line, and names the first cycle of the next.
+//! 2. The CPU runs cycles 2 to 29 and the chip does nothing. Nobody can tell, because whatever could see or change
+//!    the chip's work makes it catch up first, be that a register, the open bus or a write to the font on show.
+//! 3. The store is such an access. The chip makes up the cycles that it has missed, with the old font, in two spans:
+//!    one for the left margin and one for the middle of the line. Only then does the register change.
+//! 4. The rest of the line waits for the next event, and is drawn then, with the new font.
+//!
+//! A store to a colour register is cheaper still: the painter only notes its cycle, and the chip stays behind.
+//!
+//! Had it been a bad line, step 1 would have named cycle 12, in which BA goes low. The first read from then on waits
+//! in `Bus::wait`, which lets the chip run ahead to the end of its fetches and adds the difference to the CPU's clock.
 
 mod border;
 mod display;
