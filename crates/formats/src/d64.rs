@@ -91,13 +91,13 @@ fn sectors_on(track: u8) -> u8 {
     }
 }
 
-struct Disk {
+struct DiskBuilder {
     bytes: Vec<u8>,
     /// For each track from 1, a bit for each free sector.
     free: [u32; TRACKS as usize],
 }
 
-impl Disk {
+impl DiskBuilder {
     fn sector(&mut self, sector: Sector) -> &mut [u8] {
         let before: usize = (1..sector.track).map(|track| usize::from(sectors_on(track))).sum();
         &mut self.bytes[(before + usize::from(sector.number)) * SECTOR_SIZE..][..SECTOR_SIZE]
@@ -173,8 +173,10 @@ pub fn write(title: &str, id: &str, files: &[DiskFile]) -> Result<Vec<u8>, DiskE
         () if needed > FREE_BLOCKS => return Err(DiskError::Full { needed }),
         () => {}
     }
-    let mut disk: Disk =
-        Disk { bytes: vec![0; IMAGE_SIZE], free: std::array::from_fn(|index| (1 << sectors_on(index as u8 + 1)) - 1) };
+    let mut disk = DiskBuilder {
+        bytes: vec![0; IMAGE_SIZE],
+        free: std::array::from_fn(|index| (1 << sectors_on(index as u8 + 1)) - 1),
+    };
     disk.take(DIRECTORY_TRACK, 0);
     let mut names: HashSet<[u8; NAME_LENGTH]> = HashSet::new();
     let mut entries: Vec<[u8; ENTRY_SIZE]> = Vec::new();

@@ -1,6 +1,6 @@
 //! Files that hold one stretch of memory: PRG, raw and Apple DOS.
 
-use rasterline_object::{Address, Block, Image, MEMORY_SIZE, OutputFormat};
+use rasterline_object::{Address, BASIC_START, Block, Image, MEMORY_SIZE, OutputFormat};
 use thiserror::Error;
 
 const SYS_TOKEN: u8 = 0x9E;
@@ -18,7 +18,7 @@ pub enum FlatError {
 /// The whole image, from its first byte to its last, behind the format's header. An image with no bytes gives a file
 /// with none.
 pub fn write(image: &Image, format: OutputFormat) -> Vec<u8> {
-    let Some(Block { address, bytes }) = image.flatten() else { return Vec::new() };
+    let Some(Block { address, bytes, .. }) = image.flatten() else { return Vec::new() };
     match format {
         OutputFormat::Raw => bytes,
         OutputFormat::Prg => [&address.to_le_bytes(), &bytes[..]].concat(),
@@ -32,7 +32,7 @@ pub fn read_raw(bytes: &[u8], address: Address) -> Result<Image, FlatError> {
     if excess > 0 {
         return Err(FlatError::PastEndOfMemory { address, size: bytes.len(), excess });
     }
-    let block: Option<Block> = (!bytes.is_empty()).then(|| Block { address, bytes: bytes.to_vec() });
+    let block: Option<Block> = (!bytes.is_empty()).then(|| Block::new(address, bytes.to_vec()));
     Ok(Image { blocks: block.into_iter().collect(), entry: Some(address), ..Image::default() })
 }
 
@@ -52,13 +52,13 @@ pub fn start_address(image: &Image) -> Option<Address> {
 }
 
 /// Where BASIC programs start on the C64, the PET, the VIC-20 and Plus/4, and the C128.
-const BASIC_STARTS: [Address; 5] = [0x0801, 0x0401, 0x1001, 0x1201, 0x1C01];
+const BASIC_STARTS: [Address; 5] = [BASIC_START, 0x0401, 0x1001, 0x1201, 0x1C01];
 
 /// The number after the first `SYS` of the image's BASIC program, if it has one and that is a plain number.
 pub fn basic_sys(image: &Image) -> Option<Address> {
     // A program may load a few bytes lower, or carry other data below a C64's BASIC.
     let first: Address = image.blocks.first()?.address;
-    let starts = BASIC_STARTS.into_iter().filter(|&start| start == BASIC_STARTS[0] || start.wrapping_sub(first) <= 1);
+    let starts = BASIC_STARTS.into_iter().filter(|&start| start == BASIC_START || start.wrapping_sub(first) <= 1);
     starts.into_iter().find_map(|start| {
         let block: &Block =
             image.blocks.iter().find(|block| block.address <= start && u32::from(start) < block.end())?;
@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn headers_precede_the_filled_image() {
-        let blocks = vec![Block { address: 0x1000, bytes: vec![1] }, Block { address: 0x1002, bytes: vec![2] }];
+        let blocks = vec![Block::new(0x1000, vec![1]), Block::new(0x1002, vec![2])];
         let image = Image { blocks, gap_fill: 0xFF, ..Image::default() };
         assert_eq!(write(&image, OutputFormat::Raw), [1, 0xFF, 2]);
         assert_eq!(write(&image, OutputFormat::Prg), [0x00, 0x10, 1, 0xFF, 2]);

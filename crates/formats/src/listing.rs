@@ -35,7 +35,7 @@ pub fn write(image: &Image, sources: &SourceMap) -> String {
     if image.rows.is_empty()
         && let Some((file, _)) = sources.files().next()
     {
-        listing.open.push(Frame { expansion: None, file, is_macro: false, next_line: 1 });
+        listing.open.push(OpenSource { expansion: None, file, is_macro: false, next_line: 1 });
         listing.close_down_to(0);
     }
     listing.text
@@ -43,7 +43,7 @@ pub fn write(image: &Image, sources: &SourceMap) -> String {
 
 /// A file or a macro call that is being listed.
 #[derive(Clone, Copy)]
-struct Frame {
+struct OpenSource {
     expansion: Option<ExpansionId>,
     file: FileId,
     is_macro: bool,
@@ -57,7 +57,7 @@ struct Listing<'a> {
     labels: HashMap<(FileId, usize), i64>,
     text: String,
     /// Outermost first.
-    open: Vec<Frame>,
+    open: Vec<OpenSource>,
     /// The file that the latest heading names.
     heading: Option<FileId>,
     /// The statements of the latest line that have been shown; meeting one again means that a loop repeats the line.
@@ -75,12 +75,12 @@ impl Listing<'_> {
         path.push((site, None));
         for (depth, &(site, kind)) in path.iter().rev().enumerate() {
             let location: Location = self.sources.location(site.span);
-            let is_open = |frame: &Frame| frame.expansion == site.expansion && frame.file == location.file;
+            let is_open = |source: &OpenSource| source.expansion == site.expansion && source.file == location.file;
             if !self.open.get(depth).is_some_and(is_open) {
                 self.close_down_to(depth);
                 let is_macro: bool = kind == Some(ExpansionKind::Macro);
                 let next_line: usize = if is_macro { location.line } else { 1 };
-                self.open.push(Frame { expansion: site.expansion, file: location.file, is_macro, next_line });
+                self.open.push(OpenSource { expansion: site.expansion, file: location.file, is_macro, next_line });
             }
             let is_last: bool = depth + 1 == path.len();
             let is_in_open_call: bool = !is_last
@@ -103,11 +103,11 @@ impl Listing<'_> {
 
     /// Shows the lines before `line` that made no bytes, and says whether `line` itself needs showing.
     fn advance_to(&mut self, line: usize, statement: Site) -> bool {
-        let Some(&frame) = self.open.last() else { return false };
-        if !frame.is_macro {
-            (frame.next_line..line).for_each(|skipped| self.show("", Some(skipped)));
+        let Some(&source) = self.open.last() else { return false };
+        if !source.is_macro {
+            (source.next_line..line).for_each(|skipped| self.show("", Some(skipped)));
         }
-        let is_latest: bool = line + 1 == frame.next_line
+        let is_latest: bool = line + 1 == source.next_line
             && self.seen.iter().next().is_none_or(|seen| {
                 seen.expansion != statement.expansion || self.sources.location(seen.span).line == line
             });
@@ -116,17 +116,17 @@ impl Listing<'_> {
         }
         let is_new: bool = self.seen.is_empty();
         self.seen.insert(statement);
-        if let Some(frame) = self.open.last_mut() {
-            frame.next_line = frame.next_line.max(line + 1);
+        if let Some(source) = self.open.last_mut() {
+            source.next_line = source.next_line.max(line + 1);
         }
         is_new
     }
 
     /// Shows the rest of each file that is nested deeper than `depth`.
     fn close_down_to(&mut self, depth: usize) {
-        while let Some(&frame) = self.open.last().filter(|_| self.open.len() > depth) {
-            if !frame.is_macro {
-                (frame.next_line..=self.sources.file(frame.file).line_count())
+        while let Some(&source) = self.open.last().filter(|_| self.open.len() > depth) {
+            if !source.is_macro {
+                (source.next_line..=self.sources.file(source.file).line_count())
                     .for_each(|line| self.show("", Some(line)));
             }
             self.open.pop();
@@ -153,19 +153,19 @@ impl Listing<'_> {
         }
     }
 
-    /// Writes the columns on the left and, if there is one, a line of the innermost frame.
+    /// Writes the columns on the left and, if there is one, a line of the innermost source.
     fn show(&mut self, columns: &str, line: Option<usize>) {
-        let (Some(line), Some(frame)) = (line, self.open.last()) else {
+        let (Some(line), Some(source)) = (line, self.open.last()) else {
             let _ = writeln!(self.text, "{}", columns.trim_end());
             return;
         };
-        let file: &SourceFile = self.sources.file(frame.file);
-        if !frame.is_macro && self.heading.replace(frame.file) != Some(frame.file) {
+        let file: &SourceFile = self.sources.file(source.file);
+        if !source.is_macro && self.heading.replace(source.file) != Some(source.file) {
             let _ = writeln!(self.text, "\n; {}", file.path().display());
         }
-        let label: Option<&i64> = self.labels.get(&(frame.file, line)).filter(|_| columns.is_empty());
+        let label: Option<&i64> = self.labels.get(&(source.file, line)).filter(|_| columns.is_empty());
         let columns: String = label.map_or_else(|| columns.to_owned(), |address| format!("{address:04x}"));
-        let marks: String = ">".repeat(self.open.iter().filter(|frame| frame.is_macro).count());
+        let marks: String = ">".repeat(self.open.iter().filter(|source| source.is_macro).count());
         let text: String = format!("{columns:<25} {line:>6}{marks:<1} {}", file.line(line - 1));
         let _ = writeln!(self.text, "{}", text.trim_end());
     }

@@ -52,7 +52,7 @@ fn blocks(inputs: &Inputs<'_>, placement: &Placement, contents: &Contents<'_>) -
         let bytes: &[u8] = &contents.of(key)[(part.start - load) as usize..(part.end - load) as usize];
         match blocks.last_mut() {
             Some(block) if block.end() == part.start => block.bytes.extend_from_slice(bytes),
-            _ => blocks.push(Block { address: part.start as Address, bytes: bytes.to_vec() }),
+            _ => blocks.push(Block::new(part.start as Address, bytes.to_vec())),
         }
     }
     blocks
@@ -79,6 +79,7 @@ fn symbols(id: ObjectId, object: &Object, values: &Values<'_>) -> impl Iterator<
             name: symbol.name.clone(),
             kind: symbol.kind,
             in_unnamed_scope: symbol.in_unnamed_scope,
+            bank: None,
             site: symbol.site,
         })
     })
@@ -102,6 +103,7 @@ fn imported_linker_symbols(inputs: &Inputs<'_>, placement: &Placement) -> Vec<Im
             value: symbol.value?,
             kind: SymbolKind::Constant,
             in_unnamed_scope: false,
+            bank: None,
             site: None,
         })
     })
@@ -118,6 +120,7 @@ fn placed_row(row: &Row, spot: Spot, contents: &[u8]) -> Option<ImageRow> {
         size: row.size,
         bytes: if is_room { Vec::new() } else { made.to_vec() },
         kind: row.kind,
+        bank: None,
         site: row.site,
     })
 }

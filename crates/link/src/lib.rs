@@ -37,6 +37,9 @@ use patch::Contents;
 use placement::Placement;
 use resolve::Values;
 
+/// A value, or the error that says why there is none.
+type Diagnosed<T = ()> = Result<T, Box<Diagnostic>>;
+
 /// The outcome of a link. After an error the image is incomplete, but the map still shows all that found room.
 #[derive(Clone, Debug, Default)]
 pub struct Linked {

@@ -15,7 +15,7 @@ fn section(name: &str, kind: SectionKind, size: u32) -> Section {
 
 fn symbol(name: String, value: Expression) -> Symbol {
     let (kind, address_size) = (SymbolKind::Label, AddressSize::Absolute);
-    Symbol { name, value, kind, address_size, exported: true, in_unnamed_scope: false, site: None }
+    Symbol { name, value, kind, address_size, exported: true, in_unnamed_scope: false, defined_at: None, site: None }
 }
 
 /// An object with a label at the start of each section, named by its number.

@@ -4,11 +4,20 @@ use rasterline_source::Site;
 
 use crate::{Address, InstructionSets, NamedOutput, RowKind, SavedFile, SymbolKind};
 
+rasterline_source::id! {
+    /// An index into [`Image::banks`].
+    pub BankId
+}
+
 /// What the linker makes, and what a program file with a label file is read into.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Image {
-    /// By ascending address. None is empty and no two overlap.
+    /// What loading puts into memory, by ascending address. None is empty, no two overlap, and none names a bank.
     pub blocks: Vec<Block>,
+    /// Empty unless debug information was asked for.
+    pub banks: Vec<Bank>,
+    /// The bytes of every bank, loaded or not, at the addresses where they run. Those of one bank do not overlap.
+    pub banked_blocks: Vec<Block>,
     /// Room that the program has claimed but does not load: its variables.
     pub reservations: Vec<Reservation>,
     pub symbols: Vec<ImageSymbol>,
@@ -23,11 +32,24 @@ pub struct Image {
     pub saved_files: Vec<SavedFile>,
 }
 
-/// Bytes and where they load. They end at or before `$FFFF`.
+/// Bytes that are not always at the addresses that they were assembled for: others are assembled for the same
+/// addresses, or they load elsewhere and the program copies them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bank {
+    /// That of its ld65 memory area or its segment, or else its first label or address.
+    pub name: String,
+    /// The `bank` of its ld65 memory area.
+    pub number: Option<u32>,
+    /// It loads in one place and runs in another.
+    pub is_copied: bool,
+}
+
+/// Bytes and their address. They end at or before `$FFFF`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
     pub address: Address,
     pub bytes: Vec<u8>,
+    pub bank: Option<BankId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +68,8 @@ pub struct ImageSymbol {
     pub kind: SymbolKind,
     /// See [`Symbol::in_unnamed_scope`](crate::Symbol::in_unnamed_scope).
     pub in_unnamed_scope: bool,
+    /// The bank in which a label was defined.
+    pub bank: Option<BankId>,
     pub site: Option<Site>,
 }
 
@@ -58,10 +82,16 @@ pub struct ImageRow {
     /// Kept here, since a later statement may reuse the addresses. Empty for mere room.
     pub bytes: Vec<u8>,
     pub kind: RowKind,
+    pub bank: Option<BankId>,
     pub site: Site,
 }
 
 impl Block {
+    /// A block that is in no bank.
+    pub fn new(address: Address, bytes: Vec<u8>) -> Block {
+        Block { address, bytes, bank: None }
+    }
+
     /// The address after the last byte.
     pub fn end(&self) -> u32 {
         u32::from(self.address) + self.bytes.len() as u32
@@ -77,6 +107,6 @@ impl Image {
             bytes.resize(usize::from(block.address - address), self.gap_fill);
             bytes.extend_from_slice(&block.bytes);
         }
-        Some(Block { address, bytes })
+        Some(Block::new(address, bytes))
     }
 }

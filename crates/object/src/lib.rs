@@ -9,12 +9,12 @@ mod zero_page;
 
 pub use expression::{ArithmeticError, BinaryOperator, Expression, UnaryOperator};
 pub use field::{Accepts, ByteOrder, Field};
-pub use image::{Block, Image, ImageRow, ImageSymbol, Reservation};
+pub use image::{Bank, BankId, Block, Image, ImageRow, ImageSymbol, Reservation};
 pub use object::{
     AddressSize, Assertion, Fixup, Import, ImportId, InstructionSets, NamedOutput, Object, OutputFormat, Overlap, Row,
     RowKind, SavedFile, Section, SectionId, SectionKind, Symbol, SymbolKind,
 };
-pub use reserved_names::{Bank, TableEntry};
+pub use reserved_names::{BankImport, TableEntry};
 pub use zero_page::ZeroPageSet;
 
 /// A place in the 64 KB address space.
@@ -22,6 +22,9 @@ pub type Address = u16;
 
 /// A distance in bytes from the start of a section.
 pub type Offset = u32;
+
+/// Where a C64 keeps its BASIC program, and so where most programs load.
+pub const BASIC_START: Address = 0x0801;
 
 /// The size of the address space.
 pub const MEMORY_SIZE: u32 = 0x1_0000;

@@ -42,6 +42,17 @@ pub struct Object {
     pub zero_page_in_use: ZeroPageSet,
 }
 
+impl Object {
+    /// The value of one of its symbols, if that does not wait for the linker.
+    pub fn fixed_value(&self, symbol: &Symbol) -> Option<i64> {
+        match symbol.value {
+            Expression::Constant(value) => Some(value),
+            Expression::Section(id, offset) => offset.checked_add(self.sections[id.index()].address?.into()),
+            _ => None,
+        }
+    }
+}
+
 /// The kinds of opcode that the code uses beyond the documented NMOS ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct InstructionSets {
@@ -147,6 +158,9 @@ pub struct Symbol {
     pub exported: bool,
     /// Defined in a macro call, loop or other scope without a name. A symbol that is not wins over one that is.
     pub in_unnamed_scope: bool,
+    /// Where a label with a fixed address stands among the bytes, which tells overlays apart. Only debug information
+    /// has it.
+    pub defined_at: Option<(SectionId, Offset)>,
     pub site: Option<Site>,
 }
 

@@ -2,24 +2,24 @@
 
 /// An import whose value is the `bank` of the memory area in which something runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bank<'a> {
+pub enum BankImport<'a> {
     OfSegment(&'a str),
     /// Of another object's export.
     OfSymbol(&'a str),
 }
 
-impl<'a> Bank<'a> {
+impl<'a> BankImport<'a> {
     pub fn import_name(self) -> String {
         match self {
-            Bank::OfSegment(name) => format!(".bank(\"{name}\")"),
-            Bank::OfSymbol(name) => format!(".bank({name})"),
+            BankImport::OfSegment(name) => format!(".bank(\"{name}\")"),
+            BankImport::OfSymbol(name) => format!(".bank({name})"),
         }
     }
 
-    pub fn of_import(name: &'a str) -> Option<Bank<'a>> {
+    pub fn of_import(name: &'a str) -> Option<BankImport<'a>> {
         let inner: &str = name.strip_prefix(".bank(")?.strip_suffix(')')?;
         let segment: Option<&str> = inner.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-        Some(segment.map_or(Bank::OfSymbol(inner), Bank::OfSegment))
+        Some(segment.map_or(BankImport::OfSymbol(inner), BankImport::OfSegment))
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn new_disc(program: &Program, path: &Path) -> Result<Vec<u8>> {
     let whole: Option<Block> = program.image.flatten().filter(|_| program.image.saved_files.is_empty());
     let mut disc: Disc =
         Disc::new(&Label { boot_file: whole.is_some().then(|| name.clone()), ..Label::default() }).map_err(failed)?;
-    if let Some(Block { address, bytes }) = whole {
+    if let Some(Block { address, bytes, .. }) = whole {
         let entry: Address = program.image.entry.unwrap_or(address);
         disc.add(&name, &bytes, address.into(), entry.into()).map_err(failed)?;
     }

@@ -223,6 +223,7 @@ impl Assembler {
                 in_unnamed_scope: !is_export
                     && (self.symbols.is_in_unnamed_scope(symbol)
                         || self.names.bytes(symbol.key.name).contains(&LOCAL_MARK)),
+                defined_at: None,
                 site: symbol.site,
             })
         };

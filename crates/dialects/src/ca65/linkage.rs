@@ -4,7 +4,7 @@ use rasterline_asm::directives::Assert;
 use rasterline_asm::functions::{Body, Function};
 use rasterline_asm::syntax::{ExprId, ExprList, Parser, Statement};
 use rasterline_asm::{Assembler, Base, Binding, Operation, Outcome, ScopeId, SymbolId, Value};
-use rasterline_object::{AddressSize, Bank, BinaryOperator, Field, SectionId, SectionKind, TableEntry};
+use rasterline_object::{AddressSize, BankImport, BinaryOperator, Field, SectionId, SectionKind, TableEntry};
 use rasterline_source::{Diagnostic, Name, Severity, Site, Span};
 
 use super::expression::{Path, constant_in};
@@ -160,10 +160,10 @@ fn bank(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
         ref value if value.looks_ahead() => return assembler.defer(Operation::Call(&BANK), arguments.to_vec()),
         Value::Unknown => return Ok(Value::Unknown),
         Value::Relative(Base::Section(id, _), _) => {
-            Bank::OfSegment(&assembler.sections()[id.index()].name).import_name()
+            BankImport::OfSegment(&assembler.sections()[id.index()].name).import_name()
         }
         Value::Relative(Base::Import(id, _), _) => {
-            Bank::OfSymbol(&assembler.object_mut().imports[id.index()].name).import_name()
+            BankImport::OfSymbol(&assembler.object_mut().imports[id.index()].name).import_name()
         }
         _ => return Err(Diagnostic::error("`.bank` needs a label in a segment, or an import").into()),
     };

@@ -26,7 +26,7 @@ pub(super) fn wrap(image: &Image) -> Result<Image, CartridgeError> {
         return Err(CartridgeError::CannotCopy(INPUT_OUTPUT.max(program.address.into())));
     }
     let bytes: Vec<u8> = [&code(program.address, pages as u8, start)[..], &program.bytes].concat();
-    Ok(Image { blocks: vec![Block { address: LOW_ROM, bytes }], gap_fill: BLANK, ..Image::default() })
+    Ok(Image { blocks: vec![Block::new(LOW_ROM, bytes)], gap_fill: BLANK, ..Image::default() })
 }
 
 #[rustfmt::skip]

@@ -122,17 +122,13 @@ impl Cartridge {
 
     /// The ROMs at the addresses where the CPU sees them.
     pub fn blocks(&self) -> Vec<Block> {
-        let low: Block = Block { address: LOW_ROM, bytes: self.low.to_vec() };
+        let low: Block = Block::new(LOW_ROM, self.low.to_vec());
         match self.mode {
             Mode::Normal8K => vec![low],
-            Mode::Normal16K => vec![Block { address: LOW_ROM, bytes: [*self.low, *self.high].concat() }],
+            Mode::Normal16K => vec![Block::new(LOW_ROM, [*self.low, *self.high].concat())],
             Mode::Ultimax => {
                 let is_used: bool = self.low.iter().any(|&byte| byte != self.low[0]);
-                is_used
-                    .then_some(low)
-                    .into_iter()
-                    .chain([Block { address: ULTIMAX_ROM, bytes: self.high.to_vec() }])
-                    .collect()
+                is_used.then_some(low).into_iter().chain([Block::new(ULTIMAX_ROM, self.high.to_vec())]).collect()
             }
         }
     }
@@ -143,7 +139,7 @@ impl Cartridge {
         let mut file: Vec<u8> = [&SIGNATURE[..], &size, &VERSION_AND_HARDWARE, &self.mode.lines(), &[0; 6]].concat();
         file.extend(name.bytes().filter(u8::is_ascii).map(|byte| byte.to_ascii_uppercase()).take(NAME_LENGTH));
         file.resize(HEADER_SIZE, 0);
-        for Block { address, bytes } in self.blocks() {
+        for Block { address, bytes, .. } in self.blocks() {
             let packet_size: [u8; 4] = ((CHIP_HEADER_SIZE + bytes.len()) as u32).to_be_bytes();
             let size: [u8; 2] = (bytes.len() as u16).to_be_bytes();
             file.extend([&b"CHIP"[..], &packet_size, &[0; 4], &address.to_be_bytes(), &size, &bytes].concat());
@@ -191,7 +187,7 @@ mod tests {
     use super::*;
 
     fn image(blocks: &[(Address, &[u8])]) -> Image {
-        let blocks = blocks.iter().map(|&(address, bytes)| Block { address, bytes: bytes.to_vec() }).collect();
+        let blocks = blocks.iter().map(|&(address, bytes)| Block::new(address, bytes.to_vec())).collect();
         Image { blocks, ..Image::default() }
     }
 

@@ -1,6 +1,7 @@
 //! The private section, for all that ELF cannot say. These declarations are its stored format: any change to them
 //! needs a new version, and the old ones must stay readable.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use rasterline_object::{
@@ -13,7 +14,7 @@ use super::wire::{Input, Wire, record};
 use super::{ElfError, Result};
 
 pub(super) const SECTION_NAME: &str = ".rasterline";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 record! {
     /// A source file. Its size tells whether it has changed since; 0 is unknown.
@@ -79,6 +80,22 @@ record! {
     }
 }
 
+/// A symbol's name and value. Tools may reorder the symbol table, so a position in it would not do.
+pub(super) type SymbolKey = (String, i64);
+
+record! {
+    struct BankRecord {
+        name: String,
+        number: Option<u32>,
+        is_copied: bool,
+        /// With the addresses at which they run. Segments cannot hold them, since banks may load over each other.
+        blocks: Vec<(Address, Vec<u8>)>,
+        labels: Vec<SymbolKey>,
+        /// For each of its statements: the position in the line table, and the load address.
+        statements: Vec<(usize, Address)>,
+    }
+}
+
 record! {
     /// Sections are numbered as the file's allocated sections are.
     #[derive(Default)]
@@ -99,6 +116,27 @@ record! {
         zero_page_offered: ZeroPageSet,
         zero_page_in_use: ZeroPageSet,
     }
+    since 2 {
+        /// In an object, where each label with a fixed address stands among the bytes.
+        definitions: Vec<(SymbolKey, (SectionId, Offset))>,
+        /// In an executable.
+        banks: Vec<BankRecord>,
+    }
+}
+
+/// Stored facts about symbols. Where several symbols have one key, each takes the next fact.
+pub(super) struct BySymbol<T>(HashMap<SymbolKey, Vec<T>>);
+
+impl<T> BySymbol<T> {
+    pub(super) fn new(facts: impl DoubleEndedIterator<Item = (SymbolKey, T)>) -> BySymbol<T> {
+        let mut stacks: HashMap<SymbolKey, Vec<T>> = HashMap::new();
+        facts.rev().for_each(|(key, fact)| stacks.entry(key).or_default().push(fact));
+        BySymbol(stacks)
+    }
+
+    pub(super) fn take(&mut self, name: &str, value: i64) -> Option<T> {
+        if self.0.is_empty() { None } else { self.0.get_mut(&(name.to_owned(), value))?.pop() }
+    }
 }
 
 /// The imports that expressions count in. They have their own list since tools may reorder the symbol table.
@@ -113,9 +151,9 @@ pub(super) fn encode(imports: &ImportRecords, extras: &Extras) -> Vec<u8> {
 }
 
 pub(super) fn decode(bytes: &[u8], section_count: usize) -> Result<(ImportRecords, Extras)> {
-    let mut input: Input<'_> = Input::new(bytes, section_count, 0);
-    match input.take::<u64>()? {
-        VERSION => {}
+    let mut input = Input::new(bytes, section_count)?;
+    match input.version {
+        1..=VERSION => {}
         0 => return Err(super::wire::damaged()),
         version => return Err(ElfError::LaterVersion(version)),
     }

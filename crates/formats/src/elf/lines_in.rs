@@ -24,6 +24,8 @@ type Slice<'a> = EndianSlice<'a, LittleEndian>;
 /// The addresses that one place in a source made.
 pub(super) struct Line {
     pub(super) addresses: Range<u32>,
+    /// How many come before it in the table.
+    pub(super) position: usize,
     is_code: bool,
     pub(super) site: Site,
 }
@@ -71,8 +73,8 @@ pub(super) fn read_lines(
     for place in last_places {
         finder.site(&table.files, place);
     }
-    let lines = table.spans.into_iter().filter_map(|(addresses, is_code, place)| {
-        Some(Line { addresses, is_code, site: finder.site(&table.files, place)? })
+    let lines = table.spans.into_iter().enumerate().filter_map(|(position, (addresses, is_code, place))| {
+        Some(Line { addresses, position, is_code, site: finder.site(&table.files, place)? })
     });
     Ok(lines.collect())
 }

@@ -4,6 +4,7 @@
 //! versioned section (`extras`), and wherever ignoring that would give wrong bytes a private relocation makes other
 //! linkers fail.
 
+mod banks;
 mod builder;
 mod extras;
 mod lines_in;
@@ -101,6 +102,7 @@ impl ElfError {
         match self {
             ElfError::NotElf => Some("`rasterline asm -c` makes an object from a source"),
             ElfError::LlvmBitcode => Some("compile it with -fno-lto"),
+            ElfError::LaterVersion(_) => Some("update rasterline, or build the file again from its source"),
             ElfError::Cc65 => Some("assemble its source again with `rasterline ca65`"),
             _ => None,
         }

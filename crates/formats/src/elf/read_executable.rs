@@ -3,8 +3,10 @@
 use goblin::elf::ProgramHeader;
 use goblin::elf::program_header::PT_LOAD;
 use goblin::elf::section_header::{SHN_UNDEF, SHT_NOBITS};
-use rasterline_object::{Address, Block, Image, ImageRow, ImageSymbol, MEMORY_SIZE, Reservation};
+use rasterline_object::{Address, BankId, Block, Image, ImageRow, ImageSymbol, MEMORY_SIZE, Reservation};
 
+use super::banks::{self, BankedStatements};
+use super::extras::Extras;
 use super::lines_in::read_lines;
 use super::parse::{self, ElfFile};
 use super::places::SourceFinder;
@@ -20,10 +22,11 @@ pub fn read_executable(bytes: &[u8], finder: &mut SourceFinder<'_>) -> Result<Im
     let is_loaded = |segment: &&ProgramHeader| segment.p_type == PT_LOAD && segment.p_filesz > 0;
     let mut segments: Vec<&ProgramHeader> = file.elf.program_headers.iter().filter(is_loaded).collect();
     segments.sort_by_key(|segment| segment.p_paddr);
-    let mut image: Image = Image {
+    let extras: Extras = file.extras()?.map(|(_, extras)| extras).unwrap_or_default();
+    let mut image = Image {
         blocks: blocks(&file, &segments)?,
         entry: Address::try_from(file.elf.entry).ok().filter(|&entry| entry != 0),
-        gap_fill: file.extras()?.map_or(0, |(_, extras)| extras.gap_fill),
+        gap_fill: extras.gap_fill,
         instruction_sets: file.instruction_sets(),
         ..Image::default()
     };
@@ -41,10 +44,12 @@ pub fn read_executable(bytes: &[u8], finder: &mut SourceFinder<'_>) -> Result<Im
             value: parse::value_of(&symbol),
             kind: parse::kind_of(&symbol),
             in_unnamed_scope: parse::is_in_unnamed_scope(&symbol),
+            bank: None,
             site: None,
         });
     }
-    image.rows = rows(&file, &segments, finder)?;
+    let banked: BankedStatements = banks::restore(extras.banks, &mut image)?;
+    image.rows = rows(&file, &segments, &image, &banked, finder)?;
     Ok(image)
 }
 
@@ -60,19 +65,41 @@ fn blocks(file: &ElfFile<'_>, segments: &[&ProgramHeader]) -> Result<Vec<Block>>
                 return Err(ElfError::corrupt(format!("two segments load at ${address:04x}")));
             }
             Some(block) if block.end() == address.into() => block.bytes.extend_from_slice(bytes),
-            _ => blocks.push(Block { address, bytes: bytes.to_vec() }),
+            _ => blocks.push(Block::new(address, bytes.to_vec())),
         }
     }
     Ok(blocks)
 }
 
-fn rows(file: &ElfFile<'_>, segments: &[&ProgramHeader], finder: &mut SourceFinder<'_>) -> Result<Vec<ImageRow>> {
+fn rows(
+    file: &ElfFile<'_>,
+    segments: &[&ProgramHeader],
+    image: &Image,
+    banked: &BankedStatements,
+    finder: &mut SourceFinder<'_>,
+) -> Result<Vec<ImageRow>> {
     let mut rows: Vec<ImageRow> = Vec::new();
     let mut is_taken: Vec<bool> = vec![false; MEMORY_SIZE as usize];
     let mut latest: usize = 0;
     for line in read_lines(file, |_| 0, finder)? {
         let (start, size): (u64, u64) = (line.addresses.start.into(), line.addresses.len() as u64);
-        // Overlays run at the same addresses. Their lines come in the order of their bytes, so each gets its own.
+        let mut add = |bytes: &[u8], load: usize, bank: Option<BankId>| {
+            rows.extend(line.rows(file, bytes).into_iter().map(|(part, kind)| ImageRow {
+                run_address: (start as usize + part.start) as Address,
+                load_address: (load + part.start) as Address,
+                size: part.len() as u32,
+                bytes: bytes[part].to_vec(),
+                kind,
+                bank,
+                site: line.site,
+            }));
+        };
+        if let Some(&(bank, load)) = banked.get(&line.position) {
+            add(banks::bytes(image, bank, start as usize, size as usize).unwrap_or_default(), load.into(), Some(bank));
+            continue;
+        }
+        // A file that names no banks may still have overlays. Their lines come in the order of their bytes, so each
+        // gets its own.
         let holds = |&index: &usize| {
             let segment: &ProgramHeader = segments[index];
             let offset: Option<u64> =
@@ -84,15 +111,7 @@ fn rows(file: &ElfFile<'_>, segments: &[&ProgramHeader], finder: &mut SourceFind
         let offset: u64 = start - segments[index].p_vaddr;
         let load: usize = (segments[index].p_paddr + offset) as usize;
         is_taken[load] = true;
-        let bytes: &[u8] = file.slice(segments[index].p_offset + offset, size)?;
-        rows.extend(line.rows(file, bytes).into_iter().map(|(part, kind)| ImageRow {
-            run_address: (start as usize + part.start) as Address,
-            load_address: (load + part.start) as Address,
-            size: part.len() as u32,
-            bytes: bytes[part].to_vec(),
-            kind,
-            site: line.site,
-        }));
+        add(file.slice(segments[index].p_offset + offset, size)?, load, None);
     }
     Ok(rows)
 }

@@ -8,11 +8,11 @@ use goblin::elf::sym::{STB_LOCAL, STB_WEAK};
 use goblin::elf::{Reloc, SectionHeader, Sym};
 use rasterline_object::{
     Address, AddressSize, Assertion, Expression, Field, Fixup, Import, ImportId, NamedOutput, Object, Offset, Row,
-    SavedFile, Section, SectionId, SectionKind, Symbol,
+    SavedFile, Section, SectionId, SectionKind, Symbol, SymbolKind,
 };
 use rasterline_source::Site;
 
-use super::extras::{Extras, FileName, ImportRecords, Place, SavedFileRecord, SymbolRecord};
+use super::extras::{BySymbol, Extras, FileName, ImportRecords, Place, SavedFileRecord, SymbolRecord};
 use super::lines_in::read_lines;
 use super::parse::{self, ElfFile};
 use super::places::SourceFinder;
@@ -229,6 +229,7 @@ impl Reader<'_, '_> {
                     address_size,
                     exported,
                     in_unnamed_scope: parse::is_in_unnamed_scope(&symbol),
+                    defined_at: None,
                     site: None,
                 });
             }
@@ -326,8 +327,15 @@ impl Reader<'_, '_> {
                 address_size,
                 exported,
                 in_unnamed_scope,
+                defined_at: None,
                 site: None,
             });
+        }
+        let mut definitions = BySymbol::new(extras.definitions.into_iter());
+        for index in 0..self.object.symbols.len() {
+            let symbol: &Symbol = &self.object.symbols[index];
+            let address: Option<i64> = self.object.fixed_value(symbol).filter(|_| symbol.kind == SymbolKind::Label);
+            self.object.symbols[index].defined_at = address.and_then(|address| definitions.take(&symbol.name, address));
         }
         let places: HashMap<String, Place> = extras.export_places.into_iter().collect();
         for symbol in self.object.symbols.iter_mut().filter(|symbol| symbol.exported) {

@@ -174,6 +174,7 @@ pub(super) fn export(name: String, value: Expression) -> Symbol {
         address_size: AddressSize::Absolute,
         exported: true,
         in_unnamed_scope: false,
+        defined_at: None,
         site: None,
     }
 }

@@ -144,13 +144,10 @@ fn an_executable_keeps_its_bytes_and_where_they_run() {
     let (sources, [first, second, _]) = sources();
     let row = |load_address, run_address, bytes: &[u8], site| {
         let kind = RowKind::Instruction { cmos: false };
-        ImageRow { run_address, load_address, size: 2, bytes: bytes.to_vec(), kind, site }
+        ImageRow { run_address, load_address, size: 2, bytes: bytes.to_vec(), kind, bank: None, site }
     };
     let image = Image {
-        blocks: vec![
-            Block { address: 0x1000, bytes: vec![0xA9, 1, 0xA2, 2, 7] },
-            Block { address: 0xFFFF, bytes: vec![9] },
-        ],
+        blocks: vec![Block::new(0x1000, vec![0xA9, 1, 0xA2, 2, 7]), Block::new(0xFFFF, vec![9])],
         rows: vec![row(0x1000, 0xC000, &[0xA9, 1], first), row(0x1002, 0xC000, &[0xA2, 2], second)],
         entry: Some(0x1004),
         gap_fill: 0xEA,

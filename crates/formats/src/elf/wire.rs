@@ -16,6 +16,7 @@ const DEEPEST_EXPRESSION: usize = 1000;
 
 pub(super) struct Input<'a> {
     bytes: EndianSlice<'a, LittleEndian>,
+    pub(super) version: u64,
     /// How many sections and imports an expression can refer to.
     sections: usize,
     imports: usize,
@@ -23,8 +24,12 @@ pub(super) struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn new(bytes: &'a [u8], sections: usize, imports: usize) -> Input<'a> {
-        Input { bytes: EndianSlice::new(bytes, LittleEndian), sections, imports, depth: 0 }
+    /// Reads the version with which `bytes` begin.
+    pub(super) fn new(bytes: &'a [u8], sections: usize) -> Result<Input<'a>> {
+        let mut input =
+            Input { bytes: EndianSlice::new(bytes, LittleEndian), version: 0, sections, imports: 0, depth: 0 };
+        input.version = input.take()?;
+        Ok(input)
     }
 
     pub(super) fn take<T: Wire>(&mut self) -> Result<T> {
@@ -114,19 +119,28 @@ choices! {
     UnaryOperator: UNARY_OPERATORS;
 }
 
-/// Declares a struct that is stored as its fields, in order.
+/// Declares a struct that is stored as its fields, in order. Those under `since N` are missing from earlier versions,
+/// and then read as their defaults.
 macro_rules! record {
-    ($(#[$attribute:meta])* struct $name:ident { $($(#[$field_attribute:meta])* $field:ident: $type:ty,)* }) => {
+    ($(#[$attribute:meta])* struct $name:ident { $($(#[$field_attribute:meta])* $field:ident: $type:ty,)* }
+     $(since $version:literal { $($(#[$later_attribute:meta])* $later:ident: $later_type:ty,)* })*) => {
         $(#[$attribute])*
-        pub(super) struct $name { $($(#[$field_attribute])* pub(super) $field: $type,)* }
+        pub(super) struct $name {
+            $($(#[$field_attribute])* pub(super) $field: $type,)*
+            $($($(#[$later_attribute])* pub(super) $later: $later_type,)*)*
+        }
 
         impl $crate::elf::wire::Wire for $name {
             fn put(&self, output: &mut Vec<u8>) {
                 $($crate::elf::wire::Wire::put(&self.$field, output);)*
+                $($($crate::elf::wire::Wire::put(&self.$later, output);)*)*
             }
 
             fn take(input: &mut $crate::elf::wire::Input<'_>) -> $crate::elf::Result<Self> {
-                Ok($name { $($field: input.take()?,)* })
+                Ok($name {
+                    $($field: input.take()?,)*
+                    $($($later: if input.version >= $version { input.take()? } else { Default::default() },)*)*
+                })
             }
         }
     };

@@ -5,6 +5,7 @@ use object::elf;
 use rasterline_object::{Address, Image, ImageRow, RowKind, SymbolKind};
 use rasterline_source::SourceMap;
 
+use super::banks;
 use super::builder::{ElfBuilder, describe_symbol};
 use super::extras::{self, Extras};
 use super::lines_out::{Statement, add_lines};
@@ -63,9 +64,10 @@ pub fn write_executable(name: &str, image: &Image, sources: &SourceMap) -> Resul
         is_instruction: matches!(row.kind, RowKind::Instruction { .. }),
         place: places.place(row.site),
     };
-    let statements: Vec<Statement> = image.rows.iter().filter(|row| !row.bytes.is_empty()).map(statement).collect();
+    let rows = image.rows.iter().filter(|row| !row.bytes.is_empty());
+    let statements: Vec<Statement> = rows.clone().map(statement).collect();
     add_lines(&mut builder, name, &places.files, &statements)?;
-    let extras: Extras = Extras { gap_fill: image.gap_fill, ..Extras::default() };
+    let extras = Extras { gap_fill: image.gap_fill, banks: banks::records(image, rows), ..Extras::default() };
     builder.add_bytes(extras::SECTION_NAME, extras::encode(&Vec::new(), &extras));
     builder.finish()
 }

@@ -123,6 +123,9 @@ impl Writer<'_> {
             if let Some(place) = self.place(symbol.site.filter(|_| symbol.exported)) {
                 self.extras.export_places.push((symbol.name.clone(), place));
             }
+            if let (Some(definition), Some(address)) = (symbol.defined_at, self.object.fixed_value(symbol)) {
+                self.extras.definitions.push(((symbol.name.clone(), address), definition));
+            }
             let Some((section, value)) = self.table_value(symbol, &fixed) else {
                 let Symbol { name, value, kind, address_size, exported, in_unnamed_scope, .. } = symbol.clone();
                 self.extras.symbols.push(SymbolRecord { name, value, kind, address_size, exported, in_unnamed_scope });

@@ -143,6 +143,7 @@ impl Reader<'_> {
                 value,
                 kind: kind.unwrap_or(guess),
                 in_unnamed_scope: unnamed,
+                bank: None,
                 site,
             });
         }

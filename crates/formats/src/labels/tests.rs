@@ -108,6 +108,7 @@ fn written_labels_are_unique_and_read_back() {
         value,
         kind: SymbolKind::Label,
         in_unnamed_scope,
+        bank: None,
         site: None,
     };
     let symbols =

@@ -56,6 +56,7 @@ pub(super) fn supply(objects: &mut Vec<Object>, config: &Config, options: &Confi
             address_size: AddressSize::Absolute,
             exported: true,
             in_unnamed_scope: false,
+            defined_at: None,
             site: None,
         };
         let sections: Vec<Section> = Vec::from_iter((!has_own).then_some(section));

@@ -1,18 +1,17 @@
 //! Gives each segment its addresses: area by area, and in each area one after another.
 
-use rasterline_object::{Bank, Expression, Import, Section};
+use rasterline_object::{BankImport, Expression, Import, Section};
 use rasterline_source::{Diagnostic, Severity};
 
 use super::grammar::Formula;
 use super::segments::{self, Segment};
 use super::symbols::Symbols;
 use super::{Area, Config, ConfigOptions, OUTPUT_MARK, Position, SegmentKind, SegmentRule};
+use crate::Diagnosed;
 use crate::inputs::{Inputs, SectionKey, has_bytes};
 use crate::map::{MapEntry, MemoryMap, Usage};
 use crate::placement::{LinkerSymbol, Placement, Spot};
 use crate::region::{Region, bytes};
-
-type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
 
 /// A memory area that has its addresses.
 pub(super) struct PlacedArea<'a> {
@@ -77,22 +76,22 @@ impl<'a> Plan<'a> {
         self.inputs.objects().flat_map(|(_, object)| &object.imports)
     }
 
-    fn number(&mut self, formula: &Formula, what: &str) -> Outcome<u32> {
+    fn number(&mut self, formula: &Formula, what: &str) -> Diagnosed<u32> {
         self.symbols.within(formula, 0..=u32::MAX.into(), what).map(|value| value as u32)
     }
 
-    fn filler(&mut self, formula: Option<&Formula>, default: u8) -> Outcome<u8> {
+    fn filler(&mut self, formula: Option<&Formula>, default: u8) -> Diagnosed<u8> {
         formula
             .map_or(Ok(default), |formula| self.symbols.within(formula, 0..=0xFF, "a filler").map(|value| value as u8))
     }
 
-    fn aligned(&mut self, address: u32, formula: &Formula) -> Outcome<u32> {
+    fn aligned(&mut self, address: u32, formula: &Formula) -> Diagnosed<u32> {
         let alignment: i64 = self.symbols.within(formula, 1..=0x1_0000, "an alignment")?;
         Ok(address.checked_next_multiple_of(alignment as u32).unwrap_or(u32::MAX))
     }
 
     /// Places the next area, with these segments.
-    fn place_area(&mut self, residents: &[usize], diagnostics: &mut Vec<Diagnostic>) -> Outcome {
+    fn place_area(&mut self, residents: &[usize], diagnostics: &mut Vec<Diagnostic>) -> Diagnosed {
         let rule: &Area = &self.config.areas[self.areas.len()];
         let define = |symbols: &mut Symbols<'_>, suffix: &str, value: i64| {
             if rule.defines_symbols {
@@ -138,7 +137,7 @@ impl<'a> Plan<'a> {
         area: &PlacedArea<'_>,
         next: u32,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Outcome<u32> {
+    ) -> Diagnosed<u32> {
         let rule: &SegmentRule = self.segments[index].rule;
         let (wanted, formula): (u32, &Formula) = match &rule.position {
             _ if rule.run != self.areas.len() => {
@@ -175,7 +174,7 @@ impl<'a> Plan<'a> {
         address: u32,
         area: &PlacedArea<'_>,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Outcome {
+    ) -> Diagnosed {
         let rule: &SegmentRule = self.segments[index].rule;
         let mut suffixes: Vec<(&str, u32)> = Vec::new();
         if rule.load == self.areas.len() {
@@ -259,7 +258,7 @@ impl<'a> Plan<'a> {
             )));
         }
         for import in self.imports() {
-            match Bank::of_import(&import.name).map(|bank| self.bank(bank)) {
+            match BankImport::of_import(&import.name).map(|bank| self.bank(bank)) {
                 Some(Ok(bank)) => self.symbols.define(import.name.clone(), bank.into()),
                 Some(Err(error)) => {
                     diagnostics.push(*error);
@@ -270,10 +269,10 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn bank(&mut self, bank: Bank<'_>) -> Outcome<u32> {
+    fn bank(&mut self, bank: BankImport<'_>) -> Diagnosed<u32> {
         let name: &str = match bank {
-            Bank::OfSegment(name) => name,
-            Bank::OfSymbol(name) => match self.symbols.exports.get(name) {
+            BankImport::OfSegment(name) => name,
+            BankImport::OfSymbol(name) => match self.symbols.exports.get(name) {
                 Some(&(object, rasterline_object::Symbol { value: Expression::Section(section, _), .. })) => {
                     &self.inputs.section(self.inputs.key(object, *section)).name
                 }

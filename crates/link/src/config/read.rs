@@ -6,15 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{self, Attribute, Entry, Formula, Named, Setting, Step};
 use super::{Area, Config, OUTPUT_MARK, Position, SegmentKind, SegmentRule, SymbolRule, TableRule};
+use crate::Diagnosed;
 
-type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
-
-fn error<T>(span: Span, message: String) -> Outcome<T> {
+fn error<T>(span: Span, message: String) -> Diagnosed<T> {
     Err(Diagnostic::error(message).at(span).into())
 }
 
 /// Which of `words` the name is, in any letter case. `what` names them for the error.
-fn choose(name: &str, span: Span, words: &[&'static str], what: &str) -> Outcome<&'static str> {
+fn choose(name: &str, span: Span, words: &[&'static str], what: &str) -> Diagnosed<&'static str> {
     words.iter().copied().find(|word| word.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let error: Diagnostic = Diagnostic::error(format!("unknown {what} `{name}`")).at(span);
         Box::new(error.note(format!("there are {}", words.join(", "))).suggest(closest(name, words)))
@@ -25,7 +24,7 @@ fn choose(name: &str, span: Span, words: &[&'static str], what: &str) -> Outcome
 struct Attributes<'a>(&'a Entry);
 
 impl<'a> Attributes<'a> {
-    fn of(entry: &'a Entry, known: &[&'static str]) -> Outcome<Attributes<'a>> {
+    fn of(entry: &'a Entry, known: &[&'static str]) -> Diagnosed<Attributes<'a>> {
         for (index, attribute) in entry.content.iter().enumerate() {
             let name: &str = choose(&attribute.name, attribute.span, known, "attribute")?;
             if entry.content[..index].iter().any(|earlier| earlier.name.eq_ignore_ascii_case(name)) {
@@ -39,12 +38,12 @@ impl<'a> Attributes<'a> {
         self.0.content.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name))
     }
 
-    fn required<T>(&self, name: &str, read: impl FnOnce(&Self, &str) -> Outcome<Option<T>>) -> Outcome<T> {
+    fn required<T>(&self, name: &str, read: impl FnOnce(&Self, &str) -> Diagnosed<Option<T>>) -> Diagnosed<T> {
         read(self, name)?
             .map_or_else(|| error(self.0.span, format!("`{}` needs the attribute `{name}`", self.0.name)), Ok)
     }
 
-    fn formula(&self, name: &str) -> Outcome<Option<Formula>> {
+    fn formula(&self, name: &str) -> Diagnosed<Option<Formula>> {
         match self.get(name) {
             Some(Named { content: Setting::Formula(formula), .. }) => Ok(Some(formula.clone())),
             Some(other) => error(other.span, format!("`{name}` takes no string")),
@@ -52,7 +51,7 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    fn word(&self, name: &str) -> Outcome<Option<(String, Span)>> {
+    fn word(&self, name: &str) -> Diagnosed<Option<(String, Span)>> {
         let Some(Formula { steps, span }) = self.formula(name)? else { return Ok(None) };
         match steps.as_slice() {
             [Step::Symbol(word)] => Ok(Some((word.clone(), span))),
@@ -60,11 +59,11 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    fn choice(&self, name: &str, words: &[&'static str]) -> Outcome<Option<&'static str>> {
+    fn choice(&self, name: &str, words: &[&'static str]) -> Diagnosed<Option<&'static str>> {
         self.word(name)?.map(|(word, span)| choose(&word, span, words, &format!("value of `{name}`:"))).transpose()
     }
 
-    fn flag(&self, name: &str) -> Outcome<bool> {
+    fn flag(&self, name: &str) -> Diagnosed<bool> {
         Ok(matches!(self.choice(name, &["yes", "no", "true", "false"])?, Some("yes" | "true")))
     }
 }
@@ -74,7 +73,7 @@ impl<'a> Attributes<'a> {
 struct Names(FxHashMap<String, (usize, Span)>);
 
 impl Names {
-    fn add(&mut self, entry: &Entry, what: &str) -> Outcome {
+    fn add(&mut self, entry: &Entry, what: &str) -> Diagnosed {
         let Some((_, first)) = self.0.insert(entry.name.clone(), (self.0.len(), entry.span)) else { return Ok(()) };
         let error: Diagnostic = Diagnostic::error(format!("there is already a {what} `{}`", entry.name));
         Err(error.at(entry.span).also(first, "first named here").into())
@@ -90,11 +89,11 @@ struct Reader {
 }
 
 impl Config {
-    pub fn parse(file: &SourceFile) -> Outcome<Config> {
+    pub fn parse(file: &SourceFile) -> Diagnosed<Config> {
         const BLOCKS: [&str; 6] = ["MEMORY", "SEGMENTS", "SYMBOLS", "FEATURES", "FILES", "FORMATS"];
         let mut reader: Reader = Reader::default();
         for block in grammar::parse(file)? {
-            let read: fn(&mut Reader, &Entry) -> Outcome = match choose(&block.name, block.span, &BLOCKS, "block")? {
+            let read: fn(&mut Reader, &Entry) -> Diagnosed = match choose(&block.name, block.span, &BLOCKS, "block")? {
                 "MEMORY" => Reader::area,
                 "SEGMENTS" => Reader::segment,
                 "SYMBOLS" => Reader::symbol,
@@ -113,7 +112,7 @@ impl Config {
 }
 
 impl Reader {
-    fn area(&mut self, entry: &Entry) -> Outcome {
+    fn area(&mut self, entry: &Entry) -> Diagnosed {
         let attributes: Attributes<'_> =
             Attributes::of(entry, &["start", "size", "type", "file", "define", "fill", "fillval", "bank"])?;
         self.areas.add(entry, "memory area")?;
@@ -136,14 +135,14 @@ impl Reader {
         Ok(())
     }
 
-    fn area_named(&self, (name, span): (String, Span)) -> Outcome<usize> {
+    fn area_named(&self, (name, span): (String, Span)) -> Diagnosed<usize> {
         self.areas.0.get(&name).map(|&(index, _)| index).ok_or_else(|| {
             let error: Diagnostic = Diagnostic::error(format!("there is no memory area `{name}` above this line"));
             error.at(span).suggest(closest(&name, self.config.areas.iter().map(|area| &area.name))).into()
         })
     }
 
-    fn segment(&mut self, entry: &Entry) -> Outcome {
+    fn segment(&mut self, entry: &Entry) -> Diagnosed {
         const KNOWN: [&str; 10] =
             ["load", "run", "type", "start", "offset", "align", "align_load", "define", "optional", "fillval"];
         let attributes: Attributes<'_> = Attributes::of(entry, &KNOWN)?;
@@ -192,7 +191,7 @@ impl Reader {
         Ok(())
     }
 
-    fn symbol(&mut self, entry: &Entry) -> Outcome {
+    fn symbol(&mut self, entry: &Entry) -> Diagnosed {
         let attributes: Attributes<'_> = Attributes::of(entry, &["type", "value", "addrsize"])?;
         self.symbols.add(entry, "symbol")?;
         let value: Option<Formula> = match attributes
@@ -208,7 +207,7 @@ impl Reader {
         Ok(())
     }
 
-    fn feature(&mut self, entry: &Entry) -> Outcome {
+    fn feature(&mut self, entry: &Entry) -> Diagnosed {
         if choose(&entry.name, entry.span, &["STARTADDRESS", "CONDES"], "feature")? == "STARTADDRESS" {
             self.config.start_address =
                 Some(Attributes::of(entry, &["default"])?.required("default", Attributes::formula)?);
@@ -236,7 +235,7 @@ impl Reader {
         Ok(())
     }
 
-    fn file(&mut self, entry: &Entry) -> Outcome {
+    fn file(&mut self, entry: &Entry) -> Diagnosed {
         match Attributes::of(entry, &["format"])?.choice("format", &["bin", "binary", "o65", "atari"])? {
             Some(format @ ("o65" | "atari")) => {
                 error(entry.span, format!("the file format `{format}` is not supported"))

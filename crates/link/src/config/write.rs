@@ -24,7 +24,7 @@ pub struct OutputFile {
 
 impl OutputFile {
     /// Bytes that are meant for one stretch of memory.
-    pub fn flat(Block { address, bytes }: Block) -> OutputFile {
+    pub fn flat(Block { address, bytes, .. }: Block) -> OutputFile {
         OutputFile {
             name: OUTPUT_MARK.to_owned(),
             stretches: vec![Region::sized(address.into(), bytes.len() as u32)],
@@ -65,10 +65,8 @@ impl OutputFile {
                 offset += stretch.size() as usize;
             }
         }
-        let block = |part: Region| Block {
-            address: part.start as Address,
-            bytes: memory[part.start as usize..part.end as usize].to_vec(),
-        };
+        let block =
+            |part: Region| Block::new(part.start as Address, memory[part.start as usize..part.end as usize].to_vec());
         crate::region::merge(loaded.within(Region::MEMORY).map(|(part, ())| part)).into_iter().map(block).collect()
     }
 

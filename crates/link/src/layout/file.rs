@@ -16,14 +16,13 @@ use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use super::{Layout, Machine, Position, SegmentRule};
+use crate::Diagnosed;
 use crate::region::Region;
 
 const VERSION: i64 = 1;
 
-type Outcome<T> = Result<T, Box<Diagnostic>>;
-
 /// Reads a TOML file whose `version` key must be `version`. `what` names the kind of file in messages.
-pub fn read_versioned_toml<T: DeserializeOwned>(file: &SourceFile, what: &str, version: i64) -> Outcome<T> {
+pub fn read_versioned_toml<T: DeserializeOwned>(file: &SourceFile, what: &str, version: i64) -> Diagnosed<T> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<Spanned<i64>>,
@@ -121,7 +120,8 @@ impl Layout {
         }
         let mut segments: Vec<(Spanned<String>, SegmentTable)> = written.segments.into_iter().collect();
         segments.sort_by_key(|(name, _)| name.span().start);
-        layout.segments = segments.into_iter().map(|(name, table)| reader.rule(name, table)).collect::<Outcome<_>>()?;
+        layout.segments =
+            segments.into_iter().map(|(name, table)| reader.rule(name, table)).collect::<Diagnosed<_>>()?;
         Ok(layout)
     }
 }
@@ -135,11 +135,11 @@ impl Reader<'_> {
         self.file.span(item.span()).into()
     }
 
-    fn convert<T>(&self, value: &Spanned<Value>, convert: impl Fn(&Value) -> Result<T, String>) -> Outcome<T> {
+    fn convert<T>(&self, value: &Spanned<Value>, convert: impl Fn(&Value) -> Result<T, String>) -> Diagnosed<T> {
         convert(value.get_ref()).map_err(|message| Box::new(Diagnostic::error(message).at(self.site(value))))
     }
 
-    fn machine(&self, name: &Spanned<String>) -> Outcome<Machine> {
+    fn machine(&self, name: &Spanned<String>) -> Diagnosed<Machine> {
         Machine::ALL.into_iter().find(|machine| machine.name() == name.get_ref()).ok_or_else(|| {
             let error: Diagnostic =
                 Diagnostic::error(format!("unknown machine `{}`", name.get_ref())).at(self.site(name));
@@ -147,7 +147,7 @@ impl Reader<'_> {
         })
     }
 
-    fn rule(&self, name: Spanned<String>, table: SegmentTable) -> Outcome<SegmentRule> {
+    fn rule(&self, name: Spanned<String>, table: SegmentTable) -> Diagnosed<SegmentRule> {
         let bounded = |value: Spanned<Value>, least: i64, greatest: i64, what: &str| {
             self.convert(&value, |value| match number(value)? {
                 number if (least..=greatest).contains(&number) => Ok(number),

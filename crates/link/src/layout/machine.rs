@@ -4,7 +4,7 @@ use crate::region::Region;
 
 const VIC_BANK_SIZE: u32 = 0x4000;
 const INPUT_OUTPUT: Region = Region::inclusive(0xD000, 0xDFFF);
-const BASIC_RAM: Region = Region::inclusive(0x0801, 0x9FFF);
+const BASIC_RAM: Region = Region::inclusive(rasterline_object::BASIC_START as u32, 0x9FFF);
 const UPPER_RAM: Region = Region::inclusive(0xC000, 0xCFFF);
 const VECTORS: u32 = 0xFFFA;
 

@@ -155,6 +155,7 @@ fn unlinked(object: &Object) -> Image {
             size: row.size,
             bytes: bytes.iter().skip(row.offset as usize).take(row.size as usize).copied().collect(),
             kind: row.kind,
+            bank: None,
             site: row.site,
         }
     };

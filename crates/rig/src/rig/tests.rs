@@ -47,7 +47,7 @@ fn program(cpu: Cpu, choices: &[(prop::sample::Index, u8)]) -> Vec<u8> {
 
 /// Every bit that the test may read, when what it never set happens to hold `luck`.
 fn readable_bits(cpu: Cpu, code: &[u8], inputs: &[(Register, u16)], luck: [u8; 6]) -> Option<Vec<Option<bool>>> {
-    let image = Image { blocks: vec![Block { address: CODE, bytes: code.to_vec() }], ..Image::default() };
+    let image = Image { blocks: vec![Block::new(CODE, code.to_vec())], ..Image::default() };
     let mut rig = Rig::bare(cpu, Arc::new(Programs::new(vec![Arc::new(Program { image, ..Program::default() })])));
     rig.place(VARIABLES, &[0x0F, 0x99]);
     rig.computer.load(VARIABLES + 2, &luck[4..]);
