@@ -196,3 +196,25 @@ fn a_profile_names_the_routines_of_a_prg_from_its_label_file() {
     assert_eq!(row("pause"), ["pause", "3", "171", "81.8%", "171", "57"]);
     assert_eq!(row("start"), ["start", "1", "38", "18.2%", "209", "209"]);
 }
+
+#[test]
+fn flags_and_the_library_take_a_label_by_any_name_that_a_test_does() {
+    let routine = |name: &str, label: &str, status: u8| {
+        format!(" .proc {name}\n rts\n{label}: lda #{status}\nleave: sta $d7ff\n .endproc\n")
+    };
+    let source = format!(" * = $1000\n{}{}", routine("main", "idle", 3), routine("other", "busy", 4));
+    let scratch = Scratch::new().with("p.asm", source);
+    let program = rasterline::Program::load(scratch.path("p.asm")).unwrap();
+    let machine = rasterline::Simulator::new(rasterline::Model::Bare6502, &program).unwrap();
+    for name in ["idle", "main.idle", "main::idle"] {
+        scratch.write("p.t65", format!("load \"p.asm\"\ntest \"names\" {{ expect {name} == $1001 }}\n"));
+        scratch.run("test p.t65").succeeded();
+        assert_eq!(scratch.run(&format!("run p.asm --start {name} --debugcart")).status, 3, "{name}");
+        assert!(scratch.run(&format!("disasm p.asm --start {name}")).succeeded().stdout.contains("lda #$03"));
+        assert_eq!(machine.address(name).unwrap(), 0x1001);
+    }
+    let refusal = scratch.run("run p.asm --start leave");
+    assert_eq!(refusal.status, 2);
+    assert!(["ambiguous", "`main.leave` is $1003", "`other.leave`"].iter().all(|words| refusal.stderr.contains(words)));
+    assert_eq!((program.symbol("main.idle"), program.symbol("idle")), (Some(0x1001), None));
+}

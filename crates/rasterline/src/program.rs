@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rasterline_formats::elf::{self, FileKind, SourceFinder};
 use rasterline_formats::{crt, flat, labels};
 use rasterline_link::{MemoryMap, OutputFile};
-use rasterline_object::{Address, Image, ImageSymbol, OutputFormat};
+use rasterline_object::{Image, ImageSymbol, OutputFormat};
 use rasterline_source::{Diagnostic, FileId, SourceMap};
 
 use crate::files::{self, Disk, Outputs};
@@ -97,22 +97,6 @@ impl Program {
     pub(crate) fn read_from(path: &Path, image: std::result::Result<Image, impl Display>) -> Result<Program> {
         let image: Image = image.map_err(|error| Error::input(format!("cannot load {}: {error}", path.display())))?;
         Ok(Program { image, inputs: vec![path.to_owned()], ..Program::default() })
-    }
-
-    /// An address on the command line: a label, or a number.
-    pub(crate) fn address_of(&self, text: &str) -> Result<Address> {
-        let hexadecimal: Option<&str> = ["$", "&", "0x", "0X"].iter().find_map(|prefix| text.strip_prefix(prefix));
-        let number: Option<i64> =
-            hexadecimal.map_or_else(|| text.parse(), |digits| i64::from_str_radix(digits, 16)).ok();
-        let problem: &str = match number.or_else(|| self.symbol(text)).map(Address::try_from) {
-            Some(Ok(address)) => return Ok(address),
-            Some(Err(_)) => "is outside $0000 to $ffff",
-            None if self.image.symbols.iter().any(|symbol| symbol.name == text) => {
-                "is ambiguous: the program has several labels of that name"
-            }
-            None => "is neither a label of the program nor a number like 0xc000",
-        };
-        Err(Error::usage(format!("the address `{text}` {problem}")))
     }
 }
 

@@ -178,7 +178,7 @@ impl Simulator {
         if program.image.instruction_sets.cmos && model != rig::Model::Cmos {
             return Err(Error::input("the program has 65C02 instructions, which this model's CPU lacks"));
         }
-        let programs: Programs = Programs::new(vec![Arc::new(program.clone().into())]);
+        let programs: Programs = Programs::of(program.clone().into());
         let rig: Rig = build_rig(model, Arc::new(programs), &DiskHost::default()).map_err(|error| placeless(*error))?;
         Ok(Simulator { rig })
     }
@@ -195,10 +195,7 @@ impl Simulator {
 
     /// The address of a label.
     pub fn address<'name>(&self, location: impl Into<Location<'name>>) -> Result<u16> {
-        location.into().0.or_else(|name| {
-            let value: i64 = self.rig.programs().resolve(name).map_err(|error| placeless(*error))?.value;
-            u16::try_from(value).map_err(|_| Error::input(format!("`{name}` is {value}, which is not an address")))
-        })
+        location.into().0.or_else(|name| self.rig.programs().address_of(name).map_err(|error| placeless(*error)))
     }
 
     fn addresses(&self, start: Location<'_>, length: usize) -> Result<impl Iterator<Item = u16> + use<>> {

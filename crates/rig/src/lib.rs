@@ -1,5 +1,6 @@
 //! Starting, running, watching and naming a simulated machine.
 
+mod cartridge;
 mod coverage;
 mod fault;
 mod paths;

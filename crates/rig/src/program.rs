@@ -1,12 +1,15 @@
-//! The programs that a test file loads, and the ways between names, addresses and source lines.
+//! The programs in a machine. This is the one place that translates between names, addresses and source lines.
 
 use std::sync::{Arc, OnceLock};
 
+use rasterline_formats::{crt, flat};
 use rasterline_isa::{Cpu, Instruction, Mode, Opcode};
 use rasterline_object::{Address, Image, ImageRow, ImageSymbol, RowKind, SymbolKind};
 use rasterline_sim::Cartridge;
-use rasterline_source::{Diagnostic, Location, SourceMap, closest};
+use rasterline_source::{Diagnostic, Location, Site, SourceMap, closest};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::cartridge;
 
 /// How far after a label an address may be and still be named by it.
 const NAMING_REACH: Address = 0x100;
@@ -18,8 +21,19 @@ pub struct Program {
     pub image: Image,
     /// What the image's sites point into.
     pub sources: SourceMap,
-    /// If it is one, the image's blocks are its ROMs.
+    /// If the program is a cartridge, the image's blocks are its ROMs.
     pub cartridge: Option<Arc<Cartridge>>,
+}
+
+impl Program {
+    /// Works out the program's entry, where its cartridge or its BASIC line gives one.
+    pub fn new(mut image: Image, sources: SourceMap, cartridge: Option<&crt::Cartridge>) -> Program {
+        image.entry = match cartridge {
+            Some(cartridge) => Some(cartridge::entry(cartridge)),
+            None => image.entry.or_else(|| flat::basic_sys(&image)),
+        };
+        Program { image, sources, cartridge: cartridge.map(cartridge::plug_in) }
+    }
 }
 
 /// All the programs in one machine.
@@ -34,6 +48,11 @@ pub struct Programs {
     instruction_rows: OnceLock<FxHashMap<Address, Vec<(usize, usize)>>>,
 }
 
+/// A user may write `main::loop` for `main.loop`.
+fn with_dots(name: &str) -> String {
+    name.replace("::", ".")
+}
+
 fn last_part(name: &str) -> &str {
     name.rsplit(['.', '@']).next().unwrap_or(name)
 }
@@ -41,6 +60,11 @@ fn last_part(name: &str) -> &str {
 /// Whether `name` is what `full` is called from inside one of its scopes.
 fn is_short_for(name: &str, full: &str) -> bool {
     full.strip_suffix(name).is_some_and(|scopes| scopes.ends_with(['.', '@']) || name.starts_with('@'))
+}
+
+/// Of two symbols whose whole name is `name`, one that is in no unnamed scope has the lower rank, and wins.
+fn whole_name_rank(name: &str, symbol: &ImageSymbol) -> Option<u8> {
+    (symbol.name == name).then_some(u8::from(symbol.in_unnamed_scope))
 }
 
 /// The first name in the operand of each instruction that addresses zero page.
@@ -62,6 +86,10 @@ pub(crate) fn opcode_of(row: &ImageRow) -> Option<Opcode> {
 impl Programs {
     pub fn new(parts: Vec<Arc<Program>>) -> Programs {
         Programs { parts, ..Programs::default() }
+    }
+
+    pub fn of(program: Program) -> Programs {
+        Programs::new(vec![Arc::new(program)])
     }
 
     pub fn parts(&self) -> &[Arc<Program>] {
@@ -102,11 +130,13 @@ impl Programs {
 
     /// The symbol with this whole name or, failing that, the one that is so called inside a scope.
     pub fn resolve(&self, name: &str) -> Result<&ImageSymbol, Box<Diagnostic>> {
-        let rank = |symbol: &ImageSymbol| match (symbol.name == name, is_short_for(name, &symbol.name)) {
-            (true, _) => Some(u8::from(symbol.in_unnamed_scope)),
-            (false, true) => Some(1),
-            (false, false) => None,
-        };
+        self.choose(name, |symbol| {
+            whole_name_rank(name, symbol).or_else(|| is_short_for(name, &symbol.name).then_some(1))
+        })
+    }
+
+    /// Of the symbols that could be meant by `name`, the one of the lowest rank. Several of that rank must agree.
+    fn choose(&self, name: &str, rank: impl Fn(&ImageSymbol) -> Option<u8>) -> Result<&ImageSymbol, Box<Diagnostic>> {
         let best: Option<u8> = self.candidates(name).filter_map(|(_, symbol)| rank(symbol)).min();
         let meanings: Vec<(&Program, &ImageSymbol)> =
             self.candidates(name).filter(|(_, symbol)| best.is_some() && rank(symbol) == best).collect();
@@ -115,6 +145,25 @@ impl Programs {
             [(_, first), others @ ..] if others.iter().all(|(_, other)| other.value == first.value) => Ok(first),
             _ => Err(Box::new(ambiguous(name, &meanings))),
         }
+    }
+
+    /// The value of the symbol that [`Programs::resolve`] finds, which must be an address.
+    pub fn address_of(&self, name: &str) -> Result<Address, Box<Diagnostic>> {
+        let value: i64 = self.resolve(&with_dots(name))?.value;
+        Address::try_from(value)
+            .map_err(|_| Diagnostic::error(format!("`{name}` is {value}, which is not an address")).into())
+    }
+
+    /// Whether `name` has any meaning for [`Programs::address_of`], even an ambiguous one.
+    pub fn knows(&self, name: &str) -> bool {
+        let name: String = with_dots(name);
+        self.candidates(&name).any(|(_, symbol)| symbol.name == name || is_short_for(&name, &symbol.name))
+    }
+
+    /// The value of the symbol whose whole name this is. `None` if there is no such symbol, or several that differ.
+    pub fn value_of_whole_name(&self, name: &str) -> Option<i64> {
+        let symbol: &ImageSymbol = self.choose(name, |symbol| whole_name_rank(name, symbol)).ok()?;
+        Some(symbol.value)
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
@@ -232,6 +281,14 @@ impl Programs {
         });
         let places = index.get(&address).into_iter().flatten();
         places.map(|&(part, place)| (&*self.parts[part], &self.parts[part].image.rows[place]))
+    }
+
+    /// The place in a source that made the byte at `address`, with the sources that it points into.
+    pub fn site_at(&self, address: Address) -> Option<(Site, &SourceMap)> {
+        self.parts.iter().rev().find_map(|program| {
+            let holds_it = |row: &&ImageRow| u32::from(address.wrapping_sub(row.run_address)) < row.size;
+            program.image.rows.iter().rfind(holds_it).map(|row| (row.site, &program.sources))
+        })
     }
 
     /// `file:line` and the text of the line that made the instruction at `address`.

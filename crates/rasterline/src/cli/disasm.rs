@@ -6,8 +6,10 @@ use std::process::ExitCode;
 use rasterline_formats::disassembly::{self, Options};
 use rasterline_formats::{flat, labels};
 use rasterline_isa::{Address, Cpu};
+use rasterline_rig::Programs;
 use rasterline_source::FileId;
 
+use super::address::address_of;
 use super::assembly_flags::cpu_parser;
 use super::console::Console;
 use crate::files::{self, Outputs};
@@ -50,7 +52,8 @@ impl Disasm {
             program.inputs.push(path.clone());
         }
         let usual_cpu: Cpu = if program.image.instruction_sets.cmos { Cpu::Wdc65c02 } else { Cpu::default() };
-        let entries: Vec<Address> = self.start.iter().map(|text| program.address_of(text)).collect::<Result<_>>()?;
+        let programs = Programs::of(program.clone().into());
+        let entries: Vec<Address> = self.start.iter().map(|text| address_of(text, &programs)).collect::<Result<_>>()?;
         let options: Options = Options { cpu: self.cpu.unwrap_or(usual_cpu), entries, linear: self.linear };
         let text: String = disassembly::write(&program.image, &options);
         match self.output {
@@ -67,7 +70,7 @@ impl Disasm {
     fn load(&self) -> Result<Program> {
         let program: Program = match &self.at {
             Some(text) => {
-                let address: Address = Program::default().address_of(text)?;
+                let address: Address = address_of(text, &Programs::default())?;
                 Program::read_from(&self.program, flat::read_raw(&files::read(&self.program)?, address))?
             }
             None if Format::of(&self.program) == Format::Raw => {

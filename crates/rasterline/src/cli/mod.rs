@@ -1,6 +1,7 @@
 //! The `rasterline` command: a module per subcommand.
 
 mod acme;
+mod address;
 mod asm;
 mod assembly_flags;
 mod beebasm;

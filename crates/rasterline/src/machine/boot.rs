@@ -50,28 +50,11 @@ pub(crate) fn boot_c64(model: Model, firmware: &Firmware) -> Result<C64> {
     Ok(c64)
 }
 
-/// A CRT file's ROMs, as the simulator takes them.
-pub(crate) fn plug_in(cartridge: &crt::Cartridge) -> Arc<Cartridge> {
-    let mode: CartridgeMode = match cartridge.mode {
-        crt::Mode::Normal8K => CartridgeMode::Normal8K,
-        crt::Mode::Normal16K => CartridgeMode::Normal16K,
-        crt::Mode::Ultimax => CartridgeMode::Ultimax,
-    };
-    Arc::new(Cartridge { mode, low: *cartridge.low, high: *cartridge.high })
-}
-
-/// Where a cartridge's own code starts.
-pub(crate) fn cartridge_entry(cartridge: &crt::Cartridge) -> Address {
-    let vector: &[u8] =
-        if cartridge.mode == crt::Mode::Ultimax { &cartridge.high[0x1FFC..] } else { &cartridge.low[..] };
-    Address::from_le_bytes([vector[0], vector[1]])
-}
-
 /// A C64 that has just been switched on with `cartridge` in its slot.
-pub(crate) fn boot_cartridge(model: Model, firmware: &Firmware, cartridge: &crt::Cartridge) -> Result<C64> {
+pub(crate) fn boot_cartridge(model: Model, firmware: &Firmware, cartridge: &Arc<Cartridge>) -> Result<C64> {
     let mut c64: C64 = powered_on(model, firmware);
-    c64.set_cartridge(Some(plug_in(cartridge)));
-    let start: Address = if firmware.built_in_start.is_none() || cartridge.mode == crt::Mode::Ultimax {
+    c64.set_cartridge(Some(Arc::clone(cartridge)));
+    let start: Address = if firmware.built_in_start.is_none() || cartridge.mode == CartridgeMode::Ultimax {
         word_at(&c64, RESET_VECTOR)
     } else {
         c64.load(IS_PAL, &[u8::from(model == Model::Pal)]);

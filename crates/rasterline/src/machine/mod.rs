@@ -6,6 +6,6 @@ mod font;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use boot::{boot_c64, boot_cartridge, cartridge_entry, end_of_frame, plug_in, start_program};
+pub(crate) use boot::{boot_c64, boot_cartridge, end_of_frame, start_program};
 pub(crate) use firmware::{Firmware, RomChoice};
 pub(crate) use font::character_rom;

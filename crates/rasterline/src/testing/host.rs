@@ -55,12 +55,8 @@ fn diagnostic_of(error: &Error) -> Box<Diagnostic> {
 }
 
 impl From<Program> for rig::Program {
-    fn from(Program { mut image, sources, cartridge, .. }: Program) -> rig::Program {
-        image.entry = match &cartridge {
-            Some(cartridge) => Some(machine::cartridge_entry(cartridge)),
-            None => image.entry.or_else(|| flat::basic_sys(&image)),
-        };
-        rig::Program { image, sources, cartridge: cartridge.as_ref().map(machine::plug_in) }
+    fn from(program: Program) -> rig::Program {
+        rig::Program::new(program.image, program.sources, program.cartridge.as_ref())
     }
 }
 

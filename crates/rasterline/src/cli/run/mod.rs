@@ -4,16 +4,15 @@ mod session;
 mod stop;
 mod trace;
 
-use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use rasterline_rig::{Profiler, Programs};
 use rasterline_runner::Picture;
 use rasterline_sim::{Address, C64, CiaModel, Cycle, Machine, Model, Stop};
 
+use super::address::address_of;
 use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
 use crate::animation::Animation;
@@ -102,14 +101,14 @@ impl Run {
         }
         console.diagnostics(&program.warnings, &program.sources);
         let firmware: Firmware = Firmware::load(&self.roms)?;
-        let c64: C64 = self.start_machine(&program, &firmware)?;
+        let inputs: Vec<PathBuf> = [&program.inputs[..], &firmware.inputs].concat();
+        let programs = Programs::of(program.into());
+        let c64: C64 = self.start_machine(&programs, &firmware)?;
 
         let (first_cycle, until): (Cycle, Cycle) = (c64.cycle(), self.limit(&c64));
         let animation: Option<Animation> = self.gif.as_ref().map(|_| Animation::new(c64.model())).transpose()?;
         let mut session: Session = Session::new(c64, self.screenshot.is_some(), animation);
         session.draws_every_frame |= self.draw_every_frame;
-        // Most runs need no names, and a large program's take a while to copy.
-        let programs: LazyCell<Programs, _> = LazyCell::new(|| Programs::new(vec![Arc::new(program.clone().into())]));
         let mut observers: (Option<Trace<'_>>, Option<Profiler>) =
             (self.trace.then(|| Trace::new(&programs, first_cycle)), self.profile.then(Profiler::default));
         let stop: Stop = session.run(until, !self.trace, |c64, end| {
@@ -126,9 +125,9 @@ impl Run {
         if self.text {
             console.print(session.c64().screen_text());
         }
-        let failure: Option<Error> = stop::explain(stop, session.c64(), &program, |address| programs.describe(address));
+        let failure: Option<Error> = stop::explain(stop, session.c64(), &programs);
         let elapsed: Cycle = session.c64().cycle() - first_cycle;
-        self.outputs(session)?.write(&[&program.inputs[..], &firmware.inputs].concat())?;
+        self.outputs(session)?.write(&inputs)?;
         match (failure, stop) {
             (Some(error), _) => Err(error),
             (None, Stop::DebugCart(status)) => Ok(ExitCode::from(status)),
@@ -140,12 +139,13 @@ impl Run {
         }
     }
 
-    fn start_machine(&self, program: &Program, firmware: &Firmware) -> Result<C64> {
+    fn start_machine(&self, programs: &Programs, firmware: &Firmware) -> Result<C64> {
+        let program: &rasterline_rig::Program = &programs.parts()[0];
         if program.image.instruction_sets.cmos {
             let message: String = format!("{} has 65C02 instructions, which a C64 lacks", self.program.display());
             return Err(Error::input_with_help(message, "run it from a test file with `machine 65c02`"));
         }
-        let start: Option<Address> = self.start.as_deref().map(|text| program.address_of(text)).transpose()?;
+        let start: Option<Address> = self.start.as_deref().map(|text| address_of(text, programs)).transpose()?;
         let model: Model = match self.model {
             Standard::Pal => Model::Pal,
             Standard::Ntsc => Model::Ntsc,

@@ -1,16 +1,18 @@
 //! Says why a program could not go on, at its source line where there is one.
 
+use rasterline_rig::Programs;
 use rasterline_sim::{Address, C64, Direction, Machine, Region, Stop};
-use rasterline_source::{Diagnostic, Site};
+use rasterline_source::{Diagnostic, Site, SourceMap};
 
-use crate::{Error, Program};
+use crate::Error;
 
 /// Where the KERNAL's vectors send a `brk`, and where the reset vector leads.
 const BREAK_HANDLER: Address = 0xFE66;
 const RESET: Address = 0xFCE2;
 
 /// The error for a run that ended in `stop`, if that is one.
-pub(super) fn explain(stop: Stop, c64: &C64, program: &Program, describe: impl Fn(Address) -> String) -> Option<Error> {
+pub(super) fn explain(stop: Stop, c64: &C64, programs: &Programs) -> Option<Error> {
+    let describe = |address: Address| programs.describe(address);
     let (culprit, diagnostic): (Address, Diagnostic) = match stop {
         Stop::Limit | Stop::Observer | Stop::DebugCart(_) => return None,
         Stop::Jam { address, opcode } => {
@@ -34,10 +36,6 @@ pub(super) fn explain(stop: Stop, c64: &C64, program: &Program, describe: impl F
             (caller, Diagnostic::error(message).help("give the real ROMs with `--roms DIR`, or `stub` it in a test"))
         }
     };
-    Some(Error::in_sources(vec![diagnostic.maybe_at(site_of(culprit, program))], program.sources.clone()))
-}
-
-fn site_of(address: Address, program: &Program) -> Option<Site> {
-    let mut rows = program.image.rows.iter();
-    rows.rfind(|row| u32::from(address.wrapping_sub(row.run_address)) < row.size).map(|row| row.site)
+    let (site, sources): (Option<Site>, Option<&SourceMap>) = programs.site_at(culprit).unzip();
+    Some(Error::in_sources(vec![diagnostic.maybe_at(site)], sources.cloned().unwrap_or_default()))
 }
