@@ -20,7 +20,7 @@ use crate::run::macros::Macros;
 use crate::symbols::Symbols;
 use crate::syntax::{Syntax, Tree};
 use crate::tokens::TokenMacros;
-use crate::{Encoding, FrontEnd, Rules, Value};
+use crate::{Byproducts, Clock, Encoding, FrontEnd, Rules, Value};
 
 /// What the user chose, whatever the dialect.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +33,7 @@ pub struct Options {
     /// Puts every symbol, and a row for every statement, into the object.
     pub debug_information: bool,
     pub lints: LintLevels,
+    pub clock: Clock,
     /// Parses plain lines like any other, and runs a second pass even where patching the first would do.
     /// The result must be the same.
     pub without_shortcut: bool,
@@ -47,6 +48,7 @@ pub struct Assembly {
     pub printed: Vec<u8>,
     /// The files that the source named and that were read.
     pub inputs: Vec<PathBuf>,
+    pub byproducts: Byproducts,
     pub passes: u16,
 }
 

@@ -1,9 +1,32 @@
 //! What a dialect gives the core.
 
+use std::any::Any;
+use std::path::PathBuf;
+use std::rc::Rc;
+
 use rasterline_object::Object;
 
 use crate::syntax::{Parser, PlainLines, Statement, Syntax};
 use crate::{Assembler, Bracket, Outcome, Rules};
+
+/// What a front end finds out that has no place in the object.
+#[derive(Clone, Debug, Default)]
+pub struct Byproducts {
+    /// Files that the source asks for beside its program, such as a list of its symbols.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    details: Option<Rc<dyn Any>>,
+}
+
+impl Byproducts {
+    /// Holds a value of the dialect's own type, for a caller that knows the dialect.
+    pub fn with_details(details: impl Any) -> Byproducts {
+        Byproducts { files: Vec::new(), details: Some(Rc::new(details)) }
+    }
+
+    pub fn details<T: Any>(&self) -> Option<&T> {
+        self.details.as_deref()?.downcast_ref()
+    }
+}
 
 pub trait FrontEnd {
     fn rules(&self) -> Rules;
@@ -43,8 +66,9 @@ pub trait FrontEnd {
         Ok(())
     }
 
-    /// Completes the object of a source that had no error. Every byte that does not wait for the linker is final.
-    fn finish(&self, _assembler: &mut Assembler, _object: &mut Object) -> Outcome {
-        Ok(())
+    /// Runs once, after the last pass. If the source had no error there is an object to complete, in which every byte
+    /// that does not wait for the linker is final.
+    fn finish(&self, _assembler: &mut Assembler, _object: Option<&mut Object>) -> Byproducts {
+        Byproducts::default()
     }
 }

@@ -4,6 +4,7 @@
 //! first run and then kept, so text in a false branch is only ever skipped.
 
 mod assembler;
+mod clock;
 pub mod directives;
 mod emit;
 mod front_end;
@@ -17,7 +18,8 @@ pub mod syntax;
 mod values;
 
 pub use assembler::{Assembler, Assembly, Options};
-pub use front_end::FrontEnd;
+pub use clock::{Clock, Time};
+pub use front_end::{Byproducts, FrontEnd};
 pub use passes::assemble;
 pub use rules::{DefaultOrigin, IncludeSearch, Redefinition, Rules, Schedule};
 pub use run::blocks::{Bracket, Repetition};

@@ -1,12 +1,13 @@
-//! Tells the dialect from the code. Statements that only some dialects have vote for them; comments and strings
-//! have no vote.
+//! Tells the dialect from the code. Each dialect declares the statements that vote for it; comments and strings have
+//! no vote.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use rasterline_asm::syntax::ByteSet;
 use rasterline_isa::Mnemonic;
 
-use crate::Dialect::{self, Acme, BeebAsm, Ca65, CbmPrg, Classic};
+use crate::Dialect;
 
 /// A dialect this many votes ahead of every other has won, and the rest of the text is not read.
 const DECISIVE_LEAD: u32 = 12;
@@ -15,20 +16,104 @@ const PATIENCE: usize = 1000;
 
 static WORD: ByteSet = ByteSet::LETTERS_AND_DIGITS;
 
-type Votes = &'static [Dialect];
+/// Words with a space between each two. Letter case does not matter.
+type Words = &'static str;
 
-/// The dialect of decoded `text`. The file's extension only breaks a tie.
-pub fn detect(path: &Path, text: &[u8]) -> Dialect {
-    let extension: Vec<u8> =
-        path.extension().map(|extension| extension.as_encoded_bytes().to_ascii_lowercase()).unwrap_or_default();
-    let customary: Dialect = match extension.as_slice() {
-        b"cbmprj" => return CbmPrg,
-        b"s" => Ca65,
-        b"a" | b"acme" => Acme,
-        b"6502" => BeebAsm,
-        _ => Classic,
+/// The statements that vote for a dialect. A statement votes for every dialect that lists it.
+pub(crate) struct Votes {
+    /// Whether the dialect knows a statement by more than its first word. If any dialect does, no list is consulted.
+    pub(crate) recognises: fn(Clue<'_>) -> bool,
+    /// Directives that have no dot and take an operand.
+    pub(crate) bare: Words,
+    /// Directives that have no dot and no operand.
+    pub(crate) bare_alone: Words,
+    /// Directives that follow a dot and take an operand.
+    pub(crate) dotted: Words,
+    /// Directives that follow a dot and have no operand.
+    pub(crate) dotted_alone: Words,
+    /// More of those, which are just as common as labels. They share their vote with the dialects of dotted labels.
+    pub(crate) dotted_like_labels: Words,
+    /// More of those, which are too common to tell anything, even that the source has dotted labels.
+    pub(crate) dotted_without_vote: Words,
+    /// Directives whose operand is a new name. That may look like a statement, and does not make them labels.
+    pub(crate) dotted_before_name: Words,
+    /// Whether a label may begin with a dot.
+    pub(crate) has_dotted_labels: bool,
+}
+
+impl Votes {
+    pub(crate) const NONE: Votes = Votes {
+        recognises: |_| false,
+        bare: "",
+        bare_alone: "",
+        dotted: "",
+        dotted_alone: "",
+        dotted_like_labels: "",
+        dotted_without_vote: "",
+        dotted_before_name: "",
+        has_dotted_labels: false,
     };
-    let mut tally: [u32; Dialect::ALL.len()] = [0; Dialect::ALL.len()];
+}
+
+/// The start of a statement. Each slice of text runs on to the end of the line.
+#[derive(Clone, Copy)]
+pub(crate) enum Clue<'a> {
+    /// A statement that begins with punctuation other than a dot.
+    Punctuation(&'a [u8]),
+    /// What follows a mnemonic.
+    Operand(&'a [u8]),
+    /// A word that is no mnemonic, and its operand.
+    Bare(&'a [u8], &'a [u8]),
+    /// The word after a dot, and its operand.
+    Dotted(&'a [u8], &'a [u8]),
+}
+
+/// A set of dialects, with a bit for each place in [`Dialect::ALL`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Ballot(u32);
+
+impl Ballot {
+    const BLANK: Ballot = Ballot(0);
+
+    #[inline]
+    fn of(is_chosen: impl Fn(&Votes) -> bool) -> Ballot {
+        Ballot(Dialect::ALL.iter().rev().fold(0, |bits, dialect| bits << 1 | u32::from(is_chosen(dialect.votes))))
+    }
+
+    #[inline]
+    fn recognising(clue: Clue<'_>) -> Ballot {
+        Ballot::of(|votes| (votes.recognises)(clue))
+    }
+
+    fn listing(word: &[u8], list: impl Fn(&Votes) -> Words) -> Ballot {
+        Ballot::of(|votes| is_one_of(word, list(votes)))
+    }
+
+    fn is_blank(self) -> bool {
+        self == Ballot::BLANK
+    }
+
+    fn or_else(self, other: impl FnOnce() -> Ballot) -> Ballot {
+        if self.is_blank() { other() } else { self }
+    }
+
+    /// The place of the only dialect in it.
+    fn only(self) -> Option<usize> {
+        self.0.is_power_of_two().then_some(self.0.trailing_zeros() as usize)
+    }
+}
+
+/// The dialect of decoded `text`. Unless the file is a project, its extension only breaks a tie.
+pub fn detect(path: &Path, text: &[u8]) -> Dialect {
+    match Dialect::of_extension(path) {
+        Some(dialect) if dialect.is_project(path) => dialect,
+        customary => detect_favouring(customary.unwrap_or(Dialect::ALL[0]), text),
+    }
+}
+
+/// The dialect of decoded `text`, where `favourite` wins a tie.
+pub fn detect_favouring(favourite: Dialect, text: &[u8]) -> Dialect {
+    let mut tally = [0_u32; Dialect::ALL.len()];
     let mut start: usize = 0;
     let mut silent_lines: usize = 0;
     for end in memchr::memchr_iter(b'\n', text) {
@@ -37,139 +122,108 @@ pub fn detect(path: &Path, text: &[u8]) -> Dialect {
         if matches!(line.first(), None | Some(b';')) {
             continue;
         }
-        let votes: Votes = votes_of_line(line);
-        votes.iter().for_each(|&dialect| tally[dialect as usize] += 1);
-        silent_lines = if votes.is_empty() { silent_lines + 1 } else { 0 };
-        let leads = |leader: Dialect| {
-            Dialect::ALL
-                .iter()
-                .all(|&other| other == leader || tally[leader as usize] >= tally[other as usize] + DECISIVE_LEAD)
+        let ballot: Ballot = votes_of_line(line);
+        if ballot.is_blank() {
+            silent_lines += 1;
+        } else {
+            silent_lines = 0;
+            tally.iter_mut().enumerate().for_each(|(place, count)| *count += ballot.0 >> place & 1);
+        }
+        let has_won = |leader: usize| {
+            tally.iter().enumerate().all(|(place, count)| place == leader || tally[leader] >= count + DECISIVE_LEAD)
         };
-        if silent_lines > PATIENCE || matches!(votes, &[only] if leads(only)) {
+        if silent_lines > PATIENCE || ballot.only().is_some_and(has_won) {
             break;
         }
     }
-    let by_votes =
-        |dialect: &Dialect| (tally[*dialect as usize], *dialect == customary, std::cmp::Reverse(*dialect as usize));
-    Dialect::ALL.into_iter().max_by_key(by_votes).unwrap_or(Classic)
+    let standing = |&(place, dialect): &(usize, Dialect)| (tally[place], dialect == favourite, Reverse(place));
+    Dialect::ALL.into_iter().enumerate().max_by_key(standing).map_or(favourite, |(_, winner)| winner)
 }
 
 /// The word at the start of `text`, and what follows it and its blanks.
-fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
+pub(crate) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
     let (word, rest): (&[u8], &[u8]) = text.split_at(text.iter().take_while(|&&byte| WORD.contains(byte)).count());
     (word, rest.trim_ascii_start())
+}
+
+pub(crate) fn is_one_of(word: &[u8], words: Words) -> bool {
+    !word.is_empty() && words.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether a statement is `* = address`, which many dialects have.
+pub(crate) fn is_origin(text: &[u8]) -> bool {
+    text.strip_prefix(b"*").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"="))
 }
 
 fn is_end(rest: &[u8]) -> bool {
     matches!(rest, [] | [b';', ..])
 }
 
-fn is_one_of(word: &[u8], words: &str) -> bool {
-    words.as_bytes().split(|&byte| byte == b' ').any(|candidate| candidate.eq_ignore_ascii_case(word))
+fn starts_with_mnemonic(text: &[u8]) -> bool {
+    Mnemonic::from_name(split_word(text).0).is_some()
 }
 
-fn votes_of_line(line: &[u8]) -> Votes {
-    let first: Votes = votes_of_statement(line);
-    if !first.is_empty() {
-        return first;
+fn votes_of_line(line: &[u8]) -> Ballot {
+    // Most lines are instructions, so their first word is looked at only once.
+    let (word, rest): (&[u8], &[u8]) = split_word(line);
+    if Mnemonic::from_name(word).is_some() && !rest.starts_with(b":=") {
+        return Ballot::recognising(Clue::Operand(rest));
     }
-    // The first word may be a label.
+    votes_of_statement(line).or_else(|| votes_after_label(line))
+}
+
+/// The votes of a line whose first word is taken for a label.
+fn votes_after_label(line: &[u8]) -> Ballot {
     let (label, rest): (&[u8], &[u8]) = split_word(line.strip_prefix(b".").or(line.strip_prefix(b"@")).unwrap_or(line));
     match rest {
-        [] => &[],
-        [b':', b'=', ..] => &[Ca65],
-        _ if Mnemonic::from_name(label).is_some() => &[],
+        [b':', b'=', ..] => votes_of_statement(rest),
+        _ if rest.is_empty() || Mnemonic::from_name(label).is_some() => Ballot::BLANK,
         _ => votes_of_statement(rest.strip_prefix(b":").unwrap_or(rest).trim_ascii_start()),
     }
 }
 
-fn votes_of_statement(text: &[u8]) -> Votes {
+fn votes_of_statement(text: &[u8]) -> Ballot {
     match text {
-        [b'!', letter, ..] if letter.is_ascii_alphanumeric() => &[Acme],
-        [b'+', letter, ..] if letter.is_ascii_alphabetic() => &[Acme],
-        [b'\\' | b'{', ..] => &[BeebAsm],
-        [b'*', rest @ ..] if rest.trim_ascii_start().starts_with(b"=") => &[Classic, Acme, CbmPrg],
-        [b'#', rest @ ..] if is_one_of(split_word(rest).0, "region endregion") => &[CbmPrg],
-        [b':', rest @ ..] if !rest.starts_with(b"=") => &[Ca65],
         [b'.', rest @ ..] => votes_of_dotted(split_word(rest)),
+        [first, ..] if !WORD.contains(*first) => Ballot::recognising(Clue::Punctuation(text)),
         _ => votes_of_bare(split_word(text)),
     }
 }
 
-fn votes_of_dotted((word, rest): (&[u8], &[u8])) -> Votes {
-    const CLASSIC_ALONE: &str = "basic_start endfor endsamepage samepage endrelocate";
-    const CLASSIC: &str = "basic_start zp zprange var for encoding relocate cpu text fill db dw elif print";
-    const SHARED_ALONE: &str = "endproc endmacro else endif";
-    const SHARED: &str = "byte byt word res align incbin include lobytes hibytes macro if ifdef ifndef elseif assert error \
-        warning export import importzp org proc segment dword";
-    const CA65_ALONE: &str =
-        "endscope endrep endrepeat endmac endenum endstruct zeropage rodata bss pushseg popseg p02 pc02";
-    const CA65: &str = "setcpu scope addr asciiz define macpack repeat global globalzp exportzp enum struct feature \
-        local mac charmap ifblank ifnblank forceimport autoimport dbyt tag";
-    const CA65_SEGMENTS: &str = "CODE RODATA DATA BSS ZEROPAGE STARTUP HEADER VECTORS LOADADDR EXEHDR";
-    // What follows a label is a statement or nothing; what follows these directives is not.
-    let follows_label: bool = is_end(rest)
-        || matches!(rest[0], b'\\' | b':')
-        || Mnemonic::from_name(split_word(rest).0).is_some()
-        || !votes_of_bare(split_word(rest)).is_empty();
-    let segment: &[u8] = split_word(rest.strip_prefix(b"\"").unwrap_or_default()).0;
-    match follows_label {
-        true if is_one_of(word, CLASSIC_ALONE) => &[Classic],
-        true if is_one_of(word, SHARED_ALONE) => &[Classic, Ca65],
-        true if is_one_of(word, CA65_ALONE) => &[Ca65],
-        true if is_one_of(word, "end") => &[],
-        true if is_one_of(word, "code data") => &[Ca65, BeebAsm, Acme],
-        true if is_one_of(word, "proc macro zp var") && !is_end(rest) => &[],
-        true if votes_of_bare(split_word(rest)).contains(&BeebAsm) => &[BeebAsm],
-        true => &[BeebAsm, Acme],
-        false
-            if is_one_of(word, "segment")
-                && is_one_of(segment, CA65_SEGMENTS)
-                && !segment.iter().any(u8::is_ascii_lowercase) =>
-        {
-            &[Ca65]
-        }
-        false if is_one_of(word, CLASSIC) && !rest.starts_with(b"=") => &[Classic],
-        false if is_one_of(word, SHARED) && !rest.starts_with(b"=") => &[Classic, Ca65],
-        false if is_one_of(word, CA65) && !rest.starts_with(b"=") => &[Ca65],
-        false => &[],
+fn votes_of_bare((word, rest): (&[u8], &[u8])) -> Ballot {
+    match rest {
+        _ if word.is_empty() => Ballot::BLANK,
+        _ if Mnemonic::from_name(word).is_some() => Ballot::recognising(Clue::Operand(rest)),
+        _ if is_end(rest) => Ballot::listing(word, |votes| votes.bare_alone),
+        // A directive's word may also be a label, with a colon, a value or a statement after it.
+        [b':' | b'=' | b'!' | b'.', ..] => Ballot::BLANK,
+        _ if starts_with_mnemonic(rest) => Ballot::BLANK,
+        _ => Ballot::recognising(Clue::Bare(word, rest)).or_else(|| Ballot::listing(word, |votes| votes.bare)),
     }
 }
 
-fn votes_of_bare((word, rest): (&[u8], &[u8])) -> Votes {
-    if Mnemonic::from_name(word).is_some() {
-        return match rest {
-            [b'&', digit, ..] | [b'#', b'&', digit, ..] | [b'(', b'&', digit, ..] if digit.is_ascii_hexdigit() => {
-                &[BeebAsm]
-            }
-            [b':', b'+' | b'-', ..] => &[Ca65],
-            _ => &[],
-        };
+fn votes_of_dotted((word, rest): (&[u8], &[u8])) -> Ballot {
+    let following: Ballot = votes_of_bare(split_word(rest));
+    // A label is followed by a statement or by nothing. Anything else is a directive's operand, or a value.
+    if is_end(rest) || matches!(rest[0], b'\\' | b':') || starts_with_mnemonic(rest) || !following.is_blank() {
+        Ballot::listing(word, |votes| votes.dotted_alone).or_else(|| votes_of_dotted_label(word, rest, following))
+    } else if rest.starts_with(b"=") {
+        Ballot::BLANK
+    } else {
+        Ballot::recognising(Clue::Dotted(word, rest)).or_else(|| Ballot::listing(word, |votes| votes.dotted))
     }
-    // Any of these words may also be a label, with a colon, a value or a statement after it.
-    let is_label = || matches!(rest[0], b':' | b'=' | b'!' | b'.') || Mnemonic::from_name(split_word(rest).0).is_some();
-    match word {
-        _ if is_end(rest) && word.len() < 4 => &[],
-        _ if is_end(rest) && is_one_of(word, "endm endrepeat") => &[CbmPrg],
-        _ if is_end(rest) && is_one_of(word, "endmacro") => &[BeebAsm],
-        _ if is_end(rest) || is_label() => &[],
-        _ if is_one_of(word, "org") && rest[0] == b'$' => &[Classic, BeebAsm],
-        _ if is_one_of(
-            word,
-            "org equb equw equd equs skip skipto guard save include macro putfile puttext putbasic copyblock mapchar cpu",
-        ) =>
-        {
-            &[BeebAsm]
-        }
-        _ if is_one_of(
-            word,
-            "defm incasm operator generateto targettype zpopt watch ifdef byte word text ptext bytes",
-        ) =>
-        {
-            &[CbmPrg]
-        }
-        _ if is_one_of(word, "incbin align") => &[BeebAsm, CbmPrg],
-        _ => &[],
+}
+
+/// The votes of a dotted word that looks like a label. `following` holds those of the statement after it.
+fn votes_of_dotted_label(word: &[u8], rest: &[u8], following: Ballot) -> Ballot {
+    let takes_name = |votes: &Votes| !is_end(rest) && is_one_of(word, votes.dotted_before_name);
+    if !Ballot::of(|votes| is_one_of(word, votes.dotted_without_vote) || takes_name(votes)).is_blank() {
+        return Ballot::BLANK;
+    }
+    let as_label = Ballot::of(|votes| votes.has_dotted_labels);
+    match Ballot::listing(word, |votes| votes.dotted_like_labels) {
+        Ballot::BLANK => Ballot(as_label.0 & following.0).or_else(|| as_label),
+        as_directive => Ballot(as_label.0 | as_directive.0),
     }
 }
 
@@ -178,29 +232,38 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn check(text: &str, expected: Dialect) {
-        assert_eq!(detect(Path::new("game.asm"), format!("{text}\n").as_bytes()), expected, "{text}");
+    fn check(text: &str, expected: &str) {
+        assert_eq!(detect(Path::new("game.asm"), format!("{text}\n").as_bytes()).name, expected, "{text}");
     }
 
     #[test]
     fn telling_statements_decide() {
-        check(" lda #1\n rts", Classic);
-        check("* = $1000\nmsg .byte 1", Classic);
-        check(" ORG $1000\nstart LDA #1\n .END", Classic);
-        check(" ORG $1000\n.start LDA #1", BeebAsm);
-        check("* = $1000\nmsg !byte 1", Acme);
-        check("* = $1000\n.loop dex\n bne .loop", Acme);
-        check("ORG &2000\n.text RTS\n.fill EQUB 1", BeebAsm);
-        check("*=$0801\n BYTE $0E, $08\nmsg text 'hi'", CbmPrg);
-        check(".segment \"CODE\"\n.proc main\n rts\n.endproc", Ca65);
-        check(".segment \"tables\", align=256\n.proc main\n rts\n.endproc", Classic);
-        check(": dex\n bne :-", Ca65);
+        check(" lda #1\n rts", "classic");
+        check("* = $1000\nmsg .byte 1", "classic");
+        check(" ORG $1000\nstart LDA #1\n .END", "classic");
+        check(" ORG $1000\n.start LDA #1", "beebasm");
+        check("* = $1000\nmsg !byte 1", "acme");
+        check("* = $1000\n.loop dex\n bne .loop", "acme");
+        check("ORG &2000\n.text RTS\n.fill EQUB 1", "beebasm");
+        check("*=$0801\n BYTE $0E, $08\nmsg text 'hi'", "cbmprg");
+        check(".segment \"CODE\"\n.proc main\n rts\n.endproc", "ca65");
+        check(".segment \"tables\", align=256\n.proc main\n rts\n.endproc", "classic");
+        check(": dex\n bne :-", "ca65");
     }
 
     #[test]
     fn comments_strings_and_labels_do_not_vote() {
-        check("; !byte 1\n; EQUB 1\n .text \"!to EQUB defm\"", Classic);
-        check("skip lda #1\nsave: rts\ntext .byte 0\nword = 2\norg\n", Classic);
-        check(" .bite 1\n rts", Classic);
+        check("; !byte 1\n; EQUB 1\n .text \"!to EQUB defm\"", "classic");
+        check("skip lda #1\nsave: rts\ntext .byte 0\nword = 2\norg\n", "classic");
+        check(" .bite 1\n rts", "classic");
+    }
+
+    #[test]
+    fn an_extension_breaks_a_tie_and_a_project_needs_no_votes() {
+        let name = |path: &str, text: &str| detect(Path::new(path), text.as_bytes()).name;
+        assert_eq!(name("GAME.S", " .byte 1\n"), "ca65");
+        assert_eq!(name("game.s", " !byte 1\n"), "acme");
+        assert_eq!(name("game.6502", ".loop dex\n"), "beebasm");
+        assert_eq!(name("game.cbmprj", " !byte 1\n"), "cbmprg");
     }
 }

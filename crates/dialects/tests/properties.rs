@@ -6,15 +6,14 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use rasterline_asm::{Assembly, Options};
-use rasterline_dialects::{Dialect, detect};
+use rasterline_dialects::{Dialect, Job, Setup, classic, detect};
 use rasterline_isa::{Cpu, Instruction, Standing};
 use rasterline_source::{MemoryLoader, SourceMap, decode};
 
 fn assemble(dialect: Dialect, text: &[u8], options: Options) -> Option<Assembly> {
     let mut sources = SourceMap::default();
     let file = sources.add("test.asm", decode(text.to_vec()).ok()?);
-    let assembly =
-        rasterline_asm::assemble(dialect.front_end(), &[file], &mut sources, Rc::new(MemoryLoader::default()), options);
+    let assembly = dialect.assemble(Job::new(&[file], &mut sources, Rc::new(MemoryLoader::default()), options));
     let has_error = assembly.diagnostics.iter().any(|diagnostic| diagnostic.is_error());
     assert_eq!(assembly.object.is_none(), has_error, "{:?}", assembly.diagnostics);
     for label in assembly.diagnostics.iter().filter_map(|diagnostic| diagnostic.primary.as_ref()) {
@@ -24,7 +23,7 @@ fn assemble(dialect: Dialect, text: &[u8], options: Options) -> Option<Assembly>
 }
 
 fn classic_bytes(text: &str, options: Options) -> Option<Vec<u8>> {
-    let object = assemble(Dialect::Classic, text.as_bytes(), options)?.object?;
+    let object = assemble(classic::DIALECT, text.as_bytes(), options)?.object?;
     Some(object.sections.iter().flat_map(|section| section.bytes.clone()).collect())
 }
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rasterline_asm::{Assembly, FrontEnd, Options, Value};
-use rasterline_dialects::cbmprg::CbmPrg;
+use rasterline_asm::{Assembly, Byproducts, Clock, Options, Time, Value};
+use rasterline_dialects::{Job, Setup, ca65, detect, detect_favouring};
 use rasterline_formats::crt::Cartridge;
 use rasterline_formats::elf::{self, FileKind, SourceFinder};
 use rasterline_isa::Cpu;
@@ -12,7 +12,6 @@ use rasterline_link::{Layout, Linked, Machine, OutputFile};
 use rasterline_object::Object;
 use rasterline_source::{Diagnostic, FileId, Level, Lint, LintLevels, SourceMap, decode};
 
-use crate::acme::{self, OlderSource};
 use crate::files::{self, Disk};
 use crate::{Error, Program, Result, cc65};
 
@@ -37,11 +36,11 @@ pub enum Dialect {
 impl Dialect {
     fn inner(self) -> rasterline_dialects::Dialect {
         match self {
-            Dialect::Classic => rasterline_dialects::Dialect::Classic,
-            Dialect::Acme => rasterline_dialects::Dialect::Acme,
-            Dialect::BeebAsm => rasterline_dialects::Dialect::BeebAsm,
-            Dialect::CbmPrg => rasterline_dialects::Dialect::CbmPrg,
-            Dialect::Ca65 => rasterline_dialects::Dialect::Ca65,
+            Dialect::Classic => rasterline_dialects::classic::DIALECT,
+            Dialect::Acme => rasterline_dialects::acme::DIALECT,
+            Dialect::BeebAsm => rasterline_dialects::beebasm::DIALECT,
+            Dialect::CbmPrg => rasterline_dialects::cbmprg::DIALECT,
+            Dialect::Ca65 => rasterline_dialects::ca65::DIALECT,
         }
     }
 }
@@ -231,25 +230,13 @@ impl Assembler {
         let source: &rasterline_source::SourceFile = objects.sources.file(file);
         // An ld65 configuration says as much as ca65's own extension does.
         let has_config: bool = cc65::config_for(self.layout_file.as_deref(), &[]).is_some();
-        let name: &Path = if has_config { Path::new("source.s") } else { source.path() };
-        let dialect: rasterline_dialects::Dialect =
-            self.dialect.map_or_else(|| rasterline_dialects::detect(name, source.text()), Dialect::inner);
-        let front_end: Rc<dyn FrontEnd> = match dialect {
-            rasterline_dialects::Dialect::CbmPrg => {
-                Rc::new(CbmPrg { stand_in_font: Some(crate::machine::character_rom) })
-            }
-            _ => dialect.front_end(),
+        let dialect: rasterline_dialects::Dialect = match self.dialect {
+            Some(dialect) => dialect.inner(),
+            None if has_config => detect_favouring(ca65::DIALECT, source.text()),
+            None => detect(source.path(), source.text()),
         };
         let earlier: usize = objects.diagnostics.len();
-        if dialect == rasterline_dialects::Dialect::Acme {
-            self.add_acme(objects, &[file], &acme::default_settings(), OlderSource::Accept);
-        } else if dialect == rasterline_dialects::Dialect::Ca65 {
-            let include_folders: Vec<PathBuf> =
-                [&self.include_folders[..], &cc65::folders("CA65_INC", "asminc")].concat();
-            Assembler { include_folders, ..self.clone() }.add_with(objects, front_end, &[file]);
-        } else {
-            self.add_with(objects, front_end, &[file]);
-        }
+        self.add_with(objects, &dialect, &[file]);
         if self.dialect.is_none()
             && let Some(first) = objects.diagnostics[earlier..].iter_mut().find(|diagnostic| diagnostic.is_error())
         {
@@ -259,13 +246,18 @@ impl Assembler {
     }
 
     /// Adds the one object that `files` make together. Errors are kept for [`Objects::checked`].
-    pub(crate) fn add_with(&self, objects: &mut Objects, front_end: Rc<dyn FrontEnd>, files: &[FileId]) {
-        let mut assembly: Assembly =
-            rasterline_asm::assemble(front_end, files, &mut objects.sources, Rc::new(Disk), self.options());
+    pub(crate) fn add_with(&self, objects: &mut Objects, setup: &dyn Setup, files: &[FileId]) -> Byproducts {
+        let mut assembly: Assembly = setup.assemble(Job {
+            environment: &|name| std::env::var_os(name),
+            stand_in_font: Some(crate::machine::character_rom),
+            ..Job::new(files, &mut objects.sources, Rc::new(Disk), self.options())
+        });
         objects.objects.extend(assembly.object);
         objects.diagnostics.append(&mut assembly.diagnostics);
         objects.inputs.append(&mut assembly.inputs);
         objects.printed.append(&mut assembly.printed);
+        objects.side_files.append(&mut assembly.byproducts.files);
+        assembly.byproducts
     }
 
     fn options(&self) -> Options {
@@ -280,9 +272,21 @@ impl Assembler {
             include_folders: self.include_folders.clone(),
             debug_information: self.debug_information,
             lints: self.lints,
+            clock: Clock::new(time),
             without_shortcut: std::env::var_os("RASTERLINE_NO_SHORTCUT").is_some(),
         }
     }
+}
+
+/// The local time, unless the convention for reproducible builds names another.
+fn time() -> std::result::Result<Time, String> {
+    let Some(given) = std::env::var_os("SOURCE_DATE_EPOCH").filter(|given| !given.is_empty()) else {
+        let now = chrono::Local::now();
+        return Ok(Time { seconds: now.timestamp(), utc_offset: now.offset().local_minus_utc() });
+    };
+    let seconds: Option<i64> = given.to_str().and_then(|text| text.parse().ok());
+    let malformed = || format!("SOURCE_DATE_EPOCH is `{}`, which is not a number of seconds", given.display());
+    Ok(Time { seconds: seconds.ok_or_else(malformed)?, utc_offset: 0 })
 }
 
 impl Objects {

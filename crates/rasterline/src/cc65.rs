@@ -13,10 +13,7 @@ const USUAL_CONFIG: &str = "c64-asm.cfg";
 
 /// The folder that `variable` names, and then `subfolder` of wherever cc65 is installed.
 pub(crate) fn folders(variable: &str, subfolder: &str) -> Vec<PathBuf> {
-    const USUAL_HOMES: [&str; 3] = ["/usr/share/cc65", "/usr/local/share/cc65", "/opt/homebrew/share/cc65"];
-    let homes = env::var_os("CC65_HOME").map(PathBuf::from).into_iter().chain(USUAL_HOMES.map(PathBuf::from));
-    let named = env::var_os(variable).map(PathBuf::from).into_iter();
-    named.chain(homes.map(|home| home.join(subfolder))).filter(|folder| folder.is_dir()).collect()
+    rasterline_dialects::ca65::installed_folders(variable, subfolder, &|name| env::var_os(name), &files::Disk)
 }
 
 /// The file as it is named, or else in the first of `folders` that has it.

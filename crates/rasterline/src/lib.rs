@@ -1,6 +1,5 @@
 //! A 6502 cross-assembler, linker, cycle-exact C64 simulator and test runner.
 
-mod acme;
 mod animation;
 mod assemble;
 mod cc65;

@@ -8,6 +8,8 @@ use rasterline_formats::{elf, flat, labels, listing};
 use rasterline_link::{OUTPUT_MARK, OutputFile};
 use rasterline_object::{Image, OutputFormat};
 
+pub(crate) use rasterline_source::host_path;
+
 use crate::disk::{self, Disk, DiskEntry};
 use crate::files::Outputs;
 use crate::{Assembler, Error, Program, Result, saved_files};
@@ -103,11 +105,6 @@ pub(crate) struct Request {
     /// Where the files that a source names go.
     #[arg(skip)]
     pub(crate) folder: PathBuf,
-}
-
-/// A path that a source wrote, perhaps on Windows.
-pub(crate) fn host_path(written: &str) -> PathBuf {
-    PathBuf::from(written.replace('\\', "/"))
 }
 
 impl Request {

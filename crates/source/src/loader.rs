@@ -49,10 +49,15 @@ pub struct Found {
     pub wrong_case: bool,
 }
 
+/// The path that a source wrote, perhaps on Windows.
+pub fn host_path(written: &str) -> PathBuf {
+    PathBuf::from(written.replace('\\', "/"))
+}
+
 /// Reads the file that a source calls `written` from the first of `folders` that has it. Backslashes separate folders.
 /// Where no folder has it as written, a name in another letter case serves if exactly one matches.
 pub fn find_file(loader: &dyn Loader, written: &str, folders: &[&Path]) -> io::Result<Found> {
-    let relative: PathBuf = PathBuf::from(written.replace('\\', "/"));
+    let relative: PathBuf = host_path(written);
     let read = |path: PathBuf, wrong_case: bool| match loader.read(&path) {
         Ok(bytes) => Some(Ok(Found { path, bytes, wrong_case })),
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => None,

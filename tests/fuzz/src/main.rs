@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 use rasterline_rig::{Program};
 use rasterline_asm::Options;
-use rasterline_dialects::Dialect;
+use rasterline_dialects::{Dialect, Job, Setup, cbmprg};
 use rasterline_formats::elf::{SourceFinder, read_executable, select_objects};
 use rasterline_link::{Config, Layout};
 use rasterline_runner::{Host, LoadRequest, Problem};
@@ -33,7 +33,7 @@ fn assemble(dialect: Dialect, file: FileId, sources: &mut SourceMap) {
     let options =
         Options { debug_information: text.len() % 2 == 0, without_shortcut: text.len() % 3 == 0, ..Options::default() };
     let loader = Rc::new(MemoryLoader::default().with("f", text).with("g", " nop\n"));
-    let assembly = rasterline_asm::assemble(dialect.front_end(), &[file], sources, loader, options);
+    let assembly = dialect.assemble(Job::new(&[file], sources, loader, options));
     locate(&assembly.diagnostics, sources);
     assert_eq!(assembly.object.is_none(), assembly.diagnostics.iter().any(Diagnostic::is_error));
     if let Some(object) = assembly.object {
@@ -101,9 +101,9 @@ fn text_file(parser: &str, bytes: &[u8]) {
             Ok(config) => drop(config.link(Vec::new(), &Default::default(), &sources)),
             Err(error) => locate([&*error], &sources),
         },
-        "cbmprj" => assemble(Dialect::CbmPrg, file, &mut sources),
+        "cbmprj" => assemble(cbmprg::DIALECT, file, &mut sources),
         name => {
-            let dialect = Dialect::ALL.into_iter().find(|dialect| dialect.name() == name).expect("an unknown PARSER");
+            let dialect = Dialect::named(name).expect("an unknown PARSER");
             assemble(dialect, file, &mut sources);
         }
     }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::passes::forward::Pending;
 use crate::symbols::Symbol;
 use crate::tokens::LOCAL_MARK;
-use crate::{Assembler, Base, Binding, FrontEnd, Lookup, Operation, Outcome, Reference, ScopeId, SymbolId, Value};
+use crate::{Assembler, Base, Binding, Byproducts, Lookup, Operation, Outcome, Reference, ScopeId, SymbolId, Value};
 
 #[derive(Debug)]
 struct OpenAssertion {
@@ -134,7 +134,13 @@ impl Assembler {
         }
     }
 
-    pub(crate) fn finish(&mut self, files: &[FileId]) -> Option<Object> {
+    pub(crate) fn finish(&mut self, files: &[FileId]) -> (Option<Object>, Byproducts) {
+        let mut object: Option<Object> = self.make_object(files);
+        let byproducts: Byproducts = Rc::clone(&self.front_end).finish(self, object.as_mut());
+        (object.filter(|_| !self.has_errors()), byproducts)
+    }
+
+    fn make_object(&mut self, files: &[FileId]) -> Option<Object> {
         self.flow.expansion = None;
         self.report_remaining_lints();
         let exported: Vec<SymbolId> = if self.progress.is_last { Vec::new() } else { self.find_exports() };
@@ -146,8 +152,7 @@ impl Assembler {
             files.first().map(|&file| self.sources.file(file).path().display().to_string()).unwrap_or_default();
         object.rows = std::mem::take(&mut self.output.rows);
         object.symbols = self.object_symbols(&exported);
-        let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
-        if let Err(error) = self.complete(&mut object).and_then(|()| front_end.finish(self, &mut object)) {
+        if let Err(error) = self.complete(&mut object) {
             self.report(*error);
         }
         (!self.has_errors()).then_some(object)

@@ -10,7 +10,7 @@ use rasterline_source::{Diagnostic, FileId, Loader, Site, SourceMap};
 use rustc_hash::FxHasher;
 
 use crate::symbols::Symbol;
-use crate::{Assembler, Assembly, Encoding, FrontEnd, Options, Outcome, Schedule, SymbolId, Value, limits};
+use crate::{Assembler, Assembly, Byproducts, Encoding, FrontEnd, Options, Outcome, Schedule, SymbolId, Value, limits};
 
 /// A symbol that has another value than in the pass before.
 #[derive(Debug)]
@@ -62,7 +62,7 @@ pub fn assemble(
     let mut assembler: Assembler = Assembler::new(front_end, loader, std::mem::take(sources), options);
     assembler.make_room(files);
     assembler.run_passes(files);
-    let object: Option<Object> = assembler.finish(files);
+    let (object, byproducts): (Option<Object>, Byproducts) = assembler.finish(files);
     assembler.add_suggestions();
     *sources = assembler.sources;
     Assembly {
@@ -70,6 +70,7 @@ pub fn assemble(
         diagnostics: assembler.reports.all,
         printed: assembler.printed,
         inputs: assembler.files.inputs,
+        byproducts,
         passes: assembler.symbols.pass,
     }
 }

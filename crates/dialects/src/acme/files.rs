@@ -9,7 +9,7 @@ use rasterline_object::{MEMORY_SIZE, NamedOutput, OutputFormat, RowKind};
 use rasterline_source::{Diagnostic, ExpansionKind, FileId, Site, Span};
 
 use super::pseudo_opcodes::{ended, keyword, optional_block};
-use super::{Inclusion, byproducts, format_named, message, state};
+use super::{Inclusion, findings, format_named, message, state};
 
 struct FileName {
     path: String,
@@ -75,7 +75,7 @@ impl Directive for Source {
         let call: Site = assembler.site();
         assembler.enter_file(ExpansionKind::Include, file)?;
         let inclusion: Inclusion = Inclusion { call, file, expansion: assembler.site().expansion };
-        byproducts(assembler).inclusions.push(inclusion);
+        findings(assembler).inclusions.push(inclusion);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use rasterline_asm::syntax::{Expr, ExprId, Notation, Parser};
 use rasterline_asm::{Outcome, Value, Width};
 use rasterline_source::Diagnostic;
 
-use super::{Version, byproducts, state, version};
+use super::{Version, findings, state, version};
 
 /// A number in base 2, 8 or 16, after a prefix of `prefix` bytes. Leading zeros make it wide.
 #[inline]
@@ -75,7 +75,7 @@ pub(super) fn character_or_string(parser: &mut Parser<'_>) -> Outcome<ExprId> {
     let is_string: bool = is_double && version(parser).has_strings();
     match quoted(parser)?.as_slice() {
         text if is_string => {
-            byproducts(parser.assembler).may_be_older |= text.len() == 1;
+            findings(parser.assembler).may_be_older |= text.len() == 1;
             parser.literal(Value::text(text), start)
         }
         &[character] => parser.node(Expr::Character(character), start),
@@ -112,7 +112,7 @@ pub(super) fn quoted(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
                 return Err(if has_escape { error.help(old_advice()).into() } else { error });
             }
             (b'\\', letter) => {
-                byproducts(parser.assembler).may_be_older = true;
+                findings(parser.assembler).may_be_older = true;
                 parser.advance(if letter == b'\n' { 1 } else { 2 });
                 text.push(match letter {
                     b'\\' | b'"' | b'\'' => letter,

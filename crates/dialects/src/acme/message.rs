@@ -8,7 +8,7 @@ use rasterline_source::{Diagnostic, ExpansionKind, Lint, Severity, Site, Span};
 use rustc_hash::FxHashSet;
 
 use super::pseudo_opcodes::ended;
-use super::{byproducts, data};
+use super::{data, findings};
 
 /// The bytes of a message that are shown.
 const LONGEST: usize = 4096;
@@ -34,14 +34,14 @@ pub struct Message {
 /// Keeps what each `!warn` said in the last pass that ran it. Sources print a value once by skipping it afterwards.
 pub(super) fn report_warnings(assembler: &mut Assembler) {
     let (pass, mut messages): (u16, Vec<Message>) =
-        (assembler.pass(), std::mem::take(&mut byproducts(assembler).messages));
+        (assembler.pass(), std::mem::take(&mut findings(assembler).messages));
     let repeated: FxHashSet<Span> =
         messages.iter().filter(|message| message.pass == pass).map(|message| message.site.span).collect();
     messages.retain(|message| message.pass == pass || !repeated.contains(&message.site.span));
     for message in messages.iter().take(limits::REPORTS) {
         assembler.report(Diagnostic::warning(Lint::User, message.text.clone()).at(message.site));
     }
-    byproducts(assembler).messages = messages;
+    findings(assembler).messages = messages;
 }
 
 fn context(assembler: &Assembler) -> String {
@@ -101,7 +101,7 @@ impl Directive for Say {
                 // They are kept, so they count for much.
                 assembler.spend(200);
                 let message: Message = Message { site, context: context(assembler), text, pass: assembler.pass() };
-                byproducts(assembler).messages.push(message);
+                findings(assembler).messages.push(message);
                 Ok(())
             }
         }

@@ -1,6 +1,7 @@
 //! ACME 0.97, and the older releases that it can mimic. `docs/dialects/acme.md` is the manual.
 
 mod data;
+mod declaration;
 mod expression;
 mod files;
 mod flow;
@@ -19,39 +20,38 @@ mod skip;
 mod statement;
 mod symbol_list;
 
-use std::cell::{RefCell, RefMut};
-use std::rc::Rc;
+use std::path::PathBuf;
 
 use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
 use rasterline_asm::{
-    Assembler, Bracket, DefaultOrigin, FrontEnd, IncludeSearch, Lookup, Outcome, Redefinition, Rules, Schedule,
+    Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, IncludeSearch, Lookup, Outcome, Redefinition, Rules,
+    Schedule,
 };
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, NamedOutput, Object, Overlap};
 use rasterline_source::closest;
 
+pub use declaration::DIALECT;
 pub use instruction::cpu_named;
 pub use message::Message;
 pub use report::{Inclusion, report};
 pub use settings::{Settings, Version, format_named};
 pub use symbol_list::SymbolList;
 
-#[derive(Debug, Default)]
-pub struct Acme {
+struct Acme {
     settings: Settings,
-    byproducts: Rc<RefCell<Byproducts>>,
 }
 
 /// What an assembly finds out that has no place in its object.
-#[derive(Debug, Default)]
-pub struct Byproducts {
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
     /// Empty unless the source or the settings asked for it.
     pub symbols: SymbolList,
     pub inclusions: Vec<Inclusion>,
     /// What `!warn` has said.
     pub messages: Vec<Message>,
     /// The source has text in quotes that ACME read differently before 0.97.
-    pub may_be_older: bool,
+    may_be_older: bool,
 }
 
 /// What the pseudo opcodes remember. Sources often skip a file after the first pass, so most of it outlasts a pass.
@@ -64,15 +64,15 @@ struct State {
     segments: segments::Segments,
     /// How often a slip has been looked for.
     searches: usize,
-    byproducts: Rc<RefCell<Byproducts>>,
+    findings: Findings,
 }
 
 fn state(assembler: &mut Assembler) -> &mut State {
     assembler.dialect_state()
 }
 
-fn byproducts(assembler: &mut Assembler) -> RefMut<'_, Byproducts> {
-    state(assembler).byproducts.borrow_mut()
+fn findings(assembler: &mut Assembler) -> &mut Findings {
+    &mut state(assembler).findings
 }
 
 /// What `word` is most likely a slip for. The search is slow, so a file full of rubbish gets no answer in the end.
@@ -90,13 +90,8 @@ fn version(parser: &mut Parser<'_>) -> Version {
 }
 
 impl Acme {
-    pub fn new(settings: Settings) -> Acme {
-        Acme { settings, byproducts: Rc::default() }
-    }
-
-    /// Those of the source that was last assembled.
-    pub fn take_byproducts(&self) -> Byproducts {
-        self.byproducts.take()
+    fn new(settings: Settings) -> Acme {
+        Acme { settings }
     }
 }
 
@@ -156,7 +151,9 @@ impl FrontEnd for Acme {
         let start: usize = parser.position();
         let is_closed: bool = skip::block(parser, escapes);
         // An old `'\'` may have hidden the brace.
-        self.byproducts.borrow_mut().may_be_older |= !is_closed && parser.text()[start..].contains(&b'\\');
+        if !is_closed && parser.text()[start..].contains(&b'\\') {
+            findings(parser.assembler).may_be_older = true;
+        }
         is_closed
     }
 
@@ -166,13 +163,10 @@ impl FrontEnd for Acme {
 
     fn begin_pass(&self, assembler: &mut Assembler) -> Outcome {
         if assembler.pass() == 1 {
-            self.byproducts.take();
-            let (settings, byproducts): (Settings, Rc<RefCell<Byproducts>>) =
-                (self.settings.clone(), Rc::clone(&self.byproducts));
-            *state(assembler) =
-                State { initial_memory: settings.initial_memory, settings, byproducts, ..State::default() };
+            let settings: Settings = self.settings.clone();
+            *state(assembler) = State { initial_memory: settings.initial_memory, settings, ..State::default() };
         }
-        byproducts(assembler).inclusions.clear();
+        findings(assembler).inclusions.clear();
         segments::begin_pass(assembler);
         Ok(())
     }
@@ -182,15 +176,19 @@ impl FrontEnd for Acme {
         Ok(())
     }
 
-    fn finish(&self, assembler: &mut Assembler, object: &mut Object) -> Outcome {
-        let state: &mut State = state(assembler);
-        object.output = state.output.take();
-        state.segments.excuse_overlaps(&mut object.sections);
-        object.symbols.retain(|symbol| !symbol.name.ends_with('-'));
-        let file: Option<String> = state.symbol_file.take();
-        if file.is_some() || self.settings.lists_symbols {
-            self.byproducts.borrow_mut().symbols = SymbolList::new(assembler, file);
+    fn finish(&self, assembler: &mut Assembler, object: Option<&mut Object>) -> Byproducts {
+        let State { output, symbol_file, segments, mut findings, .. } = std::mem::take(state(assembler));
+        if let Some(object) = object {
+            object.output = output;
+            segments.excuse_overlaps(&mut object.sections);
+            object.symbols.retain(|symbol| !symbol.name.ends_with('-'));
+            if symbol_file.is_some() || self.settings.lists_symbols {
+                findings.symbols = SymbolList::new(assembler, symbol_file);
+            }
         }
-        Ok(())
+        let listed: Option<(PathBuf, Vec<u8>)> = findings.symbols.as_file().filter(|_| !self.settings.lists_symbols);
+        let mut byproducts = Byproducts::with_details(findings);
+        byproducts.files.extend(listed);
+        byproducts
     }
 }

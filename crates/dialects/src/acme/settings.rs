@@ -46,7 +46,10 @@ impl Version {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub version: Version,
-    /// The folder of the files that are named in angle brackets.
+    /// A source that this version rejects and an older one takes is assembled as that one would, with a warning.
+    /// Otherwise its error names the flag.
+    pub accepts_older: bool,
+    /// The folder of the files that are named in angle brackets. It outweighs the environment variable `ACME`.
     pub library: Option<String>,
     /// Where code goes before the first `* =`.
     pub origin: Option<Address>,
@@ -60,7 +63,7 @@ pub struct Settings {
     pub strict_segments: bool,
     /// Pseudo opcodes begin with `.` instead of `!`.
     pub full_stop: bool,
-    /// Keeps the global symbols even without a `!symbollist`.
+    /// The caller writes the list of global symbols, so they are kept even without a `!symbollist`.
     pub lists_symbols: bool,
 }
 

@@ -1,8 +1,10 @@
 //! The two files in which ACME lists global symbols.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use rasterline_asm::{Assembler, GlobalSymbol, Value, Width};
+use rasterline_source::host_path;
 
 #[derive(Clone, Debug, Default)]
 pub struct SymbolList {
@@ -18,6 +20,11 @@ impl SymbolList {
             file,
             symbols: assembler.global_symbols().filter(|symbol| symbol.value.as_real().is_some()).collect(),
         }
+    }
+
+    /// The path and the bytes of the file that the source asked for.
+    pub(super) fn as_file(&self) -> Option<(PathBuf, Vec<u8>)> {
+        Some((host_path(self.file.as_ref()?), self.as_source().into_bytes()))
     }
 
     /// As assignments that another source can include.

@@ -4,10 +4,10 @@ use std::f64::consts::PI;
 use std::fmt::Write as _;
 use std::ops::RangeInclusive;
 
-use chrono::{DateTime, FixedOffset, Local};
+use chrono::{DateTime, FixedOffset};
 use rasterline_asm::functions::{self, Body, Function, real, text};
 use rasterline_asm::syntax::ExprId;
-use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_asm::{Assembler, Outcome, Time, Value};
 use rasterline_source::{Diagnostic, FileId, Span};
 
 use super::{number, state};
@@ -159,10 +159,12 @@ fn evaluate_text(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Valu
     Ok(value)
 }
 
-/// The local time, unless the convention for reproducible builds names another.
-fn now() -> DateTime<FixedOffset> {
-    let fixed = || DateTime::from_timestamp(std::env::var("SOURCE_DATE_EPOCH").ok()?.parse().ok()?, 0);
-    fixed().map_or_else(|| Local::now().fixed_offset(), |time| time.fixed_offset())
+fn local_time(assembler: &Assembler) -> Outcome<DateTime<FixedOffset>> {
+    let Time { seconds, utc_offset } = assembler.time()?;
+    match DateTime::from_timestamp(seconds, 0).zip(FixedOffset::east_opt(utc_offset)) {
+        Some((time, zone)) => Ok(time.with_timezone(&zone)),
+        None => error(format!("the time of the build, {seconds} seconds after 1970, is beyond the calendar")),
+    }
 }
 
 fn time(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
@@ -171,7 +173,7 @@ fn time(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
         None => "%a,%d %b %Y.%H:%M:%S".to_owned(),
     };
     let mut shown: String = String::new();
-    if write!(shown, "{}", state(assembler).time.get_or_insert_with(now).format(&format)).is_err() {
+    if write!(shown, "{}", local_time(assembler)?.format(&format)).is_err() {
         return error(format!("`{format}` is not a format that `strftime` takes"));
     }
     assembler.allow_sequence(shown.len(), 8)?;

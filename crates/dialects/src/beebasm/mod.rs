@@ -2,6 +2,7 @@
 //! `docs/dialects/beebasm.md` is its manual.
 
 mod basic;
+mod declaration;
 mod directives;
 mod expression;
 mod files;
@@ -14,16 +15,18 @@ mod random;
 mod statement;
 mod trace;
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
 use rasterline_asm::{
-    Assembler, Bracket, DefaultOrigin, FrontEnd, IncludeSearch, Lookup, Outcome, Redefinition, Rules, Schedule, Value,
+    Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, IncludeSearch, Lookup, Outcome, Redefinition, Rules,
+    Schedule, Value,
 };
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, Object, Overlap};
 use rasterline_source::{Level, Lint, Name};
 
+pub use declaration::DIALECT;
 pub use labels::LabelDump;
 pub use number::parse_definition;
 
@@ -41,20 +44,21 @@ pub struct Settings {
 }
 
 #[derive(Debug, Default)]
-pub struct BeebAsm {
+struct BeebAsm {
     settings: Settings,
     /// Statements are parsed with what the listing and the label dump need.
     traces: Cell<bool>,
-    dumped_labels: RefCell<String>,
 }
+
+/// What `-d` or `-dd` prints.
+#[derive(Debug)]
+pub struct DumpedLabels(pub String);
 
 /// What lasts through all passes.
 #[derive(Default)]
 struct State {
     settings: Settings,
     sets_verbose: bool,
-    /// `TIME$` is the same throughout.
-    time: Option<chrono::DateTime<chrono::FixedOffset>>,
     pass: PassState,
 }
 
@@ -74,13 +78,8 @@ fn state(assembler: &mut Assembler) -> &mut State {
 }
 
 impl BeebAsm {
-    pub fn new(settings: Settings) -> BeebAsm {
+    fn new(settings: Settings) -> BeebAsm {
         BeebAsm { settings, ..BeebAsm::default() }
-    }
-
-    /// What `-d` or `-dd` prints for the source that was assembled last.
-    pub fn dumped_labels(&self) -> String {
-        self.dumped_labels.borrow().clone()
     }
 }
 
@@ -156,12 +155,11 @@ impl FrontEnd for BeebAsm {
         memory::check(assembler)
     }
 
-    fn finish(&self, assembler: &mut Assembler, object: &mut Object) -> Outcome {
+    fn finish(&self, assembler: &mut Assembler, object: Option<&mut Object>) -> Byproducts {
+        let Some(object) = object else { return Byproducts::default() };
         let pass: PassState = std::mem::take(&mut state(assembler).pass);
-        if let Some(dump) = self.settings.label_dump {
-            self.dumped_labels.replace(pass.labels.dump(dump));
-        }
         memory::capture(&pass.events, object);
-        Ok(())
+        let dumped: Option<DumpedLabels> = self.settings.label_dump.map(|dump| DumpedLabels(pass.labels.dump(dump)));
+        dumped.map(Byproducts::with_details).unwrap_or_default()
     }
 }

@@ -1,7 +1,6 @@
 //! The functions and variables that give a number.
 
 use std::mem::discriminant;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use rasterline_asm::syntax::{Expr, ExprId, Parser};
 use rasterline_asm::tokens::{Token, TokenKind};
@@ -17,7 +16,7 @@ const VERSION: i64 = 0x320;
 
 #[derive(Clone, Copy)]
 enum Kind {
-    Variable(fn(&mut Parser<'_>) -> i64),
+    Variable(fn(&mut Parser<'_>) -> Outcome<i64>),
     /// Reads its arguments and answers at once.
     Number(fn(&mut Parser<'_>) -> Outcome<i64>),
     Question(fn(&mut Parser<'_>) -> Outcome<bool>),
@@ -29,17 +28,17 @@ enum Kind {
 
 static FUNCTIONS: &[(&str, Kind)] = &[
     (".addrsize", Kind::Number(address_size)),
-    (".asize", Kind::Variable(|_| 8)),
+    (".asize", Kind::Variable(|_| Ok(8))),
     (".bank", Kind::Operator(Operation::Call(&linkage::BANK))),
     (".bankbyte", Kind::Operator(Operation::Unary(UnaryOperator::BankByte))),
     (".blank", Kind::Question(|parser| Ok(token_list(parser, b')')?.is_empty()))),
     (".const", Kind::Question(is_constant)),
-    (".cpu", Kind::Variable(|parser| Processor::current(parser.assembler).instruction_sets())),
+    (".cpu", Kind::Variable(|parser| Ok(Processor::current(parser.assembler).instruction_sets()))),
     (".defined", Kind::Question(is_defined)),
     (".definedmacro", Kind::Question(is_macro)),
     (".hibyte", Kind::Operator(Operation::Unary(UnaryOperator::HighByte))),
     (".hiword", Kind::Word(16)),
-    (".isize", Kind::Variable(|_| 8)),
+    (".isize", Kind::Variable(|_| Ok(8))),
     (".ismnemonic", Kind::Question(is_mnemonic)),
     (".lobyte", Kind::Operator(Operation::Unary(UnaryOperator::LowByte))),
     (".loword", Kind::Word(0)),
@@ -51,8 +50,8 @@ static FUNCTIONS: &[(&str, Kind)] = &[
     (".strat", Kind::Number(character_at)),
     (".strlen", Kind::Number(|parser| Ok(scan::string(parser)?.len() as i64))),
     (".tcount", Kind::Number(|parser| Ok(token_list(parser, b')')?.len() as i64))),
-    (".time", Kind::Variable(|_| SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as i64))),
-    (".version", Kind::Variable(|_| VERSION)),
+    (".time", Kind::Variable(|parser| Ok(parser.assembler.time()?.seconds))),
+    (".version", Kind::Variable(|_| Ok(VERSION))),
     (".xmatch", Kind::Question(|parser| lists_agree(parser, are_same))),
 ];
 
@@ -72,7 +71,7 @@ pub(super) fn function(parser: &mut Parser<'_>, features: Features) -> Outcome<E
         return Err(error.suggest(closest(&written, names())).into());
     };
     let value: i64 = match kind {
-        Kind::Variable(read) => read(parser),
+        Kind::Variable(read) => read(parser)?,
         Kind::Number(answer) => bracketed(parser, answer)?,
         Kind::Question(answer) => bracketed(parser, answer)?.into(),
         Kind::Operator(operation @ Operation::Binary(_)) => {

@@ -6,6 +6,7 @@
 
 mod conditions;
 mod data;
+mod declaration;
 mod directives;
 mod expand;
 mod expression;
@@ -22,10 +23,11 @@ mod skip;
 mod statement;
 
 use rasterline_asm::syntax::{Directive, Parser, PlainLines, Statement, Syntax};
-use rasterline_asm::{Assembler, Bracket, FrontEnd, Lookup, Outcome, Redefinition, Rules, Schedule};
+use rasterline_asm::{Assembler, Bracket, Byproducts, FrontEnd, Lookup, Outcome, Redefinition, Rules, Schedule};
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, Object};
 
+pub use declaration::{DIALECT, installed_folders};
 pub use settings::{Feature, Features, Processor, Target};
 
 /// The front end, with what ca65's flags choose.
@@ -175,11 +177,13 @@ impl FrontEnd for Ca65 {
         Ok(())
     }
 
-    fn finish(&self, assembler: &mut Assembler, object: &mut Object) -> Outcome {
-        segments::offer_origins(assembler, object);
-        if state(assembler).hides_symbols {
-            object.symbols.retain(|symbol| symbol.exported);
+    fn finish(&self, assembler: &mut Assembler, object: Option<&mut Object>) -> Byproducts {
+        if let Some(object) = object {
+            segments::offer_origins(assembler, object);
+            if state(assembler).hides_symbols {
+                object.symbols.retain(|symbol| symbol.exported);
+            }
         }
-        Ok(())
+        Byproducts::default()
     }
 }

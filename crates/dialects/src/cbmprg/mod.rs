@@ -1,6 +1,7 @@
 //! CBM prg Studio: its sources, its projects, and the files of its editors.
 //! `docs/dialects/cbmprg.md` is its manual, and says which rules are unverified.
 
+mod declaration;
 mod directives;
 mod expression;
 mod graphics;
@@ -14,21 +15,21 @@ mod xml;
 use std::rc::Rc;
 
 use rasterline_asm::syntax::{Parser, Statement, Syntax};
-use rasterline_asm::{Assembler, Bracket, DefaultOrigin, FrontEnd, Outcome, Rules};
+use rasterline_asm::{Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, Outcome, Rules};
 use rasterline_object::{Address, Object, Overlap};
 use rasterline_source::Name;
 use rustc_hash::FxHashSet;
 
-/// Both sets of a C64's characters.
-pub type Font = [u8; 0x1000];
+use crate::Font;
+
+pub use declaration::DIALECT;
 
 const BASIC_START: Address = 0x0801;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CbmPrg {
+struct CbmPrg {
     /// A character file leaves out what is the same as in Commodore's ROM. Without a copy of that ROM these glyphs are
     /// used, or else blanks.
-    pub stand_in_font: Option<fn() -> Font>,
+    stand_in_font: Option<fn() -> Font>,
 }
 
 /// What lasts through all passes.
@@ -97,8 +98,10 @@ impl FrontEnd for CbmPrg {
         project::adopt_surroundings(assembler)
     }
 
-    fn finish(&self, assembler: &mut Assembler, object: &mut Object) -> Outcome {
-        names::respell(assembler, &mut object.symbols);
-        Ok(())
+    fn finish(&self, assembler: &mut Assembler, object: Option<&mut Object>) -> Byproducts {
+        if let Some(object) = object {
+            names::respell(assembler, &mut object.symbols);
+        }
+        Byproducts::default()
     }
 }

@@ -1,6 +1,7 @@
 //! The classic dialect: the plain MOS style, plus what a linker and self-modifying code need.
 //! `docs/classic-dialect.md` is its manual.
 
+mod declaration;
 mod directives;
 mod expression;
 mod statement;
@@ -8,8 +9,9 @@ mod statement;
 use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
 use rasterline_asm::{Bracket, FrontEnd, Lookup, Outcome, Rules};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Classic;
+pub use declaration::DIALECT;
+
+struct Classic;
 
 impl FrontEnd for Classic {
     fn rules(&self) -> Rules {

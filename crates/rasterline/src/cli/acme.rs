@@ -7,14 +7,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use rasterline_dialects::acme::{self, Byproducts, Message, Settings, Version};
+use rasterline_dialects::acme::{self, Findings, Message, Settings, Version};
 use rasterline_formats::flat;
 use rasterline_isa::Cpu;
 use rasterline_object::{Address, Image, OutputFormat};
 use rasterline_source::{Diagnostic, FileId, Level, Lint, LintLevels, Location, Severity, SourceMap};
 
 use super::console::Console;
-use crate::acme::{OlderSource, default_settings};
 use crate::assemble::Definition;
 use crate::error::Cause;
 use crate::files::Outputs;
@@ -183,7 +182,7 @@ impl Flags {
             strict_segments: self.strict_segments,
             full_stop: self.fullstop,
             lists_symbols: self.symbollist.is_some() || self.vicelabels.is_some(),
-            ..default_settings()
+            ..Settings::default()
         }
     }
 
@@ -206,17 +205,18 @@ impl Flags {
 
     fn assemble(&self, console: Console) -> Result<()> {
         let settings: Settings = self.settings();
-        let last_run: RefCell<(Vec<FileId>, Byproducts, String)> = RefCell::default();
+        let last_run: RefCell<(Vec<FileId>, Findings, String)> = RefCell::default();
         let built: Result<Program> = self.assembler().build(|assembler, objects| {
             let files: Vec<FileId> =
                 self.sources.iter().map(|path| objects.read_source(path)).collect::<Result<_>>()?;
-            let byproducts: Byproducts = assembler.add_acme(objects, &files, &settings, OlderSource::Reject);
+            let byproducts: Findings =
+                assembler.add_with(objects, &settings, &files).details().cloned().unwrap_or_default();
             let said: String =
                 byproducts.messages.iter().map(|message| self.warning(message, &objects.sources)).collect();
             last_run.replace((files, byproducts, said));
             Ok(())
         });
-        let (files, Byproducts { symbols, inclusions, .. }, said): (Vec<FileId>, Byproducts, String) =
+        let (files, Findings { symbols, inclusions, .. }, said): (Vec<FileId>, Findings, String) =
             last_run.into_inner();
         self.complain(console, said);
         let program: Program = built?;

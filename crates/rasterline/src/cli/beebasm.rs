@@ -1,13 +1,13 @@
 //! `rasterline beebasm`: BeebAsm's own command line. Its flags are words after one dash, which clap cannot read, and
 //! every failure has the exit status 1.
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::rc::Rc;
 
-use rasterline_asm::{FrontEnd, Value};
-use rasterline_dialects::beebasm::{self, LabelDump, Settings};
+use rasterline_asm::{Byproducts, Value};
+use rasterline_dialects::beebasm::{self, DumpedLabels, LabelDump, Settings};
 use rasterline_formats::ssd::{Disc, Label};
 use rasterline_source::FileId;
 
@@ -141,12 +141,12 @@ impl Flags {
     fn assemble(&self, console: Console) -> Result<()> {
         let source: &PathBuf = self.source.as_ref().ok_or_else(|| wrong_usage("name a source with `-i`".to_owned()))?;
         let disc: Option<Disc> = self.disc(console)?;
-        let front_end: Rc<beebasm::BeebAsm> = Rc::new(beebasm::BeebAsm::new(self.settings.clone()));
+        let byproducts: RefCell<Byproducts> = RefCell::default();
         let assembler: Assembler =
             Assembler { definitions: self.definitions.clone(), debug_information: false, ..Assembler::default() };
         let mut program: Program = assembler.build(|assembler, objects| {
             let file: FileId = objects.read_source(source)?;
-            assembler.add_with(objects, Rc::clone(&front_end) as Rc<dyn FrontEnd>, &[file]);
+            byproducts.replace(assembler.add_with(objects, &self.settings, &[file]));
             Ok(())
         })?;
         console.print(&program.printed);
@@ -154,9 +154,10 @@ impl Flags {
 
         let mut outputs: Outputs = Outputs::default();
         self.add_saved_files(&mut outputs, &program, disc)?;
+        let labels: String = byproducts.take().details().map(|DumpedLabels(text)| text.clone()).unwrap_or_default();
         match &self.labels_file {
-            Some(path) if self.settings.label_dump.is_some() => outputs.add(path, front_end.dumped_labels()),
-            _ => console.print(front_end.dumped_labels()),
+            Some(path) if self.settings.label_dump.is_some() => outputs.add(path, labels),
+            _ => console.print(labels),
         }
         if program.image.saved_files.iter().all(|file| file.disc_only) && !program.image.blocks.is_empty() {
             console.status("warning: no SAVE command in source file.");

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::rc::Rc;
 
 use clap::{ArgAction, Parser};
 use rasterline_asm::Outcome;
@@ -15,7 +14,7 @@ use super::cc65_flags::{Arguments, definition, print_version};
 use super::console::Console;
 use crate::assemble::{ALL_LINTS, Definition, Objects, lint_levels};
 use crate::files::Outputs;
-use crate::{Assembler, Error, Result, cc65, output};
+use crate::{Assembler, Error, Result, output};
 
 /// Assembles as ca65 2.19 does, with its flags. The object is an ELF file, for `rasterline ld65`.
 #[derive(Debug, Parser)]
@@ -111,8 +110,7 @@ impl Flags {
                 .iter()
                 .map(|(name, value)| (fold(name), Definition::Integer(*value)))
                 .collect(),
-            include_folders: [&self.include_folders[..], &self.binary_folders, &cc65::folders("CA65_INC", "asminc")]
-                .concat(),
+            include_folders: [&self.include_folders[..], &self.binary_folders].concat(),
             lints,
             ..Assembler::default()
         }
@@ -125,7 +123,7 @@ impl Flags {
         };
         let mut assembled: Objects = Objects::default();
         let file: FileId = assembled.read_source(source)?;
-        self.assembler().add_with(&mut assembled, Rc::new(self.front_end()), &[file]);
+        self.assembler().add_with(&mut assembled, &self.front_end(), &[file]);
         console.print(&assembled.printed);
         let Objects { objects, sources, diagnostics, inputs, .. }: Objects = assembled.checked()?;
         console.diagnostics(&diagnostics, &sources);

@@ -1,0 +1,33 @@
+//! How the classic dialect is named, recognised and started.
+
+use super::Classic;
+use crate::Dialect;
+use crate::detect::{Clue, Votes, is_one_of, is_origin};
+
+pub const DIALECT: Dialect = Dialect {
+    name: "classic",
+    summary: "rasterline's own, in the plain MOS style",
+    extensions: &["asm"],
+    project_extensions: &[],
+    votes: &VOTES,
+    assemble: |job| job.run(Classic),
+};
+
+const VOTES: Votes = Votes {
+    recognises,
+    dotted: "byte byt word res align incbin include lobytes hibytes macro if ifdef ifndef elseif assert error warning \
+        export import importzp org proc segment dword basic_start zp zprange var for encoding relocate cpu text fill \
+        db dw elif print",
+    dotted_alone: "endproc endmacro else endif basic_start endfor endsamepage samepage endrelocate",
+    dotted_without_vote: "end",
+    dotted_before_name: "proc macro zp var",
+    ..Votes::NONE
+};
+
+fn recognises(clue: Clue<'_>) -> bool {
+    match clue {
+        Clue::Punctuation(text) => is_origin(text),
+        Clue::Bare(word, [b'$', ..]) => is_one_of(word, "org"),
+        _ => false,
+    }
+}
