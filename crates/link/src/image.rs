@@ -1,9 +1,12 @@
 //! Gathers placed and patched sections into an [`Image`].
 
-use rasterline_object::{Address, Block, Image, ImageRow, ImageSymbol, Object, Reservation, Row, RowKind, SymbolKind};
+use rasterline_object::{
+    Address, BankId, Block, Image, ImageRow, ImageSymbol, Object, Reservation, Row, RowKind, SymbolKind,
+};
 use rasterline_source::Diagnostic;
 use rustc_hash::FxHashSet;
 
+use crate::banks::{self, Banks};
 use crate::inputs::{Inputs, ObjectId, SectionKey, has_bytes};
 use crate::patch::Contents;
 use crate::placement::{Placement, Spot};
@@ -17,7 +20,9 @@ pub(crate) fn build(
     contents: &Contents<'_>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Image {
-    let mut image: Image = Image {
+    let banks = Banks::find(inputs, placement);
+    let mut image = Image {
+        banked_blocks: banks.blocks(contents),
         blocks: blocks(inputs, placement, contents),
         reservations: reservations(inputs, placement),
         gap_fill: placement.gap_fill.or(inputs.objects().next().map(|(_, object)| object.gap_fill)).unwrap_or(0),
@@ -25,10 +30,10 @@ pub(crate) fn build(
         ..Image::default()
     };
     for (id, object) in inputs.objects() {
-        image.symbols.extend(symbols(id, object, values));
+        image.symbols.extend(symbols(inputs, id, values, &banks));
         image.rows.extend(object.rows.iter().filter_map(|row| {
             let key: SectionKey = inputs.key(id, row.section);
-            placed_row(row, placement.spot(key)?, contents.of(key))
+            placed_row(row, placement.spot(key)?, contents.of(key), banks.of_byte(key, row.offset))
         }));
         image.instruction_sets.undocumented |= object.instruction_sets.undocumented;
         image.instruction_sets.cmos |= object.instruction_sets.cmos;
@@ -36,6 +41,7 @@ pub(crate) fn build(
         image.saved_files.extend_from_slice(&object.saved_files);
     }
     image.symbols.extend(imported_linker_symbols(inputs, placement));
+    image.banks = banks.list;
     image
 }
 
@@ -50,10 +56,7 @@ fn blocks(inputs: &Inputs<'_>, placement: &Placement, contents: &Contents<'_>) -
     let mut blocks: Vec<Block> = Vec::new();
     for (part, (key, load)) in visible.within(Region::MEMORY) {
         let bytes: &[u8] = &contents.of(key)[(part.start - load) as usize..(part.end - load) as usize];
-        match blocks.last_mut() {
-            Some(block) if block.end() == part.start => block.bytes.extend_from_slice(bytes),
-            _ => blocks.push(Block::new(part.start as Address, bytes.to_vec())),
-        }
+        banks::append(&mut blocks, part.start as Address, bytes, None);
     }
     blocks
 }
@@ -72,14 +75,22 @@ fn reservations(inputs: &Inputs<'_>, placement: &Placement) -> Vec<Reservation> 
     unloaded.collect()
 }
 
-fn symbols(id: ObjectId, object: &Object, values: &Values<'_>) -> impl Iterator<Item = ImageSymbol> {
+fn symbols(
+    inputs: &Inputs<'_>,
+    id: ObjectId,
+    values: &Values<'_>,
+    banks: &Banks<'_>,
+) -> impl Iterator<Item = ImageSymbol> {
+    let object: &Object = inputs.object(id);
     object.symbols.iter().filter_map(move |symbol| {
+        let value: i64 = values.evaluate_quietly(id, &symbol.value)?;
         Some(ImageSymbol {
-            value: values.evaluate_quietly(id, &symbol.value)?,
+            value,
             name: symbol.name.clone(),
             kind: symbol.kind,
             in_unnamed_scope: symbol.in_unnamed_scope,
-            bank: None,
+            bank: banks::definition(object, symbol)
+                .and_then(|(section, offset)| banks.of_label(inputs.key(id, section), offset, value)),
             site: symbol.site,
         })
     })
@@ -110,7 +121,7 @@ fn imported_linker_symbols(inputs: &Inputs<'_>, placement: &Placement) -> Vec<Im
     .collect()
 }
 
-fn placed_row(row: &Row, spot: Spot, contents: &[u8]) -> Option<ImageRow> {
+fn placed_row(row: &Row, spot: Spot, contents: &[u8], bank: Option<BankId>) -> Option<ImageRow> {
     let address = |base: u32| Address::try_from(base.checked_add(row.offset)?).ok();
     let made: &[u8] = contents.get(row.offset as usize..row.offset as usize + row.size as usize).unwrap_or_default();
     let is_room: bool = row.kind == RowKind::Space && spot.load.is_none();
@@ -120,7 +131,7 @@ fn placed_row(row: &Row, spot: Spot, contents: &[u8]) -> Option<ImageRow> {
         size: row.size,
         bytes: if is_room { Vec::new() } else { made.to_vec() },
         kind: row.kind,
-        bank: None,
+        bank,
         site: row.site,
     })
 }

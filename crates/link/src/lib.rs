@@ -6,10 +6,11 @@
 //! | `resolve` | `Values`: what every import and export comes to |
 //! | `patch` | `Contents`: each section's bytes with its fixups stored |
 //! | `check` | Errors for assertions and same-page blocks that do not hold |
-//! | `image` | The [`Image`] |
+//! | `image` | The [`Image`], with the `banks` that tell code at the same addresses apart |
 //!
 //! Only the first knows about layouts, so another kind of layout is another maker of a `Placement`.
 
+mod banks;
 mod check;
 mod config;
 mod image;

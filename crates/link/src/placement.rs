@@ -1,9 +1,11 @@
 //! What a placer decides. Every later phase works from this alone.
 
 use rasterline_source::Site;
+use rustc_hash::FxHashMap;
 
 use crate::inputs::SectionKey;
 use crate::map::MemoryMap;
+use crate::region::Region;
 
 /// Where a section is. The addresses are wider than 16 bits for the sake of banked layouts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,17 @@ pub(crate) struct LinkerSymbol {
     pub(crate) value: Option<i64>,
 }
 
+/// A memory area of an ld65 configuration.
+#[derive(Clone, Debug)]
+pub(crate) struct MemoryArea {
+    pub(crate) name: String,
+    pub(crate) bank: Option<u32>,
+    /// The addresses that its file has bytes for, filler included.
+    pub(crate) written: Option<Region>,
+    /// It has a `bank` or a file of its own, so something else may be at its addresses even if no area overlaps it.
+    pub(crate) stands_apart: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Placement {
     /// By section key. `None` for a section that found no room, which the placer has reported.
@@ -34,6 +47,9 @@ pub(crate) struct Placement {
     /// Overrides the objects' own choice.
     pub(crate) gap_fill: Option<u8>,
     pub(crate) map: MemoryMap,
+    pub(crate) areas: Vec<MemoryArea>,
+    /// The areas in which each section loads and runs.
+    pub(crate) area_of: FxHashMap<SectionKey, (usize, usize)>,
 }
 
 impl Placement {

@@ -215,7 +215,8 @@ impl Assembler {
     }
 
     fn object_symbols(&self, exported: &[SymbolId]) -> Vec<rasterline_object::Symbol> {
-        let describe = |symbol: &Symbol, is_export: bool| {
+        let describe = |id: SymbolId, is_export: bool| {
+            let symbol: &Symbol = self.symbols.get(id);
             Some(rasterline_object::Symbol {
                 value: to_expression(&symbol.value)?,
                 name: match is_export {
@@ -228,12 +229,12 @@ impl Assembler {
                 in_unnamed_scope: !is_export
                     && (self.symbols.is_in_unnamed_scope(symbol)
                         || self.names.bytes(symbol.key.name).contains(&LOCAL_MARK)),
-                defined_at: None,
+                defined_at: self.output.labels.get(&id).copied(),
                 site: symbol.site,
             })
         };
         let mut symbols: Vec<rasterline_object::Symbol> =
-            exported.iter().filter_map(|&id| describe(self.symbols.get(id), true)).collect();
+            exported.iter().filter_map(|&id| describe(id, true)).collect();
         if self.options.debug_information {
             let is_listed = |(index, symbol): &(usize, &Symbol)| {
                 let is_current: bool = symbol.defined_in == self.pass()
@@ -245,7 +246,12 @@ impl Assembler {
                     && exported.binary_search(&SymbolId::new(*index)).is_err()
             };
             symbols.extend(
-                self.symbols.all.iter().enumerate().filter(is_listed).filter_map(|(_, symbol)| describe(symbol, false)),
+                self.symbols
+                    .all
+                    .iter()
+                    .enumerate()
+                    .filter(is_listed)
+                    .filter_map(|(index, _)| describe(SymbolId::new(index), false)),
             );
         }
         symbols

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::emit::masks::Masks;
 use crate::passes::forward::Pending;
-use crate::{Assembler, Base, DefaultOrigin, Outcome, Value, limits};
+use crate::{Assembler, Base, DefaultOrigin, Outcome, Reference, SymbolId, Value, limits};
 
 #[derive(Debug, Default)]
 pub(crate) struct Output {
@@ -17,6 +17,8 @@ pub(crate) struct Output {
     pub(crate) has_content: Vec<bool>,
     pub(crate) pending: Vec<Pending>,
     pub(crate) rows: Vec<Row>,
+    /// Where each label with a fixed address stands. Empty unless debug information was asked for.
+    pub(crate) labels: FxHashMap<SymbolId, (SectionId, Offset)>,
     current: Option<SectionId>,
     /// The address at which the current section's first byte would run.
     origin: Value,
@@ -260,6 +262,14 @@ impl Assembler {
         });
         // What follows would only repeat the error, and its addresses mean nothing.
         self.set_origin(None);
+    }
+
+    /// Notes that a label stands here, unless it is only being given some other address.
+    pub(crate) fn note_label(&mut self, reference: Reference, value: &Value) {
+        if self.has_section() && value.as_integer().is_some_and(|address| self.here().as_integer() == Some(address)) {
+            let (id, section): (SymbolId, SectionId) = (self.declare(reference), self.current_section());
+            self.output.labels.insert(id, (section, self.output.sections[section.index()].size));
+        }
     }
 
     fn add_row(&mut self, section: SectionId, offset: Offset, size: u32, kind: RowKind) {

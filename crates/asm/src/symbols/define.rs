@@ -50,6 +50,8 @@ impl Assembler {
             let home: ScopeId = self.symbols.home_of_locals(self.symbols.scope);
             *self.symbols.anonymous_counts.entry((home, reference.name)).or_default() += 1;
             reference.lookup = Lookup::Backward(1);
+        } else if binding == Binding::Label && self.options.debug_information {
+            self.note_label(reference, &value);
         }
         if self.symbols.persist {
             let id: SymbolId = self.declare(reference);

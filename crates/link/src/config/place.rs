@@ -10,7 +10,7 @@ use super::{Area, Config, ConfigOptions, OUTPUT_MARK, Position, SegmentKind, Seg
 use crate::Diagnosed;
 use crate::inputs::{Inputs, SectionKey, has_bytes};
 use crate::map::{MapEntry, MemoryMap, Usage};
-use crate::placement::{LinkerSymbol, Placement, Spot};
+use crate::placement::{LinkerSymbol, MemoryArea, Placement, Spot};
 use crate::region::{Region, bytes};
 
 /// A memory area that has its addresses.
@@ -18,6 +18,7 @@ pub(super) struct PlacedArea<'a> {
     pub(super) rule: &'a Area,
     pub(super) region: Region,
     pub(super) filler: u8,
+    bank: Option<u32>,
     /// Empty if it is written nowhere.
     pub(super) file: String,
     /// The segments that load or run in it, each with its address here.
@@ -105,6 +106,7 @@ impl<'a> Plan<'a> {
             region: Region::sized(start, self.number(&rule.size, "a size")?),
             filler: self.filler(rule.filler.as_ref(), 0)?,
             file: rule.file.replace(OUTPUT_MARK, self.options.output.as_deref().unwrap_or(OUTPUT_MARK)),
+            bank: None,
             segments: Vec::new(),
         };
         let (mut end, mut in_file): (u32, i64) = (start, 0);
@@ -267,6 +269,10 @@ impl<'a> Plan<'a> {
                 None => {}
             }
         }
+        // As in ld65, a `bank` that has no value is an error only where `.bank` asks for it.
+        for (index, rule) in self.config.areas.iter().enumerate() {
+            self.areas[index].bank = rule.bank.as_ref().and_then(|formula| self.number(formula, "a bank").ok());
+        }
     }
 
     fn bank(&mut self, bank: BankImport<'_>) -> Diagnosed<u32> {
@@ -302,6 +308,7 @@ impl<'a> Plan<'a> {
             spots: self.symbols.spots.clone(),
             symbols: known.chain(failed).collect(),
             map: MemoryMap { available, unplaced: self.unplaced.clone(), ..MemoryMap::default() },
+            areas: (0..self.areas.len()).map(|number| self.memory_area(number)).collect(),
             ..Placement::default()
         };
         for segment in &self.segments {
@@ -311,10 +318,31 @@ impl<'a> Plan<'a> {
                 let spot: Spot =
                     Spot { run: run.saturating_add(offset), load: is_loaded.then(|| load.saturating_add(offset)) };
                 placement.spots[key.index()] = Some(spot);
+                placement.area_of.insert(key, (segment.rule.load, segment.rule.run));
                 placement.map.entries.extend(self.map_entries(key, spot));
             }
         }
         placement
+    }
+
+    fn memory_area(&self, number: usize) -> MemoryArea {
+        let area: &PlacedArea<'_> = &self.areas[number];
+        let is_loaded_here = |&&(index, _): &&(usize, u32)| {
+            let rule: &SegmentRule = self.segments[index].rule;
+            rule.kind != SegmentKind::Room && rule.load == number
+        };
+        let loaded = area.segments.iter().filter(is_loaded_here);
+        let last: Option<u32> = loaded.map(|&(index, address)| address.saturating_add(self.segments[index].size)).max();
+        let end: Option<u32> = if area.rule.is_filled { Some(area.region.end) } else { last };
+        let main: &str = self.options.output.as_deref().unwrap_or(OUTPUT_MARK);
+        MemoryArea {
+            name: area.rule.name.clone(),
+            bank: area.bank,
+            written: end
+                .filter(|_| !area.file.is_empty())
+                .and_then(|end| Region { end, ..area.region }.intersection(Region::MEMORY)),
+            stands_apart: area.rule.bank.is_some() || area.file != main,
+        }
     }
 
     fn map_entries(&self, key: SectionKey, Spot { run, load }: Spot) -> impl Iterator<Item = MapEntry> {

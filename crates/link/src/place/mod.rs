@@ -65,6 +65,7 @@ impl Problem<'_> {
             entry_section: None,
             gap_fill: layout.gap_fill,
             map: self.room.empty_map(),
+            ..Placement::default()
         };
         let mut answers = self.requests.iter().zip(addresses.iter().copied());
         for group in self.groups {
