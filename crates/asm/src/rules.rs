@@ -3,17 +3,20 @@
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, Address, Overlap};
 
-/// How often the source is run. The number of passes is observable, so it is part of a dialect.
+/// How often the source is run. The number of passes is observable, so it is part of a dialect. Each has a file in
+/// `passes/`, with a worked example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schedule {
     /// Until no symbol that was read before its definition changes.
     UntilStable,
     /// While some value is undefined and the last pass made progress. Symbols and macros stay defined from pass to
-    /// pass, and a symbol that was ever read too early stays wide.
+    /// pass, and a symbol that was ever read too early stays wide. An instruction must obey its operand's width.
     WhileUndefined,
-    /// Twice; a label that moves is an error.
+    /// Twice. An operand that is not known yet is taken to be as wide as its instruction's own address, and it is an
+    /// error if the second pass finds another size, or if a label moves.
     Twice,
-    /// Once; what was not known at the time is patched afterwards.
+    /// Once; what was not known at the time is patched afterwards. A name that its scope has not defined yet counts as
+    /// a later symbol even if there is one further out, since the scope may still define its own.
     Once,
 }
 
@@ -63,17 +66,12 @@ pub struct Rules {
     pub operators_take_characters: bool,
     /// Integers wrap at 64 bits and the current address at 16, and an operand whose size is certain may be negative.
     pub numbers_wrap: bool,
-    /// An operand that insists on a width is an error if its instruction has no form of that width.
-    pub widths_bind: bool,
     /// The values that `#operand` takes.
     pub immediate: Accepts,
     /// [`Accepts::Branch`] or [`Accepts::WrappingBranch`].
     pub branch: Accepts,
     /// A condition, count or origin may depend on a symbol that is defined later.
     pub layout_may_look_ahead: bool,
-    /// An operand that is not known yet is taken to be as wide as its instruction's own address, and it is an error
-    /// if the second pass finds another size than the first.
-    pub later_operand_is_guessed_nearby: bool,
     /// Blocks of different kinds need not nest, and may outlive the macro call or file that opened them.
     pub blocks_may_interleave: bool,
     /// A macro may be called above its definition.
@@ -82,9 +80,6 @@ pub struct Rules {
     pub locals_reach_outwards: bool,
     /// Regional and anonymous labels belong to no scope.
     pub locals_ignore_scopes: bool,
-    /// A name that its scope has not defined yet counts as a later symbol even if there is one further out, since the
-    /// scope may still define its own. For [`Schedule::Once`].
-    pub outer_symbols_bind_late: bool,
     /// What messages put between a scope's name and a name in it.
     pub scope_separator: &'static str,
     /// Arithmetic wraps at 64 bits, and a shift by any count fills with zeros.
@@ -114,16 +109,13 @@ impl Rules {
         short_text_is_character: true,
         operators_take_characters: true,
         numbers_wrap: false,
-        widths_bind: false,
         immediate: Accepts::EitherSign,
         branch: Accepts::Branch,
         layout_may_look_ahead: true,
-        later_operand_is_guessed_nearby: false,
         blocks_may_interleave: false,
         macros_may_follow_use: false,
         locals_reach_outwards: true,
         locals_ignore_scopes: false,
-        outer_symbols_bind_late: false,
         scope_separator: ".",
         arithmetic_is_unchecked: false,
         addresses_cancel: false,

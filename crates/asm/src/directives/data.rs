@@ -74,7 +74,9 @@ impl Directive for Fill {
         let (value, span): (Value, Span) = (assembler.evaluate(expression), assembler.span_of(expression));
         if let Value::Relative(..) | Value::Deferred(_) = value {
             assembler.spend(count);
-            assembler.progress.left_open |= count == 0;
+            if count == 0 {
+                assembler.left_open();
+            }
             (0..count).for_each(|_| assembler.emit_value(value.clone(), Field::BYTE, span));
             return Ok(());
         }

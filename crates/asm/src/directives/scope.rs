@@ -34,7 +34,7 @@ impl Computed for Member {
         if let Some(scope) = assembler.find_scope(assembler.scope(), &self.path) {
             return Ok(assembler.read_symbol_in(scope, Reference { name: self.name, lookup: Lookup::Current }, span));
         }
-        assembler.progress.lacked_something = true;
+        assembler.note_missing();
         let path: Vec<String> = self.path.iter().map(|&name| assembler.names.text(name).into_owned()).collect();
         Err(Diagnostic::error(format!("there is no scope `{}`", path.join("."))).into())
     }

@@ -237,9 +237,7 @@ impl Assembler {
             exported.iter().filter_map(|&id| describe(id, true)).collect();
         if self.options.debug_information {
             let is_listed = |(index, symbol): &(usize, &Symbol)| {
-                let is_current: bool = symbol.defined_in == self.pass()
-                    || (symbol.defined_in != 0 && self.rules.schedule == crate::Schedule::WhileUndefined);
-                is_current
+                self.symbols.is_current(symbol)
                     && symbol.binding != Binding::Parameter
                     && !matches!(symbol.lookup, Lookup::Backward(_) | Lookup::Forward(_))
                     && !matches!(symbol.value, Value::Relative(Base::Import(..), 0))

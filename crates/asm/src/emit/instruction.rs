@@ -98,7 +98,7 @@ impl Assembler {
         if instruction.shape == Shape::Pair {
             return self.assemble_bit_branch(self.cpu.decode(forms.any), operand);
         }
-        let early_reads: u32 = self.progress.early_reads;
+        let early_reads: u32 = self.early_reads();
         let value: Value = self.evaluate(operand);
         let opcode: Opcode = self.encode(forms, value, self.span_of(operand), early_reads)?;
         if opcode.mode == Mode::ZeroPage && forms.short.is_some() {
@@ -117,23 +117,22 @@ impl Assembler {
         }
         let had_choice: bool = forms.short.is_some();
         let guess: AddressSize = match forms.short {
-            Some(short) if self.rules.later_operand_is_guessed_nearby => {
-                self.first_size(&value, short, forms.any, span)
-            }
-            Some(_) if self.symbols.persist && matches!(value, Value::Deferred(_)) => {
-                Value::Integer(0, value.width()).address_size()
-            }
-            Some(_) => value.address_size(),
+            Some(short) => self.operand_size(&value, short, forms.any, span),
             None => AddressSize::Absolute,
         };
         let opcode: Opcode =
             self.cpu.decode(forms.short.filter(|_| guess == AddressSize::ZeroPage).unwrap_or(forms.any));
-        if guess == AddressSize::ZeroPage && self.progress.early_reads != early_reads {
-            self.progress.narrowed.push(self.site());
+        if guess == AddressSize::ZeroPage && self.early_reads() != early_reads {
+            self.note_narrowed();
         }
 
         if let Value::Integer(_, width @ (Width::Byte | Width::Word | Width::Long)) = value {
-            self.check_width(forms, opcode, width, span);
+            // A forced size wins over the operand's own, and the operand of a branch or a bit instruction has no say.
+            let is_overruled: bool =
+                forms.is_forced || opcode.mode == Mode::Relative || opcode.byte & 7 == 7 && self.cpu.is_cmos();
+            if !is_overruled {
+                self.width_demanded(opcode, width, span);
+            }
         }
 
         let (field, checks): (Field, Option<OperandUse>) = match opcode.mode {
@@ -160,43 +159,6 @@ impl Assembler {
             self.put(place, value, field, span, checks);
         }
         Ok(opcode)
-    }
-
-    /// The size that the first pass gives an operand. `short` and `long` are the opcodes on offer.
-    #[inline]
-    fn first_size(&mut self, value: &Value, short: u8, long: u8, span: Span) -> AddressSize {
-        let wanted: AddressSize = if value.is_settled() { value.address_size() } else { self.here().address_size() };
-        if self.pass() == 1 {
-            return wanted;
-        }
-        let (earlier, cause): (AddressSize, &str) = match self.earlier_byte_here() {
-            Some(opcode) if opcode == short => (AddressSize::ZeroPage, "was taken to be in zero page, but is not"),
-            Some(opcode) if opcode == long => (AddressSize::Absolute, "is in zero page, but was not known to be"),
-            _ => return wanted,
-        };
-        if earlier != wanted && value.is_settled() {
-            let error: Diagnostic =
-                Diagnostic::error(format!("this operand {cause} when the instruction got its size"));
-            self.report(error.labelled(span, format!("it is {value}")).help("define it above its first use"));
-        }
-        earlier
-    }
-
-    #[cold]
-    fn check_width(&mut self, forms: Forms, opcode: Opcode, width: Width, span: Span) {
-        let wanted: u8 = match width {
-            Width::Byte => 1,
-            Width::Word => 2,
-            _ => 3,
-        };
-        let is_overruled: bool =
-            forms.is_forced || opcode.mode == Mode::Relative || opcode.byte & 7 == 7 && self.cpu.is_cmos();
-        if self.rules.widths_bind && !is_overruled && wanted != opcode.mode.operand_size() {
-            let message: String = format!("`{}` has no form here whose operand has {wanted} bytes", opcode.mnemonic);
-            let error: Diagnostic = Diagnostic::error(message.replace("1 bytes", "1 byte"))
-                .labelled(span, "leading zeros or a postfix give this its size");
-            self.report(if wanted > 1 { error.help("drop the zeros, or take the low byte with `<`") } else { error });
-        }
     }
 
     /// Where numbers wrap, a small negative operand of `size` bytes counts down from the top.

@@ -3,9 +3,10 @@
 use rasterline_object::{AddressSize, BinaryOperator, Field, Offset, SectionId};
 use rasterline_source::{Diagnostic, Site};
 
+use super::Verdict;
 use crate::emit::instruction::OperandUse;
 use crate::symbols::Symbol;
-use crate::{Assembler, Base, Binding, Lookup, Outcome, Reference, Schedule, SymbolId, Value, Width};
+use crate::{Assembler, Base, Lookup, Outcome, Reference, SymbolId, Value, Width};
 
 /// Bytes that wait for a later symbol, or for the linker.
 #[derive(Debug)]
@@ -26,6 +27,21 @@ enum Visit {
 }
 
 impl Assembler {
+    /// The shortcut: if nothing unsettled touched a size or a condition, patching the first pass finishes the job.
+    pub(super) fn try_to_patch_first_pass(&mut self) -> Verdict {
+        let looked_ahead: bool = self.progress.lacked_something;
+        if looked_ahead {
+            self.resolve_symbols();
+        }
+        // An error may rest on a value that was not known yet.
+        let in_doubt: bool = self.options.without_shortcut || (looked_ahead && self.has_errors());
+        if in_doubt || self.progress.needs_pass {
+            return Verdict::Again;
+        }
+        self.patch();
+        if self.progress.needs_pass { Verdict::Again } else { Verdict::Done }
+    }
+
     /// The symbol that a forward reference has turned out to mean.
     #[inline]
     fn target(&self, id: SymbolId) -> Option<SymbolId> {
@@ -35,16 +51,11 @@ impl Assembler {
             Lookup::Lexical => self.symbols.find(Reference::lexical(symbol.key.name), symbol.key.scope)?,
             _ => return None,
         };
-        match self.symbols.get(found).binding {
-            Binding::Label | Binding::Constant => Some(found),
-            Binding::Variable | Binding::Parameter if self.symbols.persist => Some(found),
-            Binding::Variable if self.rules.schedule == Schedule::Once => Some(found),
-            Binding::Variable | Binding::Parameter => None,
-        }
+        self.patches_from(self.symbols.get(found).binding).then_some(found)
     }
 
     /// Gives every symbol that waited for a later one its value, or leaves it unknown.
-    pub(crate) fn resolve_symbols(&mut self) {
+    pub(super) fn resolve_symbols(&mut self) {
         let mut visits: Vec<Visit> = vec![Visit::No; self.symbols.all.len()];
         // Chains of definitions can be far longer than the call stack allows.
         let mut stack: Vec<SymbolId> = Vec::new();
@@ -66,12 +77,8 @@ impl Assembler {
                     stack.push(next);
                     continue;
                 }
-                self.symbols.all[id.index()].value = match self.resolve(&value, self.symbols.get(id).site) {
-                    Value::Integer(number, width) if self.symbols.persist => {
-                        Value::Integer(number, value.width().inherited_by(width))
-                    }
-                    resolved => resolved,
-                };
+                let resolved: Value = self.resolve(&value, self.symbols.get(id).site);
+                self.symbols.all[id.index()].value = self.symbol_resolved(&value, resolved);
                 visits[id.index()] = Visit::Done;
                 stack.pop();
             }
@@ -144,23 +151,16 @@ impl Assembler {
 
     /// Stores what waited for a later symbol, and keeps what still waits for the linker. Asks for another pass if a
     /// value would have changed an instruction's size.
-    pub(crate) fn patch(&mut self) {
+    pub(super) fn patch(&mut self) {
         let mut pending: Vec<Pending> = std::mem::take(&mut self.output.pending);
         pending.retain_mut(|entry| {
             if !entry.value.looks_ahead() {
                 return true;
             }
-            // Where outer symbols bind late, nearly every operand waits; only one that its own scope defines is late.
-            let is_defined_late: bool = !self.rules.outer_symbols_bind_late
-                || matches!(entry.value, Value::Relative(Base::Forward(id, _), _) if self.is_defined_short(id));
+            let is_defined_late: bool = self.is_defined_late(&entry.value);
             entry.value = self.resolve(&entry.value, Some(entry.site));
             if let Some(operand) = entry.operand {
-                if operand.had_choice
-                    && operand.guess != entry.value.address_size()
-                    && self.rules.schedule != Schedule::Once
-                {
-                    self.progress.needs_pass = true;
-                }
+                self.operand_resolved(operand, &entry.value);
                 self.wrap_operand(&mut entry.value, entry.field.size);
                 self.check_operand(operand, &entry.value, entry.site);
                 if operand.had_choice && operand.guess == AddressSize::Absolute && is_defined_late {

@@ -2,7 +2,7 @@
 
 use rasterline_source::{Diagnostic, ExpansionKind, Site};
 
-use crate::symbols::Fallback;
+use crate::passes::Fallback;
 use crate::syntax::{ExprId, StatementId};
 use crate::{Assembler, Outcome, ScopeId, ScopeKind, limits};
 
@@ -102,7 +102,7 @@ impl Assembler {
     pub fn open_fallback(&mut self, bracket: &'static Bracket) -> Outcome {
         self.push_block(
             bracket,
-            Role::Conditional { decided: true, had_last_branch: false, fallback: self.begin_fallback() },
+            Role::Conditional { decided: true, had_last_branch: false, fallback: self.fallback_began() },
         )
     }
 
@@ -172,7 +172,7 @@ impl Assembler {
         };
         let block: Block = self.blocks.remove(index);
         if let Role::Conditional { fallback: Some(fallback), .. } = &block.role {
-            self.end_fallback(fallback);
+            fallback.end(self);
         }
         if condition.is_some() && !matches!(block.role, Role::Loop { .. } | Role::Inert) {
             self.report(Diagnostic::error("only a loop can end with a condition").also(block.site, "this is none"));

@@ -6,7 +6,7 @@ use rasterline_source::{Diagnostic, ExpansionKind, FileId, Name, Site, Span, clo
 use rustc_hash::FxHashMap;
 
 use crate::syntax::StatementId;
-use crate::{Assembler, Bracket, Outcome, Reference, Schedule, ScopeId, ScopeKind, limits};
+use crate::{Assembler, Bracket, Outcome, Reference, ScopeId, ScopeKind, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
@@ -70,20 +70,15 @@ impl Assembler {
             Some((_, earlier)) => *earlier = definition,
             None => {
                 overloads.push((signature, definition));
-                self.progress.learned = true;
+                self.note_learned();
             }
         }
         Ok(())
     }
 
-    pub fn remove_macro(&mut self, name: Name) -> bool {
-        self.macros.table.remove(&name).is_some()
-    }
-
     /// The macros of this name that may be called here.
     pub fn overloads(&self, name: Name) -> impl Iterator<Item = &(Signature, Rc<Macro>)> {
-        let earlier_passes_count: bool =
-            self.rules.macros_may_follow_use || self.rules.schedule == Schedule::WhileUndefined;
+        let earlier_passes_count: bool = self.rules.macros_may_follow_use || self.rules.definitions_last();
         let all = self.macros.table.get(&name).into_iter().flatten();
         all.filter(move |(_, definition)| earlier_passes_count || definition.defined_in_pass == self.pass())
     }
@@ -104,7 +99,7 @@ impl Assembler {
             return Ok(Rc::clone(definition));
         }
         if self.rules.macros_may_follow_use {
-            self.progress.lacked_something = true;
+            self.note_missing();
         }
         let text: String = self.names.text(name).into_owned();
         if let Some((_, other)) = self.overloads(name).next() {

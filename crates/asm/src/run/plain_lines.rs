@@ -46,7 +46,7 @@ impl Assembler {
             self.emit_opcode(self.cpu.decode(forms.any));
             return Ok(());
         }
-        let early_reads: u32 = self.progress.early_reads;
+        let early_reads: u32 = self.early_reads();
         let mut value: Value = Value::integer(line.number.into());
         if !line.symbol.is_empty() {
             let reference: Reference = Reference { name: self.names.intern(line.symbol), lookup: line.lookup };

@@ -3,8 +3,7 @@
 use rasterline_source::{Diagnostic, Site, Span};
 
 use super::{Binding, Key, Lookup, Reference, ScopeId, Symbol, SymbolId};
-use crate::passes::Change;
-use crate::{Assembler, Outcome, Redefinition, Schedule, Value, limits};
+use crate::{Assembler, Outcome, Redefinition, Value, limits};
 
 impl Assembler {
     /// Defines a label here. An ordinary one begins a new region.
@@ -53,27 +52,32 @@ impl Assembler {
         } else if binding == Binding::Label && self.options.debug_information {
             self.note_label(reference, &value);
         }
-        if self.symbols.persist {
-            let id: SymbolId = self.declare(reference);
-            return self.define_lasting(id, value, binding, self.site_of(span)).map(|()| id);
-        }
+        self.defined(reference, value, binding, self.site_of(span))
+    }
+
+    /// Gives a symbol a value that the next pass may borrow until it has its own.
+    #[inline]
+    pub(crate) fn define_for_this_pass(
+        &mut self,
+        reference: Reference,
+        value: Value,
+        binding: Binding,
+        site: Site,
+    ) -> Outcome<SymbolId> {
         let is_variable = |id: &SymbolId| self.symbols.get(*id).binding == Binding::Variable;
         let existing: Option<SymbolId> =
             if binding == Binding::Variable { self.find_symbol(reference).filter(is_variable) } else { None };
         let mut id: SymbolId = existing.unwrap_or_else(|| self.declare(reference));
-        let (site, pass): (Site, u16) = (self.site_of(span), self.pass());
+        let pass: u16 = self.pass();
         if self.symbols.get(id).defined_in == pass {
             if !self.may_reassign(id, binding) {
                 return self.redefine(id, &value, binding, site).map(|()| id);
             }
-            if self.rules.schedule == Schedule::Once && self.symbols.get(id).read_early_in != 0 {
-                // What read the variable too early still waits for its first value.
-                id = self.symbols.add(self.symbols.get(id).key, reference.lookup);
-            }
+            id = self.reassigned(id, reference);
         } else if matches!(binding, Binding::Label | Binding::Constant) {
             self.compare_with_last_pass(id, &value, binding, site);
-        } else if binding == Binding::Variable {
-            self.progress.learned |= self.symbols.get(id).defined_in == 0;
+        } else if binding == Binding::Variable && self.symbols.get(id).defined_in == 0 {
+            self.note_learned();
         }
         let symbol: &mut Symbol = &mut self.symbols.all[id.index()];
         (symbol.value, symbol.binding, symbol.site, symbol.defined_in) = (value, binding, Some(site), pass);
@@ -85,7 +89,7 @@ impl Assembler {
     }
 
     #[cold]
-    pub(super) fn redefine(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) -> Outcome {
+    pub(crate) fn redefine(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) -> Outcome {
         let symbol: &Symbol = self.symbols.get(id);
         let may_repeat: bool = match self.rules.redefinition {
             Redefinition::Never => false,
@@ -114,27 +118,14 @@ impl Assembler {
     fn compare_with_last_pass(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) {
         let symbol: &Symbol = self.symbols.get(id);
         if self.symbols.visible(symbol.key).is_none() {
-            self.progress.learned = true;
             if symbol.key.scope != ScopeId::ROOT && self.hides_something_read(symbol) {
-                self.progress.needs_pass = true;
+                self.ask_for_pass();
             }
-            return;
+            return self.note_learned();
         }
-        if symbol.value == *value {
-            return;
-        }
-        self.progress.learned = true;
-        let was_known: bool = symbol.value != Value::Unknown && *value != Value::Unknown;
-        let change = || Change { symbol: id, from: symbol.value.clone(), to: value.clone() };
-        let is_forbidden: bool = match self.rules.schedule {
-            Schedule::UntilStable | Schedule::Once | Schedule::WhileUndefined => false,
-            Schedule::Twice => was_known && binding == Binding::Label,
-        };
-        if (is_forbidden || symbol.read_early_in == self.pass()) && self.progress.first_change.is_none() {
-            self.progress.first_change = Some(change());
-            if is_forbidden {
-                self.report_change(site);
-            }
+        if symbol.value != *value {
+            self.note_learned();
+            self.changed(id, value, binding, site);
         }
     }
 

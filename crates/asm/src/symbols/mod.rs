@@ -1,9 +1,8 @@
 //! Symbols and scopes. Both last through all passes, so that a pass can read what the one before it learned.
 
 mod define;
-mod fallback;
-mod lasting;
-mod late;
+mod external;
+mod inspect;
 mod read;
 mod scopes;
 mod undefined;
@@ -12,9 +11,8 @@ use rasterline_object::AddressSize;
 use rasterline_source::{Name, Site, id};
 use rustc_hash::FxHashMap;
 
-use crate::{Rules, Schedule, Value};
-pub(crate) use fallback::Fallback;
-pub use lasting::GlobalSymbol;
+use crate::{Rules, Value};
+pub use inspect::GlobalSymbol;
 use scopes::Scope;
 pub use scopes::{ScopeId, ScopeKind};
 
@@ -83,9 +81,7 @@ pub(crate) struct Symbol {
     /// [`Symbols::clock`] when it was last read, or 0.
     last_read: u32,
     /// Set if another object may be the one that defines it.
-    external_size: Option<AddressSize>,
-    /// It was taken to be wide when it was defined, and has since been worked out.
-    was_presumed_wide: bool,
+    pub(crate) external_size: Option<AddressSize>,
     /// [`crate::Assembler::label_tag`] as it was where this label was defined.
     tag: u32,
     /// For a parameter by reference: the symbol that it stands for.
@@ -106,14 +102,10 @@ pub(crate) struct Symbols {
     anonymous_counts: FxHashMap<(ScopeId, Name), u32>,
     /// Counts entries into scopes.
     clock: u32,
-    /// Symbols keep their values from pass to pass: see the module `lasting`.
-    pub(crate) persist: bool,
-    /// The symbols that this pass has been told are not defined, where they persist.
-    denied: Vec<Key>,
+    /// A symbol stays defined in all later passes, and not only until the next one has had its chance to define it.
+    definitions_last: bool,
     /// [`Symbols::clock`] as this pass began.
     clock_before_pass: u32,
-    /// Counts the definitions that are no constants, where symbols persist.
-    labels_and_variables: u32,
     locals_reach_outwards: bool,
     locals_ignore_scopes: bool,
 }
@@ -130,10 +122,8 @@ impl Symbols {
             named_scopes: FxHashMap::default(),
             anonymous_counts: FxHashMap::default(),
             clock: 1,
-            denied: Vec::new(),
             clock_before_pass: 1,
-            labels_and_variables: 0,
-            persist: rules.schedule == Schedule::WhileUndefined,
+            definitions_last: rules.definitions_last(),
             locals_reach_outwards: rules.locals_reach_outwards,
             locals_ignore_scopes: rules.locals_ignore_scopes,
         }
@@ -143,7 +133,6 @@ impl Symbols {
         self.pass += 1;
         self.scope = ScopeId::ROOT;
         self.anonymous_counts.clear();
-        self.denied.clear();
         self.clock_before_pass = self.clock;
         self.scopes.iter_mut().for_each(Scope::begin_pass);
     }
@@ -151,6 +140,21 @@ impl Symbols {
     #[inline]
     pub(crate) fn get(&self, id: SymbolId) -> &Symbol {
         &self.all[id.index()]
+    }
+
+    #[inline]
+    pub(crate) fn mark_read(&mut self, id: SymbolId) {
+        self.all[id.index()].last_read = self.clock;
+    }
+
+    /// Grows whenever a scope is entered.
+    pub(crate) fn scopes_entered(&self) -> u32 {
+        self.clock
+    }
+
+    /// Whether the symbol has a definition that holds at the end of this pass.
+    pub(crate) fn is_current(&self, symbol: &Symbol) -> bool {
+        symbol.defined_in == self.pass || (symbol.defined_in != 0 && self.definitions_last)
     }
 
     #[inline]
@@ -169,7 +173,7 @@ impl Symbols {
         self.slot(key).unwrap_or_else(|| self.add(key, lookup))
     }
 
-    fn add(&mut self, key: Key, lookup: Lookup) -> SymbolId {
+    pub(crate) fn add(&mut self, key: Key, lookup: Lookup) -> SymbolId {
         let id: SymbolId = SymbolId::new(self.all.len());
         self.all.push(Symbol {
             key,
@@ -181,7 +185,6 @@ impl Symbols {
             read_early_in: 0,
             last_read: 0,
             external_size: None,
-            was_presumed_wide: false,
             tag: 0,
             alias: None,
         });
@@ -202,12 +205,13 @@ impl Symbols {
 
     /// The symbol under `key`, if it has a value from this pass or one that this pass may borrow.
     #[inline]
-    fn visible(&self, key: Key) -> Option<SymbolId> {
+    pub(crate) fn visible(&self, key: Key) -> Option<SymbolId> {
         let id: SymbolId = self.unaliased(self.slot(key)?);
         let symbol: &Symbol = self.get(id);
         let is_recent =
             || symbol.defined_in + 1 == self.pass && matches!(symbol.binding, Binding::Label | Binding::Constant);
-        (symbol.defined_in == self.pass || (symbol.defined_in != 0 && (self.persist || is_recent()))).then_some(id)
+        (symbol.defined_in == self.pass || (symbol.defined_in != 0 && (self.definitions_last || is_recent())))
+            .then_some(id)
     }
 
     /// The scope that holds the regional and anonymous labels written in `scope`.

@@ -3,8 +3,8 @@
 use rasterline_object::AddressSize;
 use rasterline_source::Span;
 
-use super::{Binding, Key, Lookup, Reference, ScopeId, Symbol, SymbolId};
-use crate::{Assembler, Base, Schedule, Value};
+use super::{Key, Lookup, Reference, ScopeId, Symbol, SymbolId};
+use crate::{Assembler, Base, Value};
 
 impl Assembler {
     /// The value of the symbol that `reference`, written at `span`, means here.
@@ -39,33 +39,23 @@ impl Assembler {
         if scope != ScopeId::ROOT {
             self.spend(self.symbols.scopes[scope.index()].depth as usize / 4);
             let is_unbound = || self.symbols.visible(self.symbols.key(reference, scope)).is_none();
-            if self.rules.outer_symbols_bind_late && is_unbound() {
+            if self.rules.outer_symbols_bind_late() && is_unbound() {
                 return self.read_missing(scope, reference, span);
             }
         }
         let Some(id) = self.symbols.find(reference, scope) else { return self.read_missing(scope, reference, span) };
-        let symbol: &mut Symbol = &mut self.symbols.all[id.index()];
-        symbol.last_read = self.symbols.clock;
-        if symbol.defined_in != self.symbols.pass {
-            symbol.read_early_in = self.symbols.pass;
-            self.progress.early_reads += 1;
-            self.progress.answer_may_flip |= self.symbols.persist && symbol.binding == Binding::Variable;
+        self.symbols.mark_read(id);
+        if !self.has_definition(id) {
+            self.note_early_read(id);
         }
-        match symbol.value {
+        match *self.symbol_value(id) {
             Value::Integer(value, width) => Value::Integer(value, width),
             Value::Unknown => {
-                self.progress.lacked_something = true;
-                self.progress.first_unknown = self.progress.first_unknown.or(Some((id, self.site_of(span))));
+                self.note_unknown(id, span);
                 Value::Unknown
             }
-            ref other if other.looks_ahead() && self.rules.schedule == Schedule::Once => self.read_waiting(id),
-            ref other if other.looks_ahead() && symbol.defined_in != self.symbols.pass && self.symbols.persist => {
-                self.read_stale(id)
-            }
-            ref other => {
-                self.progress.lacked_something |= other.looks_ahead();
-                other.clone()
-            }
+            ref other if other.looks_ahead() => self.read_waiting(id),
+            ref other => other.clone(),
         }
     }
 
@@ -74,15 +64,19 @@ impl Assembler {
         if self.find_symbol(reference).is_some() {
             return self.read_symbol(reference, span);
         }
-        self.progress.lacked_something = true;
-        self.progress.needs_pass |= self.pass() == 1;
+        self.note_missing();
+        if self.pass() == 1 {
+            self.ask_for_pass();
+        }
         default
     }
 
     #[inline]
     fn read_missing(&mut self, scope: ScopeId, reference: Reference, span: Span) -> Value {
-        self.progress.lacked_something = true;
-        if self.pass() > 1 && !self.symbols.persist {
+        self.note_missing();
+        // The pass before saw the whole source, so what it did not define is not coming. When definitions last, that
+        // is reported only once no more passes follow.
+        if self.pass() > 1 && !self.symbols.definitions_last {
             self.report_undefined(reference, scope, self.site_of(span));
             return Value::Unknown;
         }
@@ -93,21 +87,16 @@ impl Assembler {
         let symbol: &mut Symbol = &mut self.symbols.all[id.index()];
         symbol.read_early_in = self.symbols.pass;
         symbol.site.get_or_insert(site);
-        let size: AddressSize =
-            if self.rules.outer_symbols_bind_late { self.presumed_size(id) } else { AddressSize::Absolute };
-        Value::Relative(Base::Forward(id, size), 0)
+        Value::Relative(Base::Forward(id, self.presumed_size(id)), 0)
     }
 
-    /// Whether the symbol has been defined above here or, where symbols persist, in an earlier pass.
+    /// Whether the symbol has been defined above here or, if the schedule makes definitions last, in an earlier pass.
     pub fn is_defined(&mut self, reference: Reference) -> bool {
         self.is_defined_in(self.symbols.scope, reference)
     }
 
     pub fn is_defined_in(&mut self, scope: ScopeId, reference: Reference) -> bool {
-        let counts = |id: SymbolId| match self.symbols.persist {
-            true => self.symbols.get(id).value.is_settled(),
-            false => self.symbols.get(id).defined_in == self.pass(),
-        };
+        let counts = |id: SymbolId| self.counts_as_defined(self.symbols.get(id));
         // A later definition in an inner scope must not hide an earlier one further out.
         let defined: bool = match reference.lookup {
             Lookup::Lexical => {
@@ -116,22 +105,7 @@ impl Assembler {
             }
             _ => self.symbols.find(reference, scope).is_some_and(counts),
         };
-        if self.symbols.persist {
-            let key: Key = self.symbols.key(reference, scope);
-            match self.symbols.visible(key) {
-                Some(id) if defined => self.symbols.all[id.index()].last_read = self.symbols.clock,
-                _ => self.symbols.denied.push(key),
-            }
-        }
+        self.answered(self.symbols.key(reference, scope), defined);
         defined
-    }
-
-    /// The symbol that `reference` means here, if it has a value. Asking has no effect.
-    pub fn find_symbol(&self, reference: Reference) -> Option<SymbolId> {
-        self.symbols.find(reference, self.symbols.scope)
-    }
-
-    pub fn symbol_value(&self, id: SymbolId) -> &Value {
-        &self.symbols.get(id).value
     }
 }

@@ -65,7 +65,7 @@ impl Symbols {
     }
 
     pub(crate) fn enter(&mut self, kind: ScopeKind) {
-        if self.persist {
+        if self.definitions_last {
             return self.enter_numbered(kind);
         }
         let parent: ScopeId = self.scope;
@@ -91,7 +91,7 @@ impl Symbols {
         scope.entered_at = self.clock;
     }
 
-    /// Where symbols persist, a scope is known by how many the pass has entered before it.
+    /// When definitions last from pass to pass, a scope is known by how many the pass has entered before it.
     fn enter_numbered(&mut self, kind: ScopeKind) {
         let parent: ScopeId = if let ScopeKind::Zone(_) = kind { self.region_holder(self.scope) } else { self.scope };
         self.clock += 1;

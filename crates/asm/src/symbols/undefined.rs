@@ -40,7 +40,7 @@ impl Assembler {
         let symbol: &Symbol = self.symbols.get(id);
         let name: Cow<'_, str> = self.names.text(symbol.key.name);
         let outer: Option<SymbolId> = self.symbols.find(Reference::lexical(symbol.key.name), symbol.key.scope);
-        match outer.filter(|&outer| outer != id && self.rules.outer_symbols_bind_late) {
+        match outer.filter(|&outer| outer != id && self.rules.outer_symbols_bind_late()) {
             Some(outer) => Diagnostic::error(format!(
                 "the value of `{name}` is needed here, but this scope may yet define its own"
             ))
@@ -68,11 +68,7 @@ impl Assembler {
     }
 
     fn explain(&self, error: Diagnostic, reference: Reference, scope: ScopeId) -> Diagnostic {
-        let defined = self
-            .symbols
-            .all
-            .iter()
-            .filter(|symbol| symbol.defined_in == self.pass() || (self.symbols.persist && symbol.defined_in != 0));
+        let defined = self.symbols.all.iter().filter(|symbol| self.symbols.is_current(symbol));
         if let Some((symbol, site)) = defined
             .clone()
             .find(|symbol| symbol.key.name == reference.name)
@@ -80,7 +76,7 @@ impl Assembler {
         {
             let error: Diagnostic = error.also(site, "one of that name is defined here");
             return match symbol.lookup {
-                Lookup::Current if self.symbols.persist => error.note("it is local to its zone or macro call"),
+                Lookup::Current if self.symbols.definitions_last => error.note("it is local to its zone or macro call"),
                 _ if symbol.binding == crate::Binding::Variable => {
                     error.note("a variable must be set before it is used")
                 }

@@ -85,10 +85,6 @@ impl Infix {
     pub const fn calling(text: &'static str, precedence: u8, function: &'static Function) -> Infix {
         Infix { text, precedence, groups_from_right: false, operation: Operation::Call(function) }
     }
-
-    pub const fn grouping_from_right(self) -> Infix {
-        Infix { groups_from_right: true, ..self }
-    }
 }
 
 /// The longest operator that matches wins, in any letter case.

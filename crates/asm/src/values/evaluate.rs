@@ -79,8 +79,7 @@ impl Assembler {
             }
             Expr::List(items) => {
                 let items: Vec<Value> = self.evaluate_all(items);
-                // Where only the first pass decides the layout, it needs the list's length.
-                if !self.symbols.persist && items.iter().any(Value::looks_ahead) {
+                if !self.lists_may_look_ahead() && items.iter().any(Value::looks_ahead) {
                     return self.wait_for_next_pass();
                 }
                 self.new_list(items)
@@ -125,7 +124,7 @@ impl Assembler {
     pub fn settle(&mut self, value: Value, span: Span) -> Option<Value> {
         match first_forward_reference(&value) {
             _ if value.is_settled() => return Some(value),
-            Some(_) if self.rules.layout_may_look_ahead => self.progress.needs_pass = true,
+            Some(_) if self.rules.layout_may_look_ahead => self.ask_for_pass(),
             Some(symbol) => {
                 self.report_for_good(self.explain_too_early(symbol).at(span));
             }
@@ -168,8 +167,11 @@ impl Assembler {
     /// A value to show to the user. Unlike one that the layout depends on, it may always wait for the next pass.
     pub fn for_display(&mut self, id: ExprId) -> Value {
         let value: Value = self.evaluate(id);
-        self.progress.needs_pass |= value.looks_ahead();
-        if value.looks_ahead() { Value::Unknown } else { value }
+        if value.looks_ahead() {
+            self.ask_for_pass();
+            return Value::Unknown;
+        }
+        value
     }
 }
 

@@ -107,7 +107,6 @@ impl FrontEnd for Acme {
             reals_truncate: true,
             operators_take_characters: false,
             numbers_wrap: true,
-            widths_bind: true,
             branch: Accepts::WrappingBranch,
             layout_may_look_ahead: false,
             locals_reach_outwards: false,

@@ -98,7 +98,6 @@ impl FrontEnd for BeebAsm {
             short_text_is_character: false,
             immediate: Accepts::Unsigned,
             layout_may_look_ahead: false,
-            later_operand_is_guessed_nearby: true,
             blocks_may_interleave: true,
             ..Rules::PLAIN
         }

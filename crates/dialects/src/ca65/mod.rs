@@ -112,7 +112,6 @@ impl FrontEnd for Ca65 {
             blocks_may_interleave: true,
             locals_reach_outwards: false,
             locals_ignore_scopes: true,
-            outer_symbols_bind_late: true,
             scope_separator: "::",
             arithmetic_is_unchecked: true,
             addresses_cancel: true,
