@@ -4,27 +4,21 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rasterline_formats::elf::ElfError;
+use rasterline_build::Failure;
 use rasterline_source::{Diagnostic, SourceMap};
 
-use crate::report::{self, MessageFormat};
+use crate::report;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why something failed. Its text is what the command would print, source lines included.
-pub struct Error(Box<Cause>);
+pub struct Error(Box<Failure>);
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Cause {
-    #[error("cannot {action} {}: {}", path.display(), plain_reason(source))]
-    File { action: &'static str, path: PathBuf, source: io::Error },
-    #[error("{message}")]
-    Input { message: String, help: Option<String> },
-    /// A command line that makes no sense: exit status 2.
-    #[error("{0}")]
-    Usage(String),
-    #[error("{}", report::render(diagnostics, sources, MessageFormat::Human, false).trim_end())]
-    Source { diagnostics: Vec<Diagnostic>, sources: SourceMap },
+#[doc(hidden)]
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Error {
+        Error(Box::new(failure))
+    }
 }
 
 /// The system's words without their "(os error 2)".
@@ -36,92 +30,94 @@ fn plain_reason(error: &io::Error) -> String {
 impl Error {
     /// `action` completes "cannot …": `read`, `write`.
     pub(crate) fn file(action: &'static str, path: &Path, source: io::Error) -> Error {
-        Error(Box::new(Cause::File { action, path: path.to_owned(), source }))
+        Failure::File { action, path: path.to_owned(), source }.into()
     }
 
     /// A fault in the input that has no place in a source.
     pub(crate) fn input(message: impl Into<String>) -> Error {
-        Error(Box::new(Cause::Input { message: message.into(), help: None }))
+        Failure::Input { message: message.into(), help: None }.into()
     }
 
     pub(crate) fn input_with_help(message: impl Into<String>, help: impl Into<String>) -> Error {
-        Error(Box::new(Cause::Input { message: message.into(), help: Some(help.into()) }))
-    }
-
-    /// What is wrong with the ELF file or archive called `name`.
-    pub(crate) fn elf(name: impl fmt::Display, error: &ElfError) -> Error {
-        Error(Box::new(Cause::Input { message: format!("{name} {error}"), help: error.help().map(str::to_owned) }))
+        Failure::Input { message: message.into(), help: Some(help.into()) }.into()
     }
 
     pub(crate) fn usage(message: impl Into<String>) -> Error {
-        Error(Box::new(Cause::Usage(message.into())))
+        Failure::Usage(message.into()).into()
     }
 
     /// Faults that point into sources, with any warnings that came with them.
     pub(crate) fn in_sources(diagnostics: Vec<Diagnostic>, sources: SourceMap) -> Error {
-        Error(Box::new(Cause::Source { diagnostics, sources }))
+        Failure::Source { diagnostics, sources: Box::new(sources) }.into()
     }
 
-    pub(crate) fn cause(&self) -> &Cause {
+    pub(crate) fn cause(&self) -> &Failure {
         &self.0
     }
 
     /// The files in which the user may mend it.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         match self.cause() {
-            Cause::File { path, .. } => vec![path.clone()],
-            Cause::Source { sources, .. } => sources.files().map(|(_, file)| file.path().to_owned()).collect(),
-            Cause::Input { .. } | Cause::Usage(_) => Vec::new(),
+            Failure::File { path, .. } => vec![path.clone()],
+            Failure::Source { sources, .. } => sources.files().map(|(_, file)| file.path().to_owned()).collect(),
+            Failure::Input { .. } | Failure::Usage(_) => Vec::new(),
         }
     }
 
-    /// The error as the command prints it.
-    pub(crate) fn render(&self, format: MessageFormat, colour: bool) -> String {
-        if let Cause::Source { diagnostics, sources } = self.cause() {
-            return report::render(diagnostics, sources, format, colour);
+    /// The error in the form of any other message, with the text that it points into.
+    pub(crate) fn to_diagnostics(&self) -> (Vec<Diagnostic>, SourceMap) {
+        if let Failure::Source { diagnostics, sources } = self.cause() {
+            return (diagnostics.clone(), SourceMap::clone(sources));
         }
         let help: Option<String> = miette::Diagnostic::help(self).map(|help| help.to_string());
-        report::render(
-            &[Diagnostic { help, ..Diagnostic::error(self.to_string()) }],
-            &SourceMap::default(),
-            format,
-            colour,
-        )
+        (vec![Diagnostic { help, ..Diagnostic::error(self.to_string()) }], SourceMap::default())
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
+        match self.cause() {
+            Failure::File { action, path, source } => {
+                write!(formatter, "cannot {action} {}: {}", path.display(), plain_reason(source))
+            }
+            Failure::Input { message, .. } | Failure::Usage(message) => formatter.write_str(message),
+            Failure::Source { diagnostics, sources } => {
+                formatter.write_str(report::render(diagnostics, sources, false).trim_end())
+            }
+        }
     }
 }
 
 /// Readable too, because `unwrap` and a `main` that returns an error show this form.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "\n{}", self.render(MessageFormat::Human, false))
+        let (diagnostics, sources): (Vec<Diagnostic>, SourceMap) = self.to_diagnostics();
+        write!(formatter, "\n{}", report::render(&diagnostics, &sources, false))
     }
 }
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.0.source()
+        match self.cause() {
+            Failure::File { source, .. } => Some(source),
+            _ => None,
+        }
     }
 }
 
 impl miette::Diagnostic for Error {
     fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
         Some(Box::new(match self.cause() {
-            Cause::File { .. } => "rasterline::file",
-            Cause::Input { .. } => "rasterline::input",
-            Cause::Usage(_) => "rasterline::usage",
-            Cause::Source { .. } => "rasterline::source",
+            Failure::File { .. } => "rasterline::file",
+            Failure::Input { .. } => "rasterline::input",
+            Failure::Usage(_) => "rasterline::usage",
+            Failure::Source { .. } => "rasterline::source",
         }))
     }
 
     fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
         match self.cause() {
-            Cause::Input { help: Some(help), .. } => Some(Box::new(help)),
+            Failure::Input { help: Some(help), .. } => Some(Box::new(help)),
             _ => None,
         }
     }

@@ -1,22 +1,27 @@
-//! The file system: bounded reads, and outputs that are written whole or not at all.
+//! The real host: bounded reads, the environment and the clock; and files that are written whole or not at all.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use rasterline_source::{DecodeError, FileId, Loader, MAX_FILE_SIZE, SourceMap, decode};
+use chrono::{DateTime, Local};
+use rasterline_asm::Time;
+use rasterline_build::{Entry, Files, Host};
+use rasterline_dialects::Font;
+use rasterline_source::{DecodeError, Loader, MAX_FILE_SIZE};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{Error, Result};
 
-/// Reads from the disk.
+/// The machine that rasterline runs on.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Disk;
+pub(crate) struct FileSystem;
 
-impl Loader for Disk {
+impl Loader for FileSystem {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let file: File = File::open(path)?;
         let expected: u64 = file.metadata()?.len().min(MAX_FILE_SIZE as u64);
@@ -37,80 +42,92 @@ impl Loader for Disk {
     }
 }
 
+impl Host for FileSystem {
+    fn shared_loader(&self) -> Rc<dyn Loader> {
+        Rc::new(FileSystem)
+    }
+
+    fn entry(&self, path: &Path) -> Option<Entry> {
+        let metadata: Metadata = fs::metadata(or_working_folder(path)).ok()?;
+        Some(if metadata.is_dir() { Entry::Folder } else { Entry::File })
+    }
+
+    fn is_link(&self, path: &Path) -> bool {
+        path.is_symlink()
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        or_working_folder(path).canonicalize().ok()
+    }
+
+    fn variable(&self, name: &str) -> Option<OsString> {
+        std::env::var_os(name)
+    }
+
+    fn wall_clock(&self) -> fn() -> Time {
+        || {
+            let now: DateTime<Local> = Local::now();
+            Time { seconds: now.timestamp(), utc_offset: now.offset().local_minus_utc() }
+        }
+    }
+
+    fn stand_in_font(&self) -> Option<fn() -> Font> {
+        Some(crate::machine::character_rom)
+    }
+}
+
 pub(crate) fn or_working_folder(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    Disk.read(path).map_err(|error| Error::file("read", path, error))
+    Ok(rasterline_build::read(path, &FileSystem)?)
 }
 
-/// Reads a text file that is no source, such as a manifest, into `sources` so that errors can point into it.
-pub(crate) fn read_text(path: &Path, sources: &mut SourceMap) -> Result<FileId> {
-    let text: Vec<u8> =
-        decode(read(path)?).map_err(|cause| Error::input(format!("cannot read {}: {cause}", path.display())))?;
-    Ok(sources.add(path, text))
+pub(crate) fn write_one(path: &Path, bytes: impl Into<Vec<u8>>, inputs: &[PathBuf]) -> Result<()> {
+    let mut files = Files::default();
+    files.add(path, bytes);
+    write(&files, inputs)
 }
 
-/// The files of one build. None is replaced until all have been written beside their places.
-#[derive(Debug, Default)]
-pub(crate) struct Outputs {
-    files: Vec<(PathBuf, Vec<u8>)>,
-}
-
-impl Outputs {
-    pub(crate) fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
-        self.files.push((path.into(), bytes.into()));
-    }
-
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|(path, _)| path.as_path())
-    }
-
-    /// What is going to be written to `path`.
-    pub(crate) fn get(&self, path: &Path) -> Option<&[u8]> {
-        let plain = |path: &Path| path.components().filter(|part| *part != Component::CurDir).collect::<PathBuf>();
-        self.files.iter().find(|(other, _)| plain(other) == plain(path)).map(|(_, bytes)| bytes.as_slice())
-    }
-
-    /// Refuses to write over any of `inputs`, or two outputs to one place.
-    pub(crate) fn write(self, inputs: &[PathBuf]) -> Result<()> {
-        let mut staged: Vec<(Destination, &Path, &[u8])> = Vec::new();
-        let mut places: HashSet<PathBuf> = HashSet::new();
-        let protected =
-            LazyCell::new(|| inputs.iter().filter_map(|input| input.canonicalize().ok()).collect::<HashSet<PathBuf>>());
-        for (path, bytes) in &self.files {
-            let existing: Option<Metadata> = fs::metadata(path).ok();
-            if existing.as_ref().is_some_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
-                staged.push((Destination::Device, path, bytes));
-                continue;
-            }
-            let failed = |error: io::Error| Error::file("write", path, error);
-            let place: PathBuf = resolve(path).map_err(failed)?;
-            if existing.is_some() && protected.contains(&place) {
-                let message: String = format!("will not write over {}, which this command reads", path.display());
-                return Err(Error::input_with_help(message, "give the output another name"));
-            }
-            if !places.insert(place.clone()) {
-                return Err(Error::input(format!("two outputs are both named {}", path.display())));
-            }
-            let temporary: TempPath = stage(&place, bytes, existing).map_err(failed)?.into_temp_path();
-            staged.push((Destination::File { temporary, place }, path, bytes));
+/// No file is replaced until all have been written beside their places. Refuses to write over any of
+/// `inputs`, or two outputs to one place.
+pub(crate) fn write(files: &Files, inputs: &[PathBuf]) -> Result<()> {
+    let mut staged: Vec<(Destination, &Path, &[u8])> = Vec::new();
+    let mut places: HashSet<PathBuf> = HashSet::new();
+    let protected =
+        LazyCell::new(|| inputs.iter().filter_map(|input| input.canonicalize().ok()).collect::<HashSet<PathBuf>>());
+    for (path, bytes) in files.iter() {
+        let existing: Option<Metadata> = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+            staged.push((Destination::Device, path, bytes));
+            continue;
         }
-        for (destination, path, bytes) in staged {
-            let written: io::Result<()> = match destination {
-                Destination::Device => fs::write(path, bytes),
-                Destination::File { temporary, place } => temporary.persist(place).map_err(|error| error.error),
-            };
-            match written {
-                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                    return Err(Error::file("write", path, error));
-                }
-                _ => {}
-            }
+        let failed = |error: io::Error| Error::file("write", path, error);
+        let place: PathBuf = resolve(path).map_err(failed)?;
+        if existing.is_some() && protected.contains(&place) {
+            let message: String = format!("will not write over {}, which this command reads", path.display());
+            return Err(Error::input_with_help(message, "give the output another name"));
         }
-        Ok(())
+        if !places.insert(place.clone()) {
+            return Err(Error::input(format!("two outputs are both named {}", path.display())));
+        }
+        let temporary: TempPath = stage(&place, bytes, existing).map_err(failed)?.into_temp_path();
+        staged.push((Destination::File { temporary, place }, path, bytes));
     }
+    for (destination, path, bytes) in staged {
+        let written: io::Result<()> = match destination {
+            Destination::Device => fs::write(path, bytes),
+            Destination::File { temporary, place } => temporary.persist(place).map_err(|error| error.error),
+        };
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                return Err(Error::file("write", path, error));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 enum Destination {

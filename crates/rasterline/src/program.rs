@@ -1,19 +1,15 @@
 //! A program that is ready to be written out or run.
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use rasterline_formats::elf::{self, FileKind, SourceFinder};
-use rasterline_formats::{crt, flat, labels};
-use rasterline_link::{MemoryMap, OutputFile};
+use rasterline_build::{Built, Format, Plan, Subject, build, map_file, read_labels};
+use rasterline_formats::{crt, flat, labels, listing};
+use rasterline_link::MemoryMap;
 use rasterline_object::{Image, ImageSymbol, OutputFormat};
-use rasterline_source::{Diagnostic, FileId, SourceMap};
+use rasterline_source::{Diagnostic, SourceMap};
 
-use crate::files::{self, Disk, Outputs};
-use crate::output::Format;
-use crate::project::Project;
-use crate::report::{self, MessageFormat};
-use crate::{Assembler, Error, Result};
+use crate::files::{self, FileSystem};
+use crate::{Assembler, Error, Result, report};
 
 /// A linked program, with its labels and the sources that it came from.
 #[derive(Clone, Debug, Default)]
@@ -28,27 +24,17 @@ pub struct Program {
     pub(crate) warnings: Vec<Diagnostic>,
     /// Every file that was read to make it.
     pub(crate) inputs: Vec<PathBuf>,
-    /// What its sources want on standard output.
-    pub(crate) printed: Vec<u8>,
-    /// Files that the sources ask for beside the program.
-    pub(crate) side_files: Vec<(PathBuf, Vec<u8>)>,
-    /// The files that an ld65 configuration makes of it.
-    pub(crate) laid_out: Vec<OutputFile>,
 }
 
 impl Program {
     /// Reads a PRG, a CRT or an ELF executable, or assembles a source.
     pub fn load(path: impl AsRef<Path>) -> Result<Program> {
-        load(path.as_ref())
+        load_with(path.as_ref(), &Assembler::new())
     }
 
     /// Adds the labels in another assembler's label file, whose format is detected.
     pub fn with_labels(mut self, label_file: impl AsRef<Path>) -> Result<Program> {
-        let file: FileId = files::read_text(label_file.as_ref(), &mut self.sources)?;
-        match labels::read(self.sources.file(file)) {
-            Ok(found) => self.image.symbols.extend(found.symbols),
-            Err(error) => return Err(Error::in_sources(vec![*error], self.sources)),
-        }
+        self.image.symbols.extend(read_labels(label_file.as_ref(), &FileSystem, &mut self.sources)?);
         self.inputs.push(label_file.as_ref().to_owned());
         Ok(self)
     }
@@ -61,9 +47,31 @@ impl Program {
     /// Writes it in the format that the extension names, or else as a PRG; whole or not at all.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let path: &Path = path.as_ref();
-        let mut outputs: Outputs = Outputs::default();
-        outputs.add(path, Format::of(path).encode(self, path)?);
-        outputs.write(&self.inputs)
+        files::write_one(path, Format::of(path).encode(&self.image, &self.sources, path)?, &self.inputs)
+    }
+
+    /// Writes a label file for VICE's monitor, like `--labels`.
+    pub fn write_labels(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write_one(path.as_ref(), labels::write_vice(&self.image), &self.inputs)
+    }
+
+    /// Writes a listing with addresses, bytes and cycles, like `--listing`.
+    pub fn write_listing(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write_one(path.as_ref(), listing::write(&self.image, &self.sources), &self.inputs)
+    }
+
+    /// Writes a memory map, like `--map`: a picture if the name ends in `.svg`, or else text. A program that was read
+    /// from a PRG, a CRT or an ELF executable has none.
+    pub fn write_map(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path: &Path = path.as_ref();
+        if self.map.entries.is_empty() && !self.image.blocks.is_empty() {
+            let message: String = format!("cannot make {}: the program was linked already", path.display());
+            return Err(Error::input_with_help(
+                message,
+                "only a program that is made from sources or objects has a map",
+            ));
+        }
+        files::write_one(path, map_file(path, &self.map, &self.image), &self.inputs)
     }
 
     /// The value of a label or constant, by its name with its scopes: `main.loop`. `None` if there is no such symbol,
@@ -77,7 +85,7 @@ impl Program {
 
     /// Its warnings as the command prints them; empty if there are none.
     pub fn warnings(&self) -> String {
-        report::render(&self.warnings, &self.sources, MessageFormat::Human, false)
+        report::render(&self.warnings, &self.sources, false)
     }
 
     /// Every file that was read to make it, for a build script's `rerun-if-changed` lines.
@@ -85,59 +93,19 @@ impl Program {
         self.inputs.iter().map(PathBuf::as_path)
     }
 
-    /// An error if its link had one.
-    pub(crate) fn checked(self) -> Result<Program> {
-        if self.warnings.iter().any(Diagnostic::is_error) {
-            return Err(Error::in_sources(self.warnings, self.sources));
-        }
-        Ok(self)
+    pub(crate) fn build(plan: &Plan) -> Result<Program> {
+        Ok(Program::from_built(build(plan, &FileSystem).checked()?))
     }
 
-    /// What was made of the file at `path`.
-    pub(crate) fn read_from(path: &Path, image: std::result::Result<Image, impl Display>) -> Result<Program> {
-        let image: Image = image.map_err(|error| Error::input(format!("cannot load {}: {error}", path.display())))?;
-        Ok(Program { image, inputs: vec![path.to_owned()], ..Program::default() })
+    pub(crate) fn from_built(built: Built) -> Program {
+        let cartridge: Option<crt::Cartridge> = built.cartridge();
+        let Built { image, map, sources, diagnostics, inputs, .. } = built;
+        Program { image, map, cartridge, sources, warnings: diagnostics, inputs }
     }
 }
 
 /// Reads a program file, or assembles a source with its labels and rows. A project's program is assembled as the
 /// project says.
-pub(crate) fn load(path: &Path) -> Result<Program> {
-    load_with(path, &Assembler::new())
-}
-
-/// The same, with a choice of how to assemble.
 pub(crate) fn load_with(path: &Path, assembler: &Assembler) -> Result<Program> {
-    let bytes: Vec<u8> = files::read(path)?;
-    if crt::is_crt(&bytes) {
-        let cartridge: std::result::Result<crt::Cartridge, crt::CartridgeError> = crt::Cartridge::read(&bytes);
-        let image = cartridge.as_ref().map(|cartridge| Image { blocks: cartridge.blocks(), ..Image::default() });
-        let program: Program = Program::read_from(path, image)?;
-        return Ok(Program { cartridge: cartridge.ok(), ..program });
-    }
-    let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-    let is_text = || rasterline_source::decode(bytes.clone()).is_ok();
-    match FileKind::of(&bytes) {
-        Some(FileKind::Executable) => read_executable(path, &bytes),
-        Some(_) => assembler.assemble(path),
-        None if has_extension("elf") => Program::read_from(path, Err("it is not an ELF file")),
-        None if has_extension("crt") => Program::read_from(path, Err("it is not a CRT file")),
-        None if has_extension("d64") || has_extension("ssd") => Program::read_from(
-            path,
-            Err("it is a disk image, and the simulator has no drive; give the program's own file"),
-        ),
-        None if !has_extension("prg") && (has_extension("asm") || is_text()) => {
-            Project::assemble_program_of(path, assembler)?.map_or_else(|| assembler.assemble(path), Ok)
-        }
-        None => Program::read_from(path, flat::read_prg(&bytes)),
-    }
-}
-
-/// With its symbols, and its lines where their sources can be found.
-pub(crate) fn read_executable(path: &Path, bytes: &[u8]) -> Result<Program> {
-    let mut sources: SourceMap = SourceMap::default();
-    let mut finder: SourceFinder<'_> = SourceFinder::new(&Disk, &mut sources);
-    finder.look_near(path);
-    let image: Image = elf::read_executable(bytes, &mut finder).map_err(|error| Error::elf(path.display(), &error))?;
-    Ok(Program { image, sources, inputs: vec![path.to_owned()], ..Program::default() })
+    Program::build(&assembler.plan(Subject::Program(path.to_owned())))
 }

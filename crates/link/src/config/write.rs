@@ -42,10 +42,9 @@ impl OutputFile {
         header.is_some() && header == self.addresses().nth(2)
     }
 
-    /// The file with a load address in front, if it has none of its own.
-    pub fn to_prg(&self) -> Vec<u8> {
-        let header: [u8; 2] = (self.addresses().next().unwrap_or(0) as Address).to_le_bytes();
-        [if self.has_load_address() { &[] } else { header.as_slice() }, &self.bytes].concat()
+    /// What would have to go in front to make it a PRG, if it is none.
+    pub fn missing_load_address(&self) -> Option<Address> {
+        (!self.has_load_address()).then(|| self.addresses().next().unwrap_or(0) as Address)
     }
 
     /// What memory holds once `files` have been loaded, in order.

@@ -1,25 +1,21 @@
 //! `rasterline acme`: ACME's own command line.
 
-use std::cell::RefCell;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
+use rasterline_build::{Built, Definition, Failure, Input, Output, Plan, build};
 use rasterline_dialects::acme::{self, Findings, Message, Settings, Version};
-use rasterline_formats::flat;
 use rasterline_isa::Cpu;
 use rasterline_object::{Address, Image, OutputFormat};
-use rasterline_source::{Diagnostic, FileId, Level, Lint, LintLevels, Location, Severity, SourceMap};
+use rasterline_source::{Diagnostic, Level, Lint, Location, Severity, SourceMap, host_path};
 
 use super::console::Console;
-use crate::assemble::Definition;
-use crate::error::Cause;
-use crate::files::Outputs;
-use crate::output::host_path;
-use crate::report::{self, MessageFormat};
-use crate::{Assembler, Program, Result};
+use crate::files::{self, FileSystem};
+use crate::{Result, report};
 
 /// The arguments as they were given, since ACME's wrong usage has an exit status of its own.
 #[derive(Debug, clap::Args)]
@@ -161,7 +157,7 @@ impl Acme {
             return Ok(ExitCode::SUCCESS);
         }
         flags.assemble(console).map(|()| ExitCode::SUCCESS).or_else(|error| match error.cause() {
-            Cause::Source { diagnostics, sources } => {
+            Failure::Source { diagnostics, sources } => {
                 flags.show(console, diagnostics, sources);
                 Ok(ExitCode::FAILURE)
             }
@@ -186,64 +182,52 @@ impl Flags {
         }
     }
 
-    fn assembler(&self) -> Assembler {
-        let mut lints: LintLevels = LintLevels::default();
+    fn plan(&self) -> Plan {
+        let mut plan = Plan::of([Input::Source(self.sources.clone())]);
+        plan.stand_in = Some(Arc::new(self.settings()));
+        plan.settings.cpu = self.cpu;
+        plan.settings.definitions = self.definitions.clone();
+        plan.settings.include_folders = self.include_folders.clone();
         // `!warn` is printed in ACME's own form instead.
-        lints.set(Lint::User, Level::Allow);
+        plan.settings.lints.set(Lint::User, Level::Allow);
         if self.warnings.contains(&WarningFlag::NoLabelIndent) {
-            lints.set(Lint::IndentedLabel, Level::Allow);
+            plan.settings.lints.set(Lint::IndentedLabel, Level::Allow);
         }
-        Assembler {
-            cpu: self.cpu,
-            definitions: self.definitions.clone(),
-            include_folders: self.include_folders.clone(),
-            lints,
-            debug_information: self.report.is_some(),
-            ..Assembler::default()
-        }
+        plan.keeps_symbols = self.report.is_some();
+        let format: OutputFormat = self.format.unwrap_or(OutputFormat::Raw);
+        plan.outputs = vec![Output::Flat(self.outfile.clone().map(|path| (path, format)))];
+        plan
     }
 
     fn assemble(&self, console: Console) -> Result<()> {
-        let settings: Settings = self.settings();
-        let last_run: RefCell<(Vec<FileId>, Findings, String)> = RefCell::default();
-        let built: Result<Program> = self.assembler().build(|assembler, objects| {
-            let files: Vec<FileId> =
-                self.sources.iter().map(|path| objects.read_source(path)).collect::<Result<_>>()?;
-            let byproducts: Findings =
-                assembler.add_with(objects, &settings, &files).details().cloned().unwrap_or_default();
-            let said: String =
-                byproducts.messages.iter().map(|message| self.warning(message, &objects.sources)).collect();
-            last_run.replace((files, byproducts, said));
-            Ok(())
-        });
-        let (files, Findings { symbols, inclusions, .. }, said): (Vec<FileId>, Findings, String) =
-            last_run.into_inner();
-        self.complain(console, said);
-        let program: Program = built?;
-        self.show(console, &program.warnings, &program.sources);
-
-        let mut outputs: Outputs = Outputs::default();
-        match (&self.outfile, &program.image.output) {
-            (Some(path), _) => outputs.add(path, encode(&program.image, self.format.unwrap_or(OutputFormat::Raw))),
-            (None, Some(named)) => outputs.add(host_path(&named.path), encode(&program.image, named.format)),
-            (None, None) => {
-                let warning: Diagnostic = Diagnostic::new(Severity::Warning, "the program was not saved");
-                self.show(console, &[warning.help("name its file with `-o` or with `!to`")], &program.sources);
-            }
+        let built: Built = build(&self.plan(), &FileSystem);
+        let messages = built.byproducts.details::<Findings>().into_iter().flat_map(|findings| &findings.messages);
+        self.complain(console, messages.map(|message| self.warning(message, &built.sources)).collect());
+        let mut built: Built = built.checked()?;
+        self.show(console, &built.diagnostics, &built.sources);
+        let is_saved: bool = built.files.paths().next().is_some();
+        if !is_saved {
+            let warning = Diagnostic::new(Severity::Warning, "the program was not saved");
+            self.show(console, &[warning.help("name its file with `-o` or with `!to`")], &built.sources);
         }
-        let is_saved: bool = outputs.paths().next().is_some();
+        self.add_reports(&mut built);
+        files::write(&built.files, &built.inputs)?;
+        console.print(self.summary(&built.image, is_saved));
+        Ok(())
+    }
+
+    /// The files that ACME makes of what it has found out about a source.
+    fn add_reports(&self, built: &mut Built) {
+        let Some(Findings { symbols, inclusions, .. }) = built.byproducts.details() else { return };
         if let Some(path) = self.symbollist.clone().or(symbols.file.as_deref().map(host_path)) {
-            outputs.add(path, symbols.as_source());
+            built.files.add(path, symbols.as_source());
         }
         if let Some(path) = &self.vicelabels {
-            outputs.add(path, symbols.for_vice());
+            built.files.add(path, symbols.for_vice());
         }
         if let Some(path) = &self.report {
-            outputs.add(path, acme::report(&files, &inclusions, &program.image.rows, &program.sources));
+            built.files.add(path, acme::report(&built.main_files, inclusions, &built.image.rows, &built.sources));
         }
-        outputs.write(&program.inputs)?;
-        console.print(self.summary(&program.image, is_saved));
-        Ok(())
     }
 
     /// In ACME's words, since build scripts read them.
@@ -269,7 +253,7 @@ impl Flags {
         }
         let text: String = match self.msvc {
             true => diagnostics.iter().map(|diagnostic| for_visual_studio(diagnostic, sources)).collect(),
-            false => report::render(diagnostics, sources, MessageFormat::Human, self.color),
+            false => report::render(diagnostics, sources, self.color),
         };
         self.complain(console, text);
     }
@@ -299,13 +283,4 @@ fn for_visual_studio(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
         format!("{}({line}) : ", sources.file(file).path().display())
     });
     format!("{place}{}: {}\n", if diagnostic.is_error() { "Error" } else { "Warning" }, diagnostic.message)
-}
-
-/// A program without bytes still gets its header.
-fn encode(image: &Image, format: OutputFormat) -> Vec<u8> {
-    match format {
-        OutputFormat::Prg if image.blocks.is_empty() => vec![0; 2],
-        OutputFormat::Apple if image.blocks.is_empty() => vec![0; 4],
-        _ => flat::write(image, format),
-    }
 }

@@ -3,16 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rasterline_formats::elf;
-use rasterline_source::FileId;
+use rasterline_build::{Format, Input, Output, Placer, Plan};
 
 use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
-use super::link;
-use crate::assemble::Objects;
-use crate::files::Outputs;
-use crate::output::{self, Format, Request};
-use crate::{Assembler, Error, Result};
+use super::finish::build_and_write;
+use super::output_flags::OutputFlags;
+use crate::{Error, Result};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Asm {
@@ -23,56 +20,41 @@ pub(crate) struct Asm {
     #[arg(short = 'c')]
     objects_only: bool,
     #[command(flatten)]
-    request: Request,
+    outputs: OutputFlags,
     #[command(flatten)]
     flags: AssemblyFlags,
 }
 
 impl Asm {
     pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
-        let Asm { sources, objects_only, request, flags }: Asm = self;
+        let Asm { sources, objects_only, outputs, flags } = self;
         let names_an_object: bool =
-            request.output.as_deref().and_then(Path::extension).is_some_and(|extension| extension == "o");
-        if objects_only || (names_an_object && request.format.is_none()) {
-            return write_objects(&flags.assembler(), &sources, &request, console);
-        }
-        link::write(request.configure(flags.assembler()).link_files(&sources)?, &request, &sources[0], console)
+            outputs.output.as_deref().and_then(Path::extension).is_some_and(|extension| extension == "o");
+        let plan: Plan = if objects_only || (names_an_object && outputs.format.is_none()) {
+            plan_objects(sources, outputs)?
+        } else {
+            outputs.fill_in(Plan::of(sources.into_iter().map(Input::File)))
+        };
+        build_and_write(&Plan { settings: flags.settings(), ..plan }, console).map(|()| ExitCode::SUCCESS)
     }
 }
 
-fn write_objects(assembler: &Assembler, sources: &[PathBuf], request: &Request, console: Console) -> Result<ExitCode> {
+fn plan_objects(sources: Vec<PathBuf>, flags: OutputFlags) -> Result<Plan> {
     let needs_a_link: [(&str, bool); 6] = [
-        ("--format", request.format.is_some_and(|format| format != Format::Elf)),
-        ("--layout", request.layout.is_some()),
-        ("--labels", request.labels.is_some()),
-        ("--listing", request.listing.is_some()),
-        ("--map", request.map.is_some()),
-        ("--disk-file", !request.disk_files.is_empty()),
+        ("--format", flags.format.is_some_and(|format| format != Format::Elf)),
+        ("--layout", flags.layout.is_some()),
+        ("--labels", flags.labels.is_some()),
+        ("--listing", flags.listing.is_some()),
+        ("--map", flags.map.is_some()),
+        ("--disk-file", !flags.disk_files.is_empty()),
     ];
     if let Some((flag, _)) = needs_a_link.into_iter().find(|&(_, is_given)| is_given) {
         return Err(Error::usage(format!("an object has no addresses yet, so {flag} belongs to `rasterline link`")));
     }
-    if request.output.is_some() && sources.len() > 1 {
+    if flags.output.is_some() && sources.len() > 1 {
         return Err(Error::usage("each source makes its own object, so -o can go with only one"));
     }
-    let mut assembled: Objects = Objects::default();
-    for source in sources {
-        let file: FileId = assembled.read_source(source)?;
-        assembler.add_source(&mut assembled, file)?;
-    }
-    let assembled: Objects = assembled.checked()?;
-    console.print(&assembled.printed);
-    console.diagnostics(&assembled.diagnostics, &assembled.sources);
-
-    let mut outputs: Outputs = Outputs::default();
-    for (source, object) in sources.iter().zip(&assembled.objects) {
-        let bytes: Vec<u8> =
-            elf::write_object(object, &assembled.sources).map_err(|error| Error::elf(source.display(), &error))?;
-        outputs.add(request.output.clone().unwrap_or_else(|| source.with_extension("o")), bytes);
-    }
-    if let Some(path) = &request.deps {
-        outputs.add(path, output::dependencies(outputs.paths(), &assembled.inputs));
-    }
-    outputs.write(&assembled.inputs)?;
-    Ok(ExitCode::SUCCESS)
+    let outputs = std::iter::once(Output::Objects(flags.output)).chain(flags.deps.map(Output::Dependencies));
+    let inputs = sources.into_iter().map(|source| Input::Source(vec![source]));
+    Ok(Plan { placer: Placer::Unlinked, outputs: outputs.collect(), ..Plan::of(inputs) })
 }

@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use rasterline_build::{ALL_LINTS, Definition, Settings, lint_levels};
+use rasterline_dialects::Dialect;
 use rasterline_isa::Cpu;
 use rasterline_source::{Level, Lint};
 
-use crate::assemble::{ALL_LINTS, Definition, lint_levels};
-use crate::{Assembler, Dialect};
+use super::output_flags::choice;
+use crate::Assembler;
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct AssemblyFlags {
     /// The syntax of the sources [default: detected]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = choice(&Dialect::ALL, |dialect| (dialect.name, dialect.summary)))]
     dialect: Option<Dialect>,
     /// Define a symbol; without a value it is 1
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_definition)]
@@ -62,13 +64,28 @@ pub(crate) fn parse_definition(argument: &str) -> Result<(String, Definition), S
 
 impl AssemblyFlags {
     pub(crate) fn assembler(self) -> Assembler {
-        Assembler {
+        Assembler { settings: self.settings(), ..Assembler::default() }
+    }
+
+    pub(super) fn settings(self) -> Settings {
+        Settings {
             dialect: self.dialect,
             cpu: self.cpu,
             lints: lint_levels([(&self.allow, Level::Allow), (&self.deny, Level::Deny)]),
             definitions: self.definitions,
             include_folders: self.include_folders,
-            ..Assembler::default()
         }
+    }
+}
+
+/// For a command of the user's own that takes one of the library's dialects as a flag.
+impl clap::ValueEnum for crate::Dialect {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Classic, Self::Acme, Self::BeebAsm, Self::CbmPrg, Self::Ca65]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let dialect: Dialect = self.declaration();
+        Some(PossibleValue::new(dialect.name).help(dialect.summary))
     }
 }

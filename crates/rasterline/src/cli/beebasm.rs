@@ -1,22 +1,21 @@
 //! `rasterline beebasm`: BeebAsm's own command line. Its flags are words after one dash, which clap cannot read, and
 //! every failure has the exit status 1.
 
-use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use rasterline_asm::{Byproducts, Value};
+use rasterline_asm::Value;
+use rasterline_build::{Built, Definition, DiscOutput, Input, Output, Plan, build};
 use rasterline_dialects::beebasm::{self, DumpedLabels, LabelDump, Settings};
 use rasterline_formats::ssd::{Disc, Label};
-use rasterline_source::FileId;
 
 use super::console::Console;
-use crate::assemble::Definition;
-use crate::files::{self, Outputs};
-use crate::output::host_path;
-use crate::report::MessageFormat;
-use crate::{Assembler, Error, Program, Result, saved_files};
+use super::finish;
+use super::messages::MessageFormat;
+use crate::files::{self, FileSystem};
+use crate::{Error, Result};
 
 const HELP: &str = "\
 Assemble as BeebAsm 1.11 does, with its flags
@@ -138,54 +137,29 @@ impl Flags {
         Disc::read(files::read(path)?).map(Some).map_err(unusable)
     }
 
-    fn assemble(&self, console: Console) -> Result<()> {
-        let source: &PathBuf = self.source.as_ref().ok_or_else(|| wrong_usage("name a source with `-i`".to_owned()))?;
-        let disc: Option<Disc> = self.disc(console)?;
-        let byproducts: RefCell<Byproducts> = RefCell::default();
-        let assembler: Assembler =
-            Assembler { definitions: self.definitions.clone(), debug_information: false, ..Assembler::default() };
-        let mut program: Program = assembler.build(|assembler, objects| {
-            let file: FileId = objects.read_source(source)?;
-            byproducts.replace(assembler.add_with(objects, &self.settings, &[file]));
-            Ok(())
-        })?;
-        console.print(&program.printed);
-        console.diagnostics(&program.warnings, &program.sources);
-
-        let mut outputs: Outputs = Outputs::default();
-        self.add_saved_files(&mut outputs, &program, disc)?;
-        let labels: String = byproducts.take().details().map(|DumpedLabels(text)| text.clone()).unwrap_or_default();
-        match &self.labels_file {
-            Some(path) if self.settings.label_dump.is_some() => outputs.add(path, labels),
-            _ => console.print(labels),
-        }
-        if program.image.saved_files.iter().all(|file| file.disc_only) && !program.image.blocks.is_empty() {
-            console.status("warning: no SAVE command in source file.");
-        }
-        program.inputs.extend(self.disc_input.clone());
-        outputs.write(&program.inputs)
+    fn plan(&self, console: Console) -> Result<Plan> {
+        let source: PathBuf = self.source.clone().ok_or_else(|| wrong_usage("name a source with `-i`".to_owned()))?;
+        let disc = self.disc(console)?.zip(self.disc_output.clone()).map(|(start, path)| DiscOutput { path, start });
+        let mut plan = Plan::of([Input::Source(vec![source])]);
+        plan.stand_in = Some(Arc::new(self.settings.clone()));
+        plan.settings.definitions = self.definitions.clone();
+        plan.outputs = vec![Output::SavedFiles { default_name: self.settings.output_name.clone(), disc }];
+        Ok(plan)
     }
 
-    fn add_saved_files(&self, outputs: &mut Outputs, program: &Program, disc: Option<Disc>) -> Result<()> {
-        let unnamed = program.image.saved_files.iter().find(|file| file.name.is_none());
-        let default_name: &str = match (&self.settings.output_name, unnamed) {
-            (None, Some(file)) => {
-                return Err(saved_files::blame(
-                    program,
-                    file,
-                    "this needs a file's name, here or with `-o`".to_owned(),
-                ));
-            }
-            (name, _) => name.as_deref().unwrap_or_default(),
-        };
-        if let (Some(disc), Some(path)) = (disc, &self.disc_output) {
-            outputs.add(path, saved_files::on_disc(disc, program, default_name)?);
-            return Ok(());
+    fn assemble(&self, console: Console) -> Result<()> {
+        let mut built: Built = build(&self.plan(console)?, &FileSystem);
+        finish::report(&mut built, console)?;
+        let labels: &str = built.byproducts.details().map_or("", |DumpedLabels(labels)| labels);
+        match &self.labels_file {
+            Some(path) if self.settings.label_dump.is_some() => built.files.add(path, labels),
+            _ => console.print(labels),
         }
-        for file in saved_files::on_host(&program.image) {
-            outputs.add(file.name.as_deref().map_or_else(|| default_name.into(), host_path), file.bytes.as_slice());
+        if built.image.saved_files.iter().all(|file| file.disc_only) && !built.image.blocks.is_empty() {
+            console.status("warning: no SAVE command in source file.");
         }
-        Ok(())
+        built.inputs.extend(self.disc_input.clone());
+        files::write(&built.files, &built.inputs)
     }
 }
 

@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{ArgAction, Parser};
 use rasterline_asm::Outcome;
+use rasterline_build::{ALL_LINTS, Built, Definition, Input, Output, Placer, Plan, Settings, build, lint_levels};
 use rasterline_dialects::ca65::{Ca65, Feature, Features, Processor, Target};
-use rasterline_formats::{elf, listing};
-use rasterline_object::{Address, Image, ImageRow, Object, Row};
-use rasterline_source::{FileId, Level, LintLevels};
+use rasterline_source::Level;
 
 use super::cc65_flags::{Arguments, definition, print_version};
 use super::console::Console;
-use crate::assemble::{ALL_LINTS, Definition, Objects, lint_levels};
-use crate::files::Outputs;
-use crate::{Assembler, Error, Result, output};
+use super::finish;
+use crate::Result;
+use crate::files::{self, FileSystem};
 
 /// Assembles as ca65 2.19 does, with its flags. The object is an ELF file, for `rasterline ld65`.
 #[derive(Debug, Parser)]
@@ -100,62 +100,43 @@ impl Flags {
         }
     }
 
-    fn assembler(&self) -> Assembler {
+    fn settings(&self) -> Settings {
         let fold = |name: &String| if self.ignore_case { name.to_ascii_uppercase() } else { name.clone() };
+        let definitions = self.definitions.iter().map(|(name, value)| (fold(name), Definition::Integer(*value)));
         let silenced: Vec<String> = Vec::from_iter((self.warning_level == Some(0)).then(|| ALL_LINTS.to_owned()));
-        let lints: LintLevels = lint_levels([(&silenced, Level::Allow), (&[], Level::Deny)]);
-        Assembler {
-            definitions: self
-                .definitions
-                .iter()
-                .map(|(name, value)| (fold(name), Definition::Integer(*value)))
-                .collect(),
+        Settings {
+            definitions: definitions.collect(),
             include_folders: [&self.include_folders[..], &self.binary_folders].concat(),
-            lints,
-            ..Assembler::default()
+            lints: lint_levels([(&silenced, Level::Allow), (&[], Level::Deny)]),
+            ..Settings::default()
         }
     }
 
-    fn assemble(self, console: Console) -> Result<()> {
-        let Some(source) = self.source.as_deref().filter(|_| !self.version) else {
+    fn plan(self, source: PathBuf) -> Plan {
+        let plan = Plan {
+            stand_in: Some(Arc::new(self.front_end())),
+            settings: self.settings(),
+            placer: Placer::Unlinked,
+            ..Plan::of([Input::Source(vec![source])])
+        };
+        let outputs: [Option<Output>; 4] = [
+            Some(Output::Objects(self.output)),
+            self.create_dep.map(Output::Dependencies),
+            self.create_full_dep.map(Output::Dependencies),
+            self.listing.map(Output::Listing),
+        ];
+        Plan { outputs: outputs.into_iter().flatten().collect(), ..plan }
+    }
+
+    fn assemble(mut self, console: Console) -> Result<()> {
+        let Some(source) = self.source.take().filter(|_| !self.version) else {
             print_version("ca65", console);
             return Ok(());
         };
-        let mut assembled: Objects = Objects::default();
-        let file: FileId = assembled.read_source(source)?;
-        self.assembler().add_with(&mut assembled, &self.front_end(), &[file]);
-        console.print(&assembled.printed);
-        let Objects { objects, sources, diagnostics, inputs, .. }: Objects = assembled.checked()?;
-        console.diagnostics(&diagnostics, &sources);
-
-        let mut outputs: Outputs = Outputs::default();
-        let path: PathBuf = self.output.clone().unwrap_or_else(|| source.with_extension("o"));
-        for object in &objects {
-            outputs
-                .add(&path, elf::write_object(object, &sources).map_err(|error| Error::elf(source.display(), &error))?);
-            self.listing.iter().for_each(|path| outputs.add(path, listing::write(&unlinked(object), &sources)));
-        }
-        for rules in [&self.create_dep, &self.create_full_dep].into_iter().flatten() {
-            outputs.add(rules, output::dependencies([path.as_path()].into_iter(), &inputs));
-        }
-        outputs.write(&inputs)
+        let mut built: Built = build(&self.plan(source), &FileSystem);
+        // ca65 prints as it goes, so a source that fails has had its say.
+        console.print(std::mem::take(&mut built.printed));
+        finish::report(&mut built, console)?;
+        files::write(&built.files, &built.inputs)
     }
-}
-
-/// An object's statements as if each of its segments began at 0.
-fn unlinked(object: &Object) -> Image {
-    let place = |row: &Row| {
-        let bytes: &[u8] = &object.sections[row.section.index()].bytes;
-        let address: Address = row.run_address.unwrap_or(row.offset as Address);
-        ImageRow {
-            run_address: address,
-            load_address: address,
-            size: row.size,
-            bytes: bytes.iter().skip(row.offset as usize).take(row.size as usize).copied().collect(),
-            kind: row.kind,
-            bank: None,
-            site: row.site,
-        }
-    };
-    Image { rows: object.rows.iter().map(place).collect(), ..Image::default() }
 }

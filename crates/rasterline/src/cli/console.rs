@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal, Write};
 
 use rasterline_source::{Diagnostic, SourceMap};
 
+use super::messages::{self, MessageFormat};
 use crate::Error;
-use crate::report::{self, MessageFormat};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Console {
@@ -19,7 +19,7 @@ pub(crate) fn wants_colour(stream: &impl IsTerminal) -> bool {
 }
 
 impl Console {
-    pub(crate) fn new(format: MessageFormat) -> Console {
+    pub(super) fn new(format: MessageFormat) -> Console {
         Console { format }
     }
 
@@ -38,12 +38,13 @@ impl Console {
 
     pub(crate) fn diagnostics(self, diagnostics: &[Diagnostic], sources: &SourceMap) {
         if !diagnostics.is_empty() {
-            let text: String = report::render(diagnostics, sources, self.format, wants_colour(&io::stderr()));
+            let text: String = messages::render(diagnostics, sources, self.format, wants_colour(&io::stderr()));
             let _ = io::stderr().write_all(text.as_bytes());
         }
     }
 
     pub(crate) fn error(self, error: &Error) {
-        let _ = io::stderr().write_all(error.render(self.format, wants_colour(&io::stderr())).as_bytes());
+        let (diagnostics, sources): (Vec<Diagnostic>, SourceMap) = error.to_diagnostics();
+        self.diagnostics(&diagnostics, &sources);
     }
 }

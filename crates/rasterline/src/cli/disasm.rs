@@ -3,18 +3,15 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rasterline_build::{Format, Plan, Subject};
 use rasterline_formats::disassembly::{self, Options};
-use rasterline_formats::{flat, labels};
 use rasterline_isa::{Address, Cpu};
 use rasterline_rig::Programs;
-use rasterline_source::FileId;
 
 use super::address::address_of;
 use super::assembly_flags::cpu_parser;
 use super::console::Console;
-use crate::files::{self, Outputs};
-use crate::output::Format;
-use crate::{Error, Program, Result, program};
+use crate::{Error, Program, Result, files};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Disasm {
@@ -42,43 +39,33 @@ pub(super) struct Disasm {
 
 impl Disasm {
     pub(super) fn run(self, console: Console) -> Result<ExitCode> {
-        let mut program: Program = self.load()?;
-        if let Some(path) = &self.labels {
-            let file: FileId = files::read_text(path, &mut program.sources)?;
-            match labels::read(program.sources.file(file)) {
-                Ok(labels) => program.image.symbols.extend(labels.symbols),
-                Err(error) => return Err(Error::in_sources(vec![*error], program.sources)),
-            }
-            program.inputs.push(path.clone());
-        }
+        let program: Program = self.load()?;
         let usual_cpu: Cpu = if program.image.instruction_sets.cmos { Cpu::Wdc65c02 } else { Cpu::default() };
         let programs = Programs::of(program.clone().into());
         let entries: Vec<Address> = self.start.iter().map(|text| address_of(text, &programs)).collect::<Result<_>>()?;
         let options: Options = Options { cpu: self.cpu.unwrap_or(usual_cpu), entries, linear: self.linear };
         let text: String = disassembly::write(&program.image, &options);
         match self.output {
-            Some(path) => {
-                let mut outputs: Outputs = Outputs::default();
-                outputs.add(path, text);
-                outputs.write(&program.inputs)?;
-            }
+            Some(path) => files::write_one(&path, text, &program.inputs)?,
             None => console.print(text),
         }
         Ok(ExitCode::SUCCESS)
     }
 
     fn load(&self) -> Result<Program> {
-        let program: Program = match &self.at {
+        let subject: Subject = match &self.at {
             Some(text) => {
                 let address: Address = address_of(text, &Programs::default())?;
-                Program::read_from(&self.program, flat::read_raw(&files::read(&self.program)?, address))?
+                Subject::Binary { path: self.program.clone(), address, skipped: 0 }
             }
             None if Format::of(&self.program) == Format::Raw => {
                 let message: String = format!("{} does not say where it loads", self.program.display());
                 return Err(Error::input_with_help(message, "give its address with `--at`"));
             }
-            None => program::load(&self.program)?,
+            None => Subject::Program(self.program.clone()),
         };
+        let plan = Plan { subject, label_file: self.labels.clone(), keeps_symbols: true, ..Plan::default() };
+        let program = Program::build(&plan)?;
         if program.image.blocks.is_empty() {
             return Err(Error::input(format!("{} has no bytes to disassemble", self.program.display())));
         }

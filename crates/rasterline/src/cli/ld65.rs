@@ -1,18 +1,16 @@
 //! `rasterline ld65`: ld65's own command line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgAction, Parser};
-use rasterline_formats::elf::{self, SourceFinder};
-use rasterline_link::{Config, ConfigOptions, ConfiguredLink, Report};
-use rasterline_object::{AddressSize, Import, Object};
-use rasterline_source::SourceMap;
+use rasterline_build::{Input, Ld65Options, Output, Placer, Plan};
+use rasterline_link::Report;
 
 use super::cc65_flags::{Arguments, definition, number, print_version};
 use super::console::Console;
-use crate::files::{self, Disk, Outputs};
-use crate::{Error, Result, cc65};
+use super::finish::build_and_write;
+use crate::Result;
 
 /// Links as ld65 2.19 does, with its flags. It takes the objects of `rasterline ca65`, and `ar` archives of them.
 #[derive(Debug, Parser)]
@@ -76,88 +74,37 @@ fn address(text: &str) -> std::result::Result<u32, String> {
 pub(super) fn run(arguments: Arguments, console: Console) -> Result<ExitCode> {
     let spellings: [(&str, &str); 4] =
         [("-Ln", "--labels"), ("-vm", "--verbose-map"), ("-(", "--start-group"), ("-)", "--end-group")];
-    arguments.run(&spellings, |flags: Flags| flags.link(console))
-}
-
-impl Flags {
-    fn find_object(&self, name: &Path) -> Result<PathBuf> {
-        let named = ["LD65_OBJ", "LD65_LIB"].into_iter().filter_map(std::env::var_os).map(PathBuf::from);
-        match cc65::find(name, &self.object_folders.iter().cloned().chain(named).collect::<Vec<PathBuf>>()) {
-            None if name.extension().is_some_and(|extension| extension == "lib") => Err(Error::input_with_help(
-                format!(
-                    "cannot find {}; if it is one of cc65's own libraries, those are not supported",
-                    name.display()
-                ),
-                "an assembly program can usually do without: its load address and `-u __EXEHDR__` are built in",
-            )),
-            found => Ok(found.unwrap_or_else(|| name.to_owned())),
-        }
-    }
-
-    fn read_objects(&self, config: &Config, sources: &mut SourceMap, inputs: &mut Vec<PathBuf>) -> Result<Vec<Object>> {
-        let read = |name: &PathBuf| self.find_object(name).and_then(|path| Ok((path.clone(), files::read(&path)?)));
-        let binaries: Vec<(PathBuf, Vec<u8>)> = self.objects.iter().map(read).collect::<Result<_>>()?;
-        inputs.extend(binaries.iter().map(|(path, _)| path.clone()));
-        // An object that only imports makes the archives give up what the configuration and the flags ask for.
-        let import = |name: &str| Import { name: name.to_owned(), address_size: AddressSize::Absolute, site: None };
-        let imports: Vec<Import> =
-            config.imports().chain(self.forced_imports.iter().map(String::as_str)).map(import).collect();
-        let mut objects: Vec<Object> = elf::select_objects(
-            vec![Object { imports, ..Object::default() }],
-            &binaries,
-            &mut SourceFinder::new(&Disk, sources),
-        )
-        .map_err(|failure| Error::elf(failure.name, &failure.error))?;
-        objects.remove(0);
-        if self.allow_multiple_definition {
-            let mut seen: std::collections::HashSet<String> = Default::default();
-            for symbol in objects.iter_mut().flat_map(|object| &mut object.symbols).filter(|symbol| symbol.exported) {
-                symbol.exported = seen.insert(symbol.name.clone());
-            }
-        }
-        Ok(objects)
-    }
-
-    fn link(self, console: Console) -> Result<()> {
-        if self.version {
+    arguments.run(&spellings, |flags: Flags| {
+        if flags.version {
             print_version("ld65", console);
             return Ok(());
         }
-        let (mut sources, mut inputs): (SourceMap, Vec<PathBuf>) = Default::default();
-        let name: PathBuf =
-            self.config.clone().unwrap_or_else(|| format!("{}.cfg", self.target.as_deref().unwrap_or_default()).into());
-        let config: Config = cc65::read_config(&name, &self.config_folders, &mut sources, &mut inputs)?;
-        let objects: Vec<Object> = self.read_objects(&config, &mut sources, &mut inputs)?;
+        build_and_write(&flags.plan(), console)
+    })
+}
 
-        let map: Report = Report::Map { is_verbose: self.verbose_map };
-        let wanted = [(map, &self.mapfile), (Report::Labels, &self.labels), (Report::Debug, &self.dbgfile)];
-        let (reports, paths): (Vec<Report>, Vec<&PathBuf>) =
-            wanted.into_iter().filter_map(|(report, path)| Some((report, path.as_ref()?))).unzip();
-        let options: ConfigOptions = ConfigOptions {
-            output: Some(self.output),
+impl Flags {
+    fn plan(self) -> Plan {
+        let options = Ld65Options {
+            config: self.config.unwrap_or_else(|| format!("{}.cfg", self.target.unwrap_or_default()).into()),
+            config_folders: self.config_folders,
+            object_folders: self.object_folders,
+            output: self.output,
             start_address: self.start_addr,
             definitions: self.definitions,
-            forced_imports: self
-                .forced_imports
-                .iter()
-                .map(|name| name.rsplit(':').next().unwrap_or(name).to_owned())
-                .collect(),
-            reports,
+            forced_imports: self.forced_imports,
+            first_export_wins: self.allow_multiple_definition,
         };
-        let ConfiguredLink { linked, files, reports }: ConfiguredLink = config.link(objects, &options, &sources);
-
-        let mut outputs: Outputs = Outputs::default();
-        if linked.has_errors() {
-            // A program that does not fit still gets its map, which shows why.
-            if let Some(path) = self.mapfile.as_ref().filter(|_| !linked.map.unplaced.is_empty()) {
-                outputs.add(path, reports[0].as_str());
-                outputs.write(&inputs).unwrap_or_else(|error| console.error(&error));
-            }
-            return Err(Error::in_sources(linked.diagnostics, sources));
+        let wanted: [(Report, Option<PathBuf>); 3] = [
+            (Report::Map { is_verbose: self.verbose_map }, self.mapfile),
+            (Report::Labels, self.labels),
+            (Report::Debug, self.dbgfile),
+        ];
+        let reports = wanted.into_iter().filter_map(|(report, path)| Some(Output::Report(report, path?)));
+        Plan {
+            placer: Placer::Ld65(options),
+            outputs: std::iter::once(Output::LaidOut).chain(reports).collect(),
+            ..Plan::of(self.objects.into_iter().map(Input::Object))
         }
-        console.diagnostics(&linked.diagnostics, &sources);
-        files.into_iter().for_each(|file| outputs.add(file.name, file.bytes));
-        paths.into_iter().zip(reports).for_each(|(path, text)| outputs.add(path, text));
-        outputs.write(&inputs)
     }
 }

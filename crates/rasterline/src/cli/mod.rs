@@ -10,9 +10,12 @@ mod ca65;
 mod cc65_flags;
 mod console;
 mod disasm;
+mod finish;
 mod ld65;
 mod link;
+mod messages;
 mod new;
+mod output_flags;
 mod review;
 mod run;
 mod test;
@@ -23,11 +26,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use rasterline_build::Failure;
 
 use crate::Result;
-use crate::error::Cause;
-use crate::report::MessageFormat;
 use console::Console;
+use messages::MessageFormat;
 
 /// Assemble, link, run and test 6502 programs.
 #[derive(Debug, Parser)]
@@ -113,6 +116,6 @@ pub fn command_line() -> ExitCode {
     let console: Console = Console::new(arguments.message_format);
     arguments.command.run(console).unwrap_or_else(|error| {
         console.error(&error);
-        ExitCode::from(if matches!(error.cause(), Cause::Usage(_)) { 2 } else { 1 })
+        ExitCode::from(if matches!(error.cause(), Failure::Usage(_)) { 2 } else { 1 })
     })
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rasterline_build::{Files, MANIFEST_NAME};
+
 use super::console::Console;
-use crate::files::Outputs;
-use crate::project::MANIFEST_NAME;
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 const TEMPLATE: [(&str, &str); 6] = [
     (MANIFEST_NAME, include_str!("template/manifest.toml")),
@@ -35,14 +35,14 @@ impl New {
         let is_plain = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
         let name: String =
             folder.file_name().unwrap_or("game".as_ref()).to_string_lossy().replace(|letter| !is_plain(letter), "-");
-        let mut outputs: Outputs = Outputs::default();
+        let mut outputs = Files::default();
         for (path, text) in TEMPLATE {
             outputs.add(
                 self.name.join(path),
                 text.replace("{name}", &name).replace("{version}", env!("CARGO_PKG_VERSION")),
             );
         }
-        outputs.write(&[])?;
+        files::write(&outputs, &[])?;
         console
             .status(format_args!("made {}; in it, run `rasterline build` and `rasterline test`", self.name.display()));
         Ok(ExitCode::SUCCESS)

@@ -10,7 +10,7 @@ use rasterline_runner::{Content, Mismatch, SNAPSHOT_FOLDER, StoredName};
 
 use super::console::{Console, wants_colour};
 use super::test::current_project;
-use crate::files::Disk;
+use crate::files::FileSystem;
 use crate::testing::{discard_pending, find_files};
 use crate::{Error, Result};
 
@@ -102,10 +102,10 @@ impl Review {
 
 fn read_pending(name: &StoredName) -> Result<Mismatch> {
     let actual: Content = name
-        .read(&name.pending(), &Disk)
+        .read(&name.pending(), &FileSystem)
         .unwrap_or_else(|| Err("it is gone".to_owned()))
         .map_err(|cause| Error::input(format!("cannot read {}: {cause}", name.pending().display())))?;
-    Ok(Mismatch { stored: name.read(&name.accepted(), &Disk), actual, bytes: Vec::new() })
+    Ok(Mismatch { stored: name.read(&name.accepted(), &FileSystem), actual, bytes: Vec::new() })
 }
 
 fn coloured(difference: &str) -> String {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use rasterline_object::Image;
 use rasterline_sim::{Address, Roms};
-use rasterline_source::{FileId, Loader};
+use rasterline_source::Loader;
 
 use super::font;
-use crate::files::{self, Disk};
-use crate::{Assembler, Dialect, Error, Program, Result};
+use crate::files::{self, FileSystem};
+use crate::{Assembler, Dialect, Error, Result};
 
 const KERNAL_SOURCE: &str = concat!(
     include_str!("kernal/entries.asm"),
@@ -76,18 +76,14 @@ impl Firmware {
 }
 
 fn assemble_kernal() -> Result<Image> {
-    let program: Program = Assembler::new().dialect(Dialect::Classic).build(|assembler, objects| {
-        let file: FileId = objects.sources.add("built-in KERNAL", KERNAL_SOURCE.into());
-        assembler.add_source(objects, file)
-    })?;
-    Ok(program.image)
+    Ok(Assembler::new().dialect(Dialect::Classic).assemble_string("built-in KERNAL", KERNAL_SOURCE)?.image)
 }
 
 impl RomKind {
     fn find(&self, folder: &Path) -> Result<PathBuf> {
         std::fs::read_dir(folder).map_err(|error| Error::file("read the ROM folder", folder, error))?;
         let lower = |name: &OsString| name.to_string_lossy().to_lowercase();
-        let mut names: Vec<OsString> = Disk.list(folder);
+        let mut names: Vec<OsString> = FileSystem.list(folder);
         names.retain(|name| lower(name).starts_with(self.prefix));
         let is_plain = |name: &&OsString| lower(name).chars().all(|letter| letter.is_ascii_alphabetic());
         let plain: Vec<&OsString> = names.iter().filter(is_plain).collect();

@@ -1,93 +1,70 @@
-//! Diagnostics as text: for people, for editors, and as JSON.
+//! Diagnostics with their source lines, drawn by codespan-reporting.
 
 mod excerpts;
-mod human;
 
-use std::fmt::Write;
+use codespan_reporting::diagnostic::{self as codespan, LabelStyle};
+use codespan_reporting::term::termcolor::Buffer;
+use codespan_reporting::term::{self, Config};
+use rasterline_source::{Diagnostic, Expansion, ExpansionKind, FileId, Severity, SourceMap, Span};
 
-use rasterline_source::{Diagnostic, ExpansionKind, Label, Location, Severity, Site, SourceMap, Span};
-use serde_json::{Value, json};
+use excerpts::Excerpts;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum MessageFormat {
-    /// With the source lines
-    #[default]
-    Human,
-    /// One line each: file:line:column: error: message
-    Short,
-    /// One JSON object per line
-    Json,
-    /// One line each: file(line): error: message
-    #[value(skip)]
-    VisualStudio,
+/// Of a longer chain of macro calls and includes, only this many links at each end are shown.
+const CHAIN_ENDS_SHOWN: usize = 3;
+
+pub(crate) fn render(diagnostics: &[Diagnostic], sources: &SourceMap, colour: bool) -> String {
+    let mut buffer: Buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
+    let mut excerpts: Excerpts<'_> = Excerpts::new(sources);
+    for diagnostic in diagnostics {
+        let converted: codespan::Diagnostic<FileId> = convert(diagnostic, sources, &mut excerpts);
+        // Writing to memory cannot fail, and every label has been located.
+        let _ = term::emit_to_write_style(&mut buffer, &Config::default(), &excerpts, &converted);
+    }
+    String::from_utf8_lossy(buffer.as_slice()).into_owned()
 }
 
-pub(crate) fn render(diagnostics: &[Diagnostic], sources: &SourceMap, format: MessageFormat, colour: bool) -> String {
-    match format {
-        MessageFormat::Human => human::render(diagnostics, sources, colour),
-        MessageFormat::Short => {
-            diagnostics.iter().map(|diagnostic| short(diagnostic, |span| sources.describe(span))).collect()
+fn convert(diagnostic: &Diagnostic, sources: &SourceMap, excerpts: &mut Excerpts<'_>) -> codespan::Diagnostic<FileId> {
+    let mut labels: Vec<(LabelStyle, Span, &str)> = Vec::new();
+    let mut notes: Vec<String> = Vec::new();
+    if let Some(primary) = &diagnostic.primary {
+        labels.push((LabelStyle::Primary, primary.site.span, &primary.message));
+        let (file, line): (String, usize) = sources.claimed_line(primary.site.span);
+        if !sources.describe(primary.site.span).starts_with(&format!("{file}:{line}:")) {
+            notes.push(format!("the source calls this line {file}:{line}"));
         }
-        MessageFormat::VisualStudio => {
-            let place = |span: Span| {
-                let (file, line): (String, usize) = sources.claimed_line(span);
-                format!("{file}({line})")
-            };
-            diagnostics.iter().map(|diagnostic| short(diagnostic, place)).collect()
+        let chain: Vec<Expansion> = sources.chain(primary.site).collect();
+        let hidden: std::ops::Range<usize> = CHAIN_ENDS_SHOWN..chain.len().saturating_sub(CHAIN_ENDS_SHOWN);
+        for (_, link) in chain.iter().enumerate().filter(|(depth, _)| !hidden.contains(depth)) {
+            match link.kind {
+                ExpansionKind::Macro if labels.iter().any(|&(_, span, _)| span == link.call.span) => {}
+                ExpansionKind::Macro => labels.push((LabelStyle::Secondary, link.call.span, "in this macro call")),
+                ExpansionKind::Include => notes.push(format!("included from {}", sources.describe(link.call.span))),
+            }
         }
-        MessageFormat::Json => {
-            diagnostics.iter().map(|diagnostic| format!("{}\n", as_json(diagnostic, sources))).collect()
+        notes.dedup();
+        if !hidden.is_empty() {
+            notes.push(format!("{} more macro calls or includes are not shown", hidden.len()));
         }
     }
-}
+    labels.extend(diagnostic.secondary.iter().map(|label| (LabelStyle::Secondary, label.site.span, &*label.message)));
 
-fn severity_name(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Note => "note",
-        Severity::Warning => "warning",
-        Severity::Error => "error",
+    let mut converted: codespan::Diagnostic<FileId> = codespan::Diagnostic::new(match diagnostic.severity {
+        Severity::Note => codespan::Severity::Note,
+        Severity::Warning => codespan::Severity::Warning,
+        Severity::Error => codespan::Severity::Error,
+    });
+    converted.message = diagnostic.message.clone();
+    converted.code = diagnostic.lint.map(|lint| lint.name().to_owned());
+    for (style, span, message) in labels {
+        match excerpts.locate(span) {
+            Some((file, range)) => {
+                converted.labels.push(codespan::Label::new(style, file, range).with_message(message))
+            }
+            None => converted.notes.push(format!("at {} {message}", sources.describe(span)).trim_end().to_owned()),
+        }
     }
-}
-
-fn short(diagnostic: &Diagnostic, place: impl Fn(Span) -> String) -> String {
-    let mut line: String = diagnostic.primary.as_ref().map(|label| place(label.site.span) + ": ").unwrap_or_default();
-    line.push_str(severity_name(diagnostic.severity));
-    if let Some(lint) = diagnostic.lint {
-        let _ = write!(line, "[{}]", lint.name());
-    }
-    let _ = write!(line, ": {}", diagnostic.message);
-    if let Some(help) = &diagnostic.help {
-        let _ = write!(line, " ({help})");
-    }
-    line.replace('\n', " ") + "\n"
-}
-
-fn as_json(diagnostic: &Diagnostic, sources: &SourceMap) -> Value {
-    let place = |span: Span, message: &str| {
-        let start: Location = sources.location(span);
-        let end: Location = sources.location(Span { start: span.end, ..span });
-        json!({
-            "file": sources.file(start.file).path().to_string_lossy(),
-            "line": start.line,
-            "column": start.column,
-            "end_line": end.line,
-            "end_column": end.column,
-            "label": message,
-        })
-    };
-    let labelled = |label: &Label| place(label.site.span, &label.message);
-    let primary: Option<Site> = diagnostic.primary.as_ref().map(|label| label.site);
-    let chain = primary
-        .into_iter()
-        .flat_map(|site| sources.chain(site))
-        .map(|link| place(link.call.span, if link.kind == ExpansionKind::Macro { "macro" } else { "include" }));
-    let mut object: Value = diagnostic.primary.as_ref().map_or_else(|| json!({}), labelled);
-    object["severity"] = json!(severity_name(diagnostic.severity));
-    object["code"] = json!(diagnostic.lint.map(|lint| lint.name()));
-    object["message"] = json!(diagnostic.message);
-    object["related"] = diagnostic.secondary.iter().map(labelled).collect();
-    object["chain"] = chain.collect();
-    object["notes"] = json!(diagnostic.notes);
-    object["help"] = json!(diagnostic.help);
-    object
+    converted.notes.extend(notes);
+    converted.notes.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
+    converted.notes.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+    converted
 }

@@ -6,18 +6,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use clap::ValueEnum;
-use rasterline_formats::flat;
+use rasterline_build::{Format, Plan, Subject};
+use rasterline_dialects::Dialect;
 use rasterline_link::Machine;
 use rasterline_rig::{self as rig, tidy_path};
 use rasterline_runner::{Host, LoadRequest, Problem};
 use rasterline_sim::{C64, Model};
-use rasterline_source::{Diagnostic, Loader};
+use rasterline_source::{Diagnostic, Loader, SourceMap};
 
-use crate::error::Cause;
-use crate::files::{self, Disk};
+use crate::files::FileSystem;
 use crate::machine::{self, Firmware, RomChoice};
-use crate::{Assembler, Dialect, Error, Program, Result, program};
+use crate::{Assembler, Error, Program, Result};
 
 /// How many folders above a source's own may be the one that its build runs in.
 const FOLDERS_ABOVE: usize = 3;
@@ -41,12 +40,8 @@ struct Loaded {
 
 /// An error as diagnostics, which the runner can place and report.
 fn problem_of(error: &Error) -> Problem {
-    match error.cause() {
-        Cause::Source { diagnostics, sources } => {
-            Problem { diagnostics: diagnostics.clone(), sources: Arc::new(sources.clone()) }
-        }
-        _ => Problem { diagnostics: vec![*diagnostic_of(error)], sources: Arc::default() },
-    }
+    let (diagnostics, sources): (Vec<Diagnostic>, SourceMap) = error.to_diagnostics();
+    Problem { diagnostics, sources: Arc::new(sources) }
 }
 
 fn diagnostic_of(error: &Error) -> Box<Diagnostic> {
@@ -80,57 +75,54 @@ impl DiskHost {
     }
 
     fn read_program(&self, request: &LoadRequest) -> Result<Program> {
-        let mut assembler: Assembler = self.assembler.clone();
-        if let Some(name) = &request.dialect {
-            let unknown = |_| {
-                Error::input_with_help(
-                    format!("unknown dialect `{name}`"),
-                    "the dialects are classic, acme, beebasm, cbmprg and ca65",
-                )
-            };
-            assembler.dialect = Some(Dialect::from_str(name, true).map_err(unknown)?);
-        }
+        let dialect: Option<Dialect> = request.dialect.as_deref().map(dialect_named).transpose()?;
+        let mut plan: Plan = self.assembler.plan(subject_of(request)?);
+        plan.settings.dialect = dialect.or(plan.settings.dialect);
+        plan.folders_above = FOLDERS_ABOVE;
+        plan.label_file = request.labels.clone();
         if !request.is_for_c64 {
-            assembler.layout.machine = Machine::Bare;
+            plan.machine = Machine::Bare;
         }
-        let path: &Path = &request.path;
-        // Some dialects name files from the folder that the build runs in, and tests may be run from anywhere.
-        let above = path.ancestors().skip(2).take(FOLDERS_ABOVE).filter(|folder| !folder.as_os_str().is_empty());
-        assembler.include_folders.extend(above.map(Path::to_owned));
-        let has_extension = |wanted: &[&str]| {
-            path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-        };
-        let program: Program = match request.address {
-            Some(_) if has_extension(&["asm", "a", "s", "6502", "elf", "crt"]) => {
-                return Err(Error::input(format!(
-                    "`at` places a binary, and {} says itself where it goes",
-                    path.display()
-                )));
-            }
-            Some(address) if has_extension(&["prg"]) => {
-                Program::read_from(path, flat::read_raw(files::read(path)?.get(2..).unwrap_or_default(), address))?
-            }
-            Some(address) => Program::read_from(path, flat::read_raw(&files::read(path)?, address))?,
-            None if has_extension(&["bin", "raw", "rom"]) => {
-                let message: String = format!("{} does not say where it loads", path.display());
-                return Err(Error::input_with_help(message, "add `at $1000`; if it has a load address, name it .prg"));
-            }
-            None => program::load_with(path, &assembler)?,
-        };
+        let program = Program::build(&plan)?;
         if program.cartridge.is_some() && !request.is_for_c64 {
             return Err(Error::input("a cartridge needs a C64"));
         }
-        request.labels.iter().try_fold(program, Program::with_labels)
+        Ok(program)
+    }
+}
+
+fn dialect_named(name: &str) -> Result<Dialect> {
+    Dialect::named(name).ok_or_else(|| {
+        let [others @ .., last] = Dialect::ALL.map(|dialect| dialect.name);
+        let help: String = format!("the dialects are {} and {last}", others.join(", "));
+        Error::input_with_help(format!("unknown dialect `{name}`"), help)
+    })
+}
+
+fn subject_of(request: &LoadRequest) -> Result<Subject> {
+    let path: PathBuf = request.path.clone();
+    let has_extension = |wanted: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
+    match (request.address, Format::of(&path)) {
+        (Some(_), format) if matches!(format, Format::Elf | Format::Crt) || Dialect::of_extension(&path).is_some() => {
+            Err(Error::input(format!("`at` places a binary, and {} says itself where it goes", path.display())))
+        }
+        // A PRG's own load address gives way.
+        (Some(address), _) => Ok(Subject::Binary { skipped: if has_extension("prg") { 2 } else { 0 }, path, address }),
+        (None, Format::Raw) => {
+            let message: String = format!("{} does not say where it loads", path.display());
+            Err(Error::input_with_help(message, "add `at $1000`; if it has a load address, name it .prg"))
+        }
+        (None, _) => Ok(Subject::Program(path)),
     }
 }
 
 impl Loader for DiskHost {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        Disk.read(path)
+        FileSystem.read(path)
     }
 
     fn list(&self, folder: &Path) -> Vec<OsString> {
-        Disk.list(folder)
+        FileSystem.list(folder)
     }
 }
 

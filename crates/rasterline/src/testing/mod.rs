@@ -10,8 +10,7 @@ use std::path::PathBuf;
 use rasterline_runner::{Listener, Options, Problem, Results, TestResult, run_tests};
 
 use crate::machine::RomChoice;
-use crate::report::{self, MessageFormat};
-use crate::{Assembler, Error, Result};
+use crate::{Assembler, Error, Result, report};
 pub(crate) use discover::find_files;
 use discover::{Found, find_tests};
 pub(crate) use host::DiskHost;
@@ -93,7 +92,7 @@ impl Tests {
 }
 
 pub(crate) fn render(problem: &Problem) -> String {
-    report::render(&problem.diagnostics, &problem.sources, MessageFormat::Human, false)
+    report::render(&problem.diagnostics, &problem.sources, false)
 }
 
 /// A test's line in a list of results, without its line end.

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use rasterline_build::Files;
 use rasterline_runner::{Mismatch, Results, SNAPSHOT_FOLDER, SnapshotResult, StoredName};
 use rasterline_source::Loader;
 
-use crate::files::{Disk, Outputs};
+use crate::files::{self, FileSystem};
 use crate::{Error, Result};
 
 fn snapshots(results: &Results) -> impl Iterator<Item = &SnapshotResult> {
@@ -31,7 +32,7 @@ pub(crate) fn discard_pending(name: &StoredName) -> Result<()> {
 pub(crate) fn store(results: &Results, update: bool) -> Result<Vec<PathBuf>> {
     let latest: BTreeMap<&StoredName, Option<&Mismatch>> =
         snapshots(results).map(|found| (&found.name, found.mismatch.as_deref())).collect();
-    let mut outputs: Outputs = Outputs::default();
+    let mut outputs = Files::default();
     for (name, mismatch) in latest {
         discard_pending(name)?;
         let Some(mismatch) = mismatch else { continue };
@@ -41,7 +42,7 @@ pub(crate) fn store(results: &Results, update: bool) -> Result<Vec<PathBuf>> {
         }
     }
     let updated: Vec<PathBuf> = outputs.paths().filter(|_| update).map(Path::to_owned).collect();
-    outputs.write(&[]).map(|()| updated)
+    files::write(&outputs, &[]).map(|()| updated)
 }
 
 /// The snapshot files that belong to a file which ran in full, or to one that is gone, and that no test took.
@@ -62,11 +63,12 @@ pub(crate) fn unused(results: &Results, searched_folders: &[PathBuf]) -> Vec<Pat
             // insta keeps its own snapshots in folders of the same name.
             searched.clone().any(|folder| path.starts_with(folder))
                 && !owner.exists()
-                && matches!(name.read(path, &Disk), Some(Ok(_)))
+                && matches!(name.read(path, &FileSystem), Some(Ok(_)))
         };
         !used.contains(&name)
             && (results.complete_files.iter().any(|file| file.with_extension("t65") == owner) || is_orphan())
     };
-    let files = folders.iter().flat_map(|folder| Disk.list(folder).into_iter().map(move |name| folder.join(name)));
+    let files =
+        folders.iter().flat_map(|folder| FileSystem.list(folder).into_iter().map(move |name| folder.join(name)));
     files.filter(is_unused).collect()
 }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use rasterline_build::Files;
 use rasterline_rig::{Profiler, Programs};
 use rasterline_runner::Picture;
 use rasterline_sim::{Address, C64, CiaModel, Cycle, Machine, Model, Stop};
@@ -16,7 +17,7 @@ use super::address::address_of;
 use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
 use crate::animation::Animation;
-use crate::files::Outputs;
+use crate::files;
 use crate::machine::{self, Firmware, RomChoice};
 use crate::{Error, Program, Result, program};
 use session::Session;
@@ -127,7 +128,7 @@ impl Run {
         }
         let failure: Option<Error> = stop::explain(stop, session.c64(), &programs);
         let elapsed: Cycle = session.c64().cycle() - first_cycle;
-        self.outputs(session)?.write(&inputs)?;
+        files::write(&self.outputs(session)?, &inputs)?;
         match (failure, stop) {
             (Some(error), _) => Err(error),
             (None, Stop::DebugCart(status)) => Ok(ExitCode::from(status)),
@@ -176,8 +177,8 @@ impl Run {
         until.min(MOST_CYCLES)
     }
 
-    fn outputs(&self, mut session: Session) -> Result<Outputs> {
-        let mut outputs: Outputs = Outputs::default();
+    fn outputs(&self, mut session: Session) -> Result<Files> {
+        let mut outputs = Files::default();
         if let Some(path) = &self.screenshot {
             outputs.add(path, Picture::from(&session.last_picture()?).to_png());
         }

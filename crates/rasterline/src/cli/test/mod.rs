@@ -6,14 +6,14 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use rasterline_build::{Files, Project};
 use rasterline_runner::{CaseFilter, Options, Shard, html_report, junit_report};
 
 use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
 use super::{build, watch};
-use crate::files::Outputs;
+use crate::files::{self, FileSystem};
 use crate::machine::{Firmware, RomChoice};
-use crate::project::Project;
 use crate::testing::render;
 use crate::{Error, Result, TestReport, Tests};
 use printer::Printer;
@@ -64,7 +64,8 @@ pub(super) struct Test {
 
 /// The project that the working folder is in, if any.
 pub(super) fn current_project() -> Result<Option<Project>> {
-    Project::find_manifest(Path::new("")).map(|manifest| Project::load(&manifest)).transpose()
+    let manifest: Option<PathBuf> = Project::find_manifest(Path::new(""), &FileSystem);
+    Ok(manifest.map(|manifest| Project::load(&manifest, &FileSystem)).transpose()?)
 }
 
 impl Test {
@@ -94,7 +95,7 @@ impl Test {
         if !report.results.found_nothing() {
             printer.finish(&report, self.profile);
         }
-        self.outputs(&report).write(inputs)?;
+        files::write(&self.outputs(&report), inputs)?;
         if let Some(folder) = &self.html {
             console.print(format!("the report is {}\n", folder.join("index.html").display()));
         }
@@ -127,8 +128,8 @@ impl Test {
         }
     }
 
-    fn outputs(&self, report: &TestReport) -> Outputs {
-        let mut outputs: Outputs = Outputs::default();
+    fn outputs(&self, report: &TestReport) -> Files {
+        let mut outputs = Files::default();
         if let Some(path) = &self.junit {
             outputs.add(path, junit_report(&report.results, &render));
         }

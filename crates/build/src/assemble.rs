@@ -1,0 +1,126 @@
+//! The first stage: from a plan's inputs to objects.
+
+use std::path::{Path, PathBuf};
+
+use rasterline_asm::{Assembly, Clock, Options, Value};
+use rasterline_dialects::{Dialect, Job, Setup};
+use rasterline_formats::elf::FileKind;
+use rasterline_source::{FileId, SourceFile, decode};
+
+use crate::clock::clock;
+use crate::{Built, Definition, Failure, Host, Input, Part, PartName, Plan, Result, cc65, read};
+
+/// ELF objects and archives, each with its path. They are opened when all are known.
+pub(crate) type Binaries = Vec<(PathBuf, Vec<u8>)>;
+
+/// Adds each source's object to `built`, and reads the other inputs. An error in one source does not stop the next.
+pub(crate) fn assemble(
+    plan: &Plan,
+    inputs: &[Input],
+    debug_information: bool,
+    host: &dyn Host,
+    built: &mut Built,
+) -> Result<Binaries> {
+    let clock: Clock = clock(host);
+    let mut binaries = Binaries::new();
+    for input in inputs {
+        let files: Vec<FileId> = match input {
+            Input::File(path) => match read_input(path, host, built)? {
+                bytes if FileKind::of(&bytes).is_none() => vec![add_source(path, bytes, built)?],
+                bytes => {
+                    binaries.push((path.clone(), bytes));
+                    continue;
+                }
+            },
+            Input::Object(name) => {
+                let path: PathBuf = cc65::find_object(name, &plan.placer, host)?;
+                let bytes: Vec<u8> = read_input(&path, host, built)?;
+                binaries.push((path, bytes));
+                continue;
+            }
+            Input::Source(paths) => {
+                let add = |path: &PathBuf| add_source(path, read_input(path, host, built)?, built);
+                paths.iter().map(add).collect::<Result<_>>()?
+            }
+            Input::Text { path, text } => vec![add_source(path, text.clone().into_bytes(), built)?],
+        };
+        let options = Options { debug_information, clock: clock.clone(), ..options(plan, host) };
+        add_object(plan, &files, options, host, built);
+        built.main_files.extend(files);
+    }
+    Ok(binaries)
+}
+
+fn read_input(path: &Path, host: &dyn Host, built: &mut Built) -> Result<Vec<u8>> {
+    built.inputs.push(path.to_owned());
+    read(path, host)
+}
+
+fn add_source(path: &Path, bytes: Vec<u8>, built: &mut Built) -> Result<FileId> {
+    let text: Vec<u8> = decode(bytes).map_err(|cause| Failure::cannot("assemble", path, cause))?;
+    Ok(built.sources.add(path, text))
+}
+
+fn options(plan: &Plan, host: &dyn Host) -> Options {
+    let value = |definition: &Definition| match definition {
+        Definition::Integer(value) => Value::integer(*value),
+        Definition::Real(value) => Value::Real(*value),
+        Definition::Text(text) => Value::text(text.as_bytes()),
+    };
+    let definitions = plan.settings.definitions.iter().map(|(name, definition)| (name.clone(), value(definition)));
+    Options {
+        cpu: plan.settings.cpu,
+        definitions: definitions.collect(),
+        include_folders: [plan.settings.include_folders.clone(), folders_above(plan)].concat(),
+        lints: plan.settings.lints,
+        without_shortcut: host.variable("RASTERLINE_NO_SHORTCUT").is_some(),
+        ..Options::default()
+    }
+}
+
+fn folders_above(plan: &Plan) -> Vec<PathBuf> {
+    let above = plan.first_path().ancestors().skip(2).take(plan.folders_above);
+    above.filter(|folder| !folder.as_os_str().is_empty()).map(Path::to_owned).collect()
+}
+
+/// Assembles `files` as one source, in the chosen dialect or else in the one that the first is written in.
+fn add_object(plan: &Plan, files: &[FileId], options: Options, host: &dyn Host, built: &mut Built) {
+    let Some(&first) = files.first() else { return };
+    let dialect: Dialect;
+    let mut detected: Option<Dialect> = None;
+    let setup: &dyn Setup = match &plan.stand_in {
+        Some(stand_in) => &**stand_in,
+        None => {
+            dialect =
+                plan.settings.dialect.unwrap_or_else(|| *detected.insert(detect(plan, built.sources.file(first))));
+            &dialect
+        }
+    };
+    let mut assembly: Assembly = setup.assemble(Job {
+        files,
+        sources: &mut built.sources,
+        loader: host.shared_loader(),
+        options,
+        environment: &|name| host.variable(name),
+        stand_in_font: host.stand_in_font(),
+    });
+    if let Some(dialect) = detected
+        && let Some(error) = assembly.diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error())
+    {
+        error.notes.push(format!("the source was read as the `{dialect}` dialect; `--dialect` chooses another"));
+    }
+    let asked = assembly.byproducts.files.drain(..).map(|(path, bytes)| Part { name: PartName::Asked(path), bytes });
+    built.parts.extend(asked);
+    built.objects.extend(assembly.object);
+    built.diagnostics.append(&mut assembly.diagnostics);
+    built.inputs.append(&mut assembly.inputs);
+    built.printed.append(&mut assembly.printed);
+    built.byproducts = assembly.byproducts;
+}
+
+fn detect(plan: &Plan, source: &SourceFile) -> Dialect {
+    match cc65::dialect_implied_by(&plan.placer) {
+        Some(likely) => rasterline_dialects::detect_favouring(likely, source.text()),
+        None => rasterline_dialects::detect(source.path(), source.text()),
+    }
+}

@@ -1,0 +1,99 @@
+//! The second stage: from objects to an image.
+
+use std::path::Path;
+
+use rasterline_formats::crt::Cartridge;
+use rasterline_formats::elf::{self, FileKind, SourceFinder};
+use rasterline_link::{Layout, Linked, Machine};
+use rasterline_object::Object;
+use rasterline_source::{FileId, SourceMap};
+
+use crate::assemble::{Binaries, assemble};
+use crate::{Built, Failure, Host, Input, Output, Part, PartName, Placer, Plan, Result, cc65, load, read_text};
+
+/// Assembles and links `inputs`.
+pub(crate) fn make_program(plan: &Plan, inputs: &[Input], host: &dyn Host, built: &mut Built) -> Result<()> {
+    let has_sources: bool = inputs.iter().any(|input| !matches!(input, Input::Object(_)));
+    let has_rows: bool = plan.needs_debug_information() || !has_sources;
+    let mut linked: Option<Linked> = assemble_and_link(plan, inputs, has_rows, host, built)?;
+    if !has_rows && linked.as_ref().is_some_and(|linked| !linked.diagnostics.is_empty()) {
+        // Rows take time, so they are made only now that the linker has something to blame on a statement.
+        *built = Built::default();
+        linked = assemble_and_link(plan, inputs, true, host, built)?;
+    }
+    if let Some(Linked { image, map, mut diagnostics }) = linked {
+        built.diagnostics.append(&mut diagnostics);
+        built.image = image;
+        built.map = map;
+    }
+    Ok(())
+}
+
+/// `None` if there was nothing to link, or a source had an error.
+fn assemble_and_link(
+    plan: &Plan,
+    inputs: &[Input],
+    debug_information: bool,
+    host: &dyn Host,
+    built: &mut Built,
+) -> Result<Option<Linked>> {
+    let binaries: Binaries = assemble(plan, inputs, debug_information, host, built)?;
+    let mut linked: Linked = match (&plan.placer, inputs, &binaries[..]) {
+        _ if built.has_errors() => return Ok(None),
+        (Placer::Unlinked, ..) => return Ok(None),
+        (Placer::Ld65(options), ..) => options.link(&plan.outputs, &binaries, host, built)?,
+        (_, [Input::Object(_)], [(path, bytes)]) if FileKind::of(bytes) == Some(FileKind::Executable) => {
+            return take_as_linked(plan, path, bytes, host, built).map(|()| None);
+        }
+        _ => {
+            let assembled: Vec<Object> = std::mem::take(&mut built.objects);
+            link(plan, select_objects(assembled, &binaries, host, &mut built.sources)?, host, built)?
+        }
+    };
+    plan.settings.lints.apply(&mut linked.diagnostics);
+    Ok(Some(linked))
+}
+
+fn take_as_linked(plan: &Plan, path: &Path, bytes: &[u8], host: &dyn Host, built: &mut Built) -> Result<()> {
+    if matches!(plan.placer, Placer::File(_)) || plan.outputs.iter().any(|output| matches!(output, Output::Map(_))) {
+        return Err(Failure::Usage(format!("{} is linked already, so it takes no --layout or --map", path.display())));
+    }
+    load::executable(path, bytes, host, built)
+}
+
+/// `assembled`, then the objects among `binaries`, then the members of archives that any of them need.
+pub(crate) fn select_objects(
+    assembled: Vec<Object>,
+    binaries: &Binaries,
+    host: &dyn Host,
+    sources: &mut SourceMap,
+) -> Result<Vec<Object>> {
+    if binaries.is_empty() {
+        return Ok(assembled);
+    }
+    elf::select_objects(assembled, binaries, &mut SourceFinder::new(host, sources))
+        .map_err(|failure| Failure::elf(failure.name, &failure.error))
+}
+
+fn link(plan: &Plan, objects: Vec<Object>, host: &dyn Host, built: &mut Built) -> Result<Linked> {
+    if let Some(name) = cc65::config_for(&plan.placer, &objects) {
+        return cc65::link(objects, name, host, built);
+    }
+    let layout: Layout = match &plan.placer {
+        Placer::File(path) => {
+            built.inputs.push(path.clone());
+            let file: FileId = read_text(path, host, &mut built.sources)?;
+            Layout::parse(built.sources.file(file)).map_err(|error| Failure::at(*error, &built.sources))?
+        }
+        Placer::Cartridge => Layout::for_cartridge(&objects),
+        _ => Layout { machine: plan.machine, ..Layout::default() },
+    };
+    let mut linked: Linked = rasterline_link::link(&objects, &layout);
+    built.parts.extend(cc65::take_own_header(&objects, &mut linked));
+    if matches!(layout.machine, Machine::C64Cartridge | Machine::C64Ultimax)
+        && let Ok(cartridge) = Cartridge::from_image(&linked.image)
+    {
+        built.parts.push(Part { name: PartName::Cartridge, bytes: cartridge.write("") });
+    }
+    Ok(linked)
+}

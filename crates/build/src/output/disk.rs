@@ -1,0 +1,90 @@
+//! Which files go on a D64 image, and under which names.
+
+use std::path::{Path, PathBuf};
+
+use rasterline_formats::d64::{self, DiskFile, FileType};
+use rasterline_source::Loader;
+
+use crate::{Failure, Files, Result, read};
+
+const USUAL_ID: &str = "01";
+
+/// What a D64 image is to hold.
+#[derive(Clone, Debug, Default)]
+pub struct DiskContents {
+    /// Without one, the disk is named after its file.
+    pub title: Option<String>,
+    pub id: Option<String>,
+    pub entries: Vec<DiskEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DiskEntry {
+    pub name: String,
+    pub bytes: EntryBytes,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EntryBytes {
+    /// Those of a file, whose extension gives the entry's type.
+    File(PathBuf),
+    Program(Vec<u8>),
+}
+
+impl DiskEntry {
+    /// `PATH` or `NAME=PATH`, where the path starts from `folder`.
+    pub fn parse(written: &str, folder: &Path) -> DiskEntry {
+        let (name, path): (String, &str) = match written.split_once('=') {
+            Some((name, path)) => (name.to_owned(), path),
+            None => (name_after(Path::new(written)), written),
+        };
+        DiskEntry { name, bytes: EntryBytes::File(folder.join(path)) }
+    }
+
+    pub fn program(name: String, bytes: Vec<u8>) -> DiskEntry {
+        DiskEntry { name, bytes: EntryBytes::Program(bytes) }
+    }
+}
+
+/// The name that a file gets on a disk or in a cartridge's header when nobody chooses one.
+pub fn name_after(path: &Path) -> String {
+    d64::name_like(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+fn type_of(path: &Path) -> FileType {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("seq") => FileType::Sequential,
+        Some("usr") => FileType::User,
+        _ => FileType::Program,
+    }
+}
+
+impl DiskContents {
+    /// The image that is to be written to `path`. A file that is among `fresh` is taken from there; the others are
+    /// read, and added to `inputs`.
+    pub fn encode(
+        &self,
+        path: &Path,
+        fresh: &Files,
+        loader: &dyn Loader,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Vec<u8>> {
+        let mut contents: Vec<DiskFile> = Vec::new();
+        for entry in &self.entries {
+            let (file_type, bytes): (FileType, Vec<u8>) = match &entry.bytes {
+                EntryBytes::Program(bytes) => (FileType::Program, bytes.clone()),
+                EntryBytes::File(path) => match fresh.get(path) {
+                    Some(bytes) => (type_of(path), bytes.to_vec()),
+                    None => {
+                        inputs.push(path.clone());
+                        (type_of(path), read(path, loader)?)
+                    }
+                },
+            };
+            contents.push(DiskFile { name: entry.name.clone(), file_type, bytes });
+        }
+        let title: String = self.title.clone().unwrap_or_else(|| name_after(path));
+        d64::write(&title, self.id.as_deref().unwrap_or(USUAL_ID), &contents)
+            .map_err(|error| Failure::cannot("make", path, error))
+    }
+}

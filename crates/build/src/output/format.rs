@@ -1,0 +1,87 @@
+//! The containers that hold a whole program.
+
+use std::path::Path;
+
+use rasterline_formats::crt::Cartridge;
+use rasterline_formats::{elf, flat};
+use rasterline_object::{Image, OutputFormat};
+use rasterline_source::{MemoryLoader, SourceMap};
+
+use super::{DiskContents, DiskEntry, name_after, saved_files};
+use crate::{Failure, Files, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Prg,
+    Raw,
+    Elf,
+    D64,
+    Crt,
+    Ssd,
+}
+
+impl Format {
+    pub const ALL: [Format; 6] = [Format::Prg, Format::Raw, Format::Elf, Format::D64, Format::Crt, Format::Ssd];
+
+    /// The format that a file's extension names, or else PRG.
+    pub fn of(path: &Path) -> Format {
+        let extension: Vec<u8> = path.extension().unwrap_or_default().as_encoded_bytes().to_ascii_lowercase();
+        match extension.as_slice() {
+            b"bin" | b"raw" | b"rom" => Format::Raw,
+            b"elf" => Format::Elf,
+            b"d64" => Format::D64,
+            b"crt" => Format::Crt,
+            b"ssd" => Format::Ssd,
+            _ => Format::Prg,
+        }
+    }
+
+    /// As `--format` and a manifest take it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Prg => "prg",
+            Format::Raw => "raw",
+            Format::Elf => "elf",
+            Format::D64 => "d64",
+            Format::Crt => "crt",
+            Format::Ssd => "ssd",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Format::Prg => "The load address, then the bytes",
+            Format::Raw => "The bytes alone",
+            Format::Elf => "An executable with symbols and lines",
+            Format::D64 => "A 1541 disk",
+            Format::Crt => "A C64 cartridge",
+            Format::Ssd => "A BBC Micro disc, with the files that the source saves",
+        }
+    }
+
+    pub(super) fn extension(self) -> &'static str {
+        if self == Format::Raw { "bin" } else { self.name() }
+    }
+
+    /// The file that is to be written to `path`, after which disks and cartridges are named.
+    pub fn encode(self, image: &Image, sources: &SourceMap, path: &Path) -> Result<Vec<u8>> {
+        if image.blocks.is_empty() && (self != Format::Ssd || image.saved_files.is_empty()) {
+            return Err(Failure::input("there is nothing to write: the program has no code or data"));
+        }
+        match self {
+            Format::Prg => Ok(flat::write(image, OutputFormat::Prg)),
+            Format::Raw => Ok(flat::write(image, OutputFormat::Raw)),
+            Format::Elf => elf::write_executable(&name_after(path), image, sources)
+                .map_err(|error| Failure::elf(path.display(), &error)),
+            Format::D64 => {
+                let program = DiskEntry::program(name_after(path), flat::write(image, OutputFormat::Prg));
+                let disk = DiskContents { entries: vec![program], ..DiskContents::default() };
+                disk.encode(path, &Files::default(), &MemoryLoader::default(), &mut Vec::new())
+            }
+            Format::Ssd => saved_files::new_disc(image, sources, path),
+            Format::Crt => Cartridge::from_image(image)
+                .map(|cartridge| cartridge.write(&name_after(path)))
+                .map_err(|error| Failure::cannot("make", path, error)),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The last stage: the files that a plan asks for, each in its container.
+
+mod disk;
+mod format;
+mod objects;
+mod program;
+mod saved_files;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rasterline_formats::{flat, labels, listing};
+use rasterline_link::{MemoryMap, Report};
+use rasterline_object::{Image, OutputFormat};
+use rasterline_source::host_path;
+
+pub use disk::{DiskContents, DiskEntry, EntryBytes, name_after};
+pub use format::Format;
+pub use program::ProgramOutput;
+pub use saved_files::DiscOutput;
+
+use crate::host::has_extension;
+use crate::{Built, Files, Host, PartName, Placer, Plan, Result};
+
+#[derive(Clone, Debug)]
+pub enum Output {
+    /// The program in one of rasterline's formats, with every file that its source or its configuration names.
+    Program(ProgramOutput),
+    /// An ELF object for each source: at this path, or else named after the source.
+    Objects(Option<PathBuf>),
+    /// The image as one stretch, even an empty one. Without a path it goes where the source says, if that says.
+    Flat(Option<(PathBuf, OutputFormat)>),
+    /// The files that the source saves, on a disc or else each by itself.
+    SavedFiles {
+        default_name: Option<String>,
+        disc: Option<DiscOutput>,
+    },
+    /// The files of an ld65 configuration, as they are.
+    LaidOut,
+    /// A rule for make, whose targets are the outputs before the first such rule.
+    Dependencies(PathBuf),
+    /// For VICE's monitor.
+    Labels(PathBuf),
+    Listing(PathBuf),
+    Map(PathBuf),
+    /// One of ld65's.
+    Report(Report, PathBuf),
+}
+
+impl Output {
+    pub(crate) fn needs_debug_information(&self) -> bool {
+        match self {
+            Output::Program(program) => program.chosen_format() == Some(Format::Elf),
+            Output::Objects(_) | Output::Labels(_) | Output::Listing(_) | Output::Map(_) | Output::Report(..) => true,
+            Output::Flat(_) | Output::SavedFiles { .. } | Output::LaidOut | Output::Dependencies(_) => false,
+        }
+    }
+}
+
+/// Makes all of the plan's files, or none.
+pub(crate) fn add_files(plan: &Plan, host: &dyn Host, built: &mut Built) -> Result<()> {
+    let mut files = Files::default();
+    let mut rule: Option<String> = None;
+    for output in &plan.outputs {
+        match output {
+            Output::Program(program) => program.add(plan.first_path(), host, built, &mut files)?,
+            Output::Objects(path) => objects::add(path.as_deref(), plan.input_paths(), built, &mut files)?,
+            Output::Flat(chosen) => add_flat(chosen.clone(), &built.image, &mut files),
+            Output::SavedFiles { default_name, disc } => {
+                saved_files::add(default_name.as_deref(), disc.as_ref(), built, &mut files)?;
+            }
+            Output::LaidOut => {
+                for part in &built.parts {
+                    if let PartName::LaidOut(name) = &part.name {
+                        files.add(name, part.bytes.as_slice());
+                    }
+                }
+            }
+            Output::Dependencies(path) => {
+                let text: &str = rule.get_or_insert_with(|| dependencies(&files, &built.inputs));
+                files.add(path, text);
+            }
+            Output::Labels(path) => files.add(path, labels::write_vice(&built.image)),
+            Output::Listing(path) if matches!(plan.placer, Placer::Unlinked) => {
+                files.add(path, listing::write(&objects::unlinked(&built.objects), &built.sources));
+            }
+            Output::Listing(path) => files.add(path, listing::write(&built.image, &built.sources)),
+            Output::Map(path) => files.add(path, map_file(path, &built.map, &built.image)),
+            Output::Report(report, path) => files.add(path, report_file(*report, built)),
+        }
+    }
+    built.files = files;
+    Ok(())
+}
+
+/// A program that does not fit still gets its maps, which show why.
+pub(crate) fn add_maps_of_misfit(plan: &Plan, built: &mut Built) {
+    if built.map.unplaced.is_empty() {
+        return;
+    }
+    for output in &plan.outputs {
+        match output {
+            Output::Map(path) => built.files.add(path, map_file(path, &built.map, &built.image)),
+            Output::Report(map @ Report::Map { .. }, path) => built.files.add(path, report_file(*map, built)),
+            _ => {}
+        }
+    }
+}
+
+/// The map that is to be written to `path`: a picture if that ends in `.svg`, or else text.
+pub fn map_file(path: &Path, map: &MemoryMap, image: &Image) -> String {
+    if has_extension(path, "svg") { map.to_svg() } else { map.to_text(&image.symbols) }
+}
+
+fn report_file(report: Report, built: &Built) -> Vec<u8> {
+    built.part(&PartName::Report(report)).unwrap_or_default().to_vec()
+}
+
+fn add_flat(chosen: Option<(PathBuf, OutputFormat)>, image: &Image, files: &mut Files) {
+    let named = || image.output.as_ref().map(|named| (host_path(&named.path), named.format));
+    let Some((path, format)) = chosen.or_else(named) else { return };
+    let bytes: Vec<u8> = match format {
+        // A program without bytes still gets its header.
+        OutputFormat::Prg if image.blocks.is_empty() => vec![0; 2],
+        OutputFormat::Apple if image.blocks.is_empty() => vec![0; 4],
+        _ => flat::write(image, format),
+    };
+    files.add(path, bytes);
+}
+
+/// A rule that says that `targets` depend on `inputs`. Each input also gets an empty rule, so that make goes on when
+/// one has been deleted.
+pub(crate) fn dependencies(targets: &Files, inputs: &[PathBuf]) -> String {
+    let escape = |path: &Path| path.to_string_lossy().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    let mut seen: HashSet<&Path> = HashSet::new();
+    let inputs: Vec<String> = inputs.iter().filter(|input| seen.insert(input)).map(|input| escape(input)).collect();
+    let empty_rules: String = inputs.iter().map(|input| format!("{input}:\n")).collect();
+    let targets: Vec<String> = targets.paths().map(escape).collect();
+    format!("{}: {}\n\n{empty_rules}", targets.join(" "), inputs.join(" "))
+}

@@ -1,0 +1,181 @@
+//! What is to be built, as plain data.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rasterline_dialects::{Dialect, Setup};
+use rasterline_isa::Cpu;
+use rasterline_link::Machine;
+use rasterline_object::Address;
+use rasterline_source::{Level, Lint, LintLevels};
+
+use crate::{Format, Ld65Options, Output, ProgramOutput};
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub subject: Subject,
+    pub settings: Settings,
+    /// A dialect as its own assembler's flags have set it up. It takes the place of [`Settings::dialect`].
+    pub stand_in: Option<Arc<dyn Setup>>,
+    /// How many folders above that of a [`Subject::Program`] are searched for the files that it names. Some dialects
+    /// name files from the folder that their build runs in, which a test that loads the source cannot know.
+    pub folders_above: usize,
+    pub placer: Placer,
+    /// Whose memory [`Placer::Usual`] hands out.
+    pub machine: Machine,
+    /// Another assembler's label file, whose labels the image gets too.
+    pub label_file: Option<PathBuf>,
+    /// Keeps symbols and rows in the image even if no output shows them.
+    pub keeps_symbols: bool,
+    /// In the order in which their files are listed.
+    pub outputs: Vec<Output>,
+}
+
+/// What a build starts from.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Inputs(Vec<Input>),
+    /// A PRG, a CRT, an ELF file or a source. The first source of a project's program stands for that program.
+    Program(PathBuf),
+    /// A file whose bytes, but for the first few, load at `address`.
+    Binary {
+        path: PathBuf,
+        address: Address,
+        skipped: usize,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// A source, an ELF object or an archive, as its first bytes tell.
+    File(PathBuf),
+    /// Files that are assembled in order, as one source.
+    Source(Vec<PathBuf>),
+    /// A source that is in no file. It names other files as if it were at `path`.
+    Text { path: PathBuf, text: String },
+    /// An ELF object or an archive. An ELF executable, if it is the only input, is taken as it is.
+    Object(PathBuf),
+}
+
+/// How to assemble, whatever the dialect.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Without one, each source's is detected.
+    pub dialect: Option<Dialect>,
+    pub cpu: Option<Cpu>,
+    pub definitions: Vec<(String, Definition)>,
+    pub include_folders: Vec<PathBuf>,
+    pub lints: LintLevels,
+}
+
+/// The value of a symbol that is defined from outside the source.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Definition {
+    Integer(i64),
+    Real(f64),
+    Text(String),
+}
+
+/// What gives the sections their addresses.
+#[derive(Clone, Debug, Default)]
+pub enum Placer {
+    /// The default layout; or, for a program that ca65 would give a C64's header, ld65's configuration for that.
+    #[default]
+    Usual,
+    /// The same, but a source with a cartridge's header is laid out for ROM.
+    Cartridge,
+    /// A layout file, or an ld65 configuration if its name ends in `.cfg`.
+    File(PathBuf),
+    Ld65(Ld65Options),
+    /// Nothing: the build ends with the objects.
+    Unlinked,
+}
+
+impl Default for Subject {
+    fn default() -> Subject {
+        Subject::Inputs(Vec::new())
+    }
+}
+
+impl Plan {
+    /// Links `inputs` in the usual way, and makes no file.
+    pub fn of(inputs: impl IntoIterator<Item = Input>) -> Plan {
+        Plan { subject: Subject::Inputs(inputs.into_iter().collect()), ..Plan::default() }
+    }
+
+    /// The same plan, but that it makes `program` and then `reports`. The program is laid out by the file `layout`, or
+    /// else as suits its format.
+    #[must_use]
+    pub fn making(
+        self,
+        program: ProgramOutput,
+        layout: Option<PathBuf>,
+        reports: impl IntoIterator<Item = Option<Output>>,
+    ) -> Plan {
+        let placer: Placer = match layout {
+            Some(path) => Placer::File(path),
+            None if program.chosen_format() == Some(Format::Crt) => Placer::Cartridge,
+            None => Placer::Usual,
+        };
+        let outputs = std::iter::once(Output::Program(program)).chain(reports.into_iter().flatten());
+        Plan { placer, outputs: outputs.collect(), ..self }
+    }
+
+    pub(crate) fn needs_debug_information(&self) -> bool {
+        self.keeps_symbols || self.outputs.iter().any(Output::needs_debug_information)
+    }
+
+    /// The files that the subject names.
+    pub(crate) fn input_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let (inputs, program): (&[Input], Option<&PathBuf>) = match &self.subject {
+            Subject::Inputs(inputs) => (inputs, None),
+            Subject::Program(path) | Subject::Binary { path, .. } => (&[], Some(path)),
+        };
+        inputs.iter().flat_map(Input::paths).chain(program)
+    }
+
+    /// The file after which outputs are named when nothing else names them.
+    pub(crate) fn first_path(&self) -> &Path {
+        self.input_paths().next().map_or(Path::new(""), PathBuf::as_path)
+    }
+}
+
+impl Input {
+    fn paths(&self) -> &[PathBuf] {
+        match self {
+            Input::File(path) | Input::Text { path, .. } | Input::Object(path) => std::slice::from_ref(path),
+            Input::Source(paths) => paths,
+        }
+    }
+}
+
+impl Settings {
+    /// These settings, but for what `flags` choose.
+    pub(crate) fn overridden_by(mut self, flags: &Settings) -> Settings {
+        self.dialect = flags.dialect.or(self.dialect);
+        self.cpu = flags.cpu.or(self.cpu);
+        self.definitions.retain(|(name, _)| flags.definitions.iter().all(|(given, _)| given != name));
+        self.definitions.extend_from_slice(&flags.definitions);
+        self.include_folders.extend_from_slice(&flags.include_folders);
+        if flags.lints != LintLevels::default() {
+            self.lints = flags.lints;
+        }
+        self
+    }
+}
+
+/// Stands for every warning, where one could be named.
+pub const ALL_LINTS: &str = "warnings";
+
+/// Gives each list of names its level. A warning's own name outweighs `warnings`, and a later list an earlier one.
+pub fn lint_levels(lists: [(&[String], Level); 2]) -> LintLevels {
+    let mut levels = LintLevels::default();
+    for lint in Lint::ALL {
+        for name in [ALL_LINTS, lint.name()] {
+            for (_, level) in lists.iter().filter(|(names, _)| names.iter().any(|given| given == name)) {
+                levels.set(lint, *level);
+            }
+        }
+    }
+    levels
+}

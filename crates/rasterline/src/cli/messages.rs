@@ -1,0 +1,90 @@
+//! Diagnostics as text: for people, for editors, and as JSON.
+
+use std::fmt::Write;
+
+use rasterline_source::{Diagnostic, ExpansionKind, Label, Location, Severity, Site, SourceMap, Span};
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum MessageFormat {
+    /// With the source lines
+    #[default]
+    Human,
+    /// One line each: file:line:column: error: message
+    Short,
+    /// One JSON object per line
+    Json,
+    /// One line each: file(line): error: message
+    #[value(skip)]
+    VisualStudio,
+}
+
+pub(super) fn render(diagnostics: &[Diagnostic], sources: &SourceMap, format: MessageFormat, colour: bool) -> String {
+    match format {
+        MessageFormat::Human => crate::report::render(diagnostics, sources, colour),
+        MessageFormat::Short => {
+            diagnostics.iter().map(|diagnostic| short(diagnostic, |span| sources.describe(span))).collect()
+        }
+        MessageFormat::VisualStudio => {
+            let place = |span: Span| {
+                let (file, line): (String, usize) = sources.claimed_line(span);
+                format!("{file}({line})")
+            };
+            diagnostics.iter().map(|diagnostic| short(diagnostic, place)).collect()
+        }
+        MessageFormat::Json => {
+            diagnostics.iter().map(|diagnostic| format!("{}\n", as_json(diagnostic, sources))).collect()
+        }
+    }
+}
+
+fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Note => "note",
+        Severity::Warning => "warning",
+        Severity::Error => "error",
+    }
+}
+
+fn short(diagnostic: &Diagnostic, place: impl Fn(Span) -> String) -> String {
+    let mut line: String = diagnostic.primary.as_ref().map(|label| place(label.site.span) + ": ").unwrap_or_default();
+    line.push_str(severity_name(diagnostic.severity));
+    if let Some(lint) = diagnostic.lint {
+        let _ = write!(line, "[{}]", lint.name());
+    }
+    let _ = write!(line, ": {}", diagnostic.message);
+    if let Some(help) = &diagnostic.help {
+        let _ = write!(line, " ({help})");
+    }
+    line.replace('\n', " ") + "\n"
+}
+
+fn as_json(diagnostic: &Diagnostic, sources: &SourceMap) -> Value {
+    let place = |span: Span, message: &str| {
+        let start: Location = sources.location(span);
+        let end: Location = sources.location(Span { start: span.end, ..span });
+        json!({
+            "file": sources.file(start.file).path().to_string_lossy(),
+            "line": start.line,
+            "column": start.column,
+            "end_line": end.line,
+            "end_column": end.column,
+            "label": message,
+        })
+    };
+    let labelled = |label: &Label| place(label.site.span, &label.message);
+    let primary: Option<Site> = diagnostic.primary.as_ref().map(|label| label.site);
+    let chain = primary
+        .into_iter()
+        .flat_map(|site| sources.chain(site))
+        .map(|link| place(link.call.span, if link.kind == ExpansionKind::Macro { "macro" } else { "include" }));
+    let mut object: Value = diagnostic.primary.as_ref().map_or_else(|| json!({}), labelled);
+    object["severity"] = json!(severity_name(diagnostic.severity));
+    object["code"] = json!(diagnostic.lint.map(|lint| lint.name()));
+    object["message"] = json!(diagnostic.message);
+    object["related"] = diagnostic.secondary.iter().map(labelled).collect();
+    object["chain"] = chain.collect();
+    object["notes"] = json!(diagnostic.notes);
+    object["help"] = json!(diagnostic.help);
+    object
+}

@@ -1,0 +1,70 @@
+//! A 1541 disk of several files, for the library.
+
+use std::path::{Path, PathBuf};
+
+use rasterline_build::{DiskContents, DiskEntry, EntryBytes, Files};
+
+use crate::files::{self, FileSystem};
+use crate::{Program, Result};
+
+/// A D64 image. Its files are listed in the order in which they are added.
+///
+/// ```no_run
+/// let game = rasterline::Program::load("game.asm")?;
+/// rasterline::DiskImage::new().title("my game").program("game", &game).file("level 1", "one.bin").write("game.d64")?;
+/// # Ok::<(), rasterline::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct DiskImage {
+    contents: DiskContents,
+    /// What its programs were made from, which it must not be written over.
+    inputs: Vec<PathBuf>,
+}
+
+impl DiskImage {
+    pub fn new() -> DiskImage {
+        DiskImage::default()
+    }
+
+    /// Without a title, the disk is named after its file.
+    #[must_use]
+    pub fn title(mut self, title: &str) -> DiskImage {
+        self.contents.title = Some(title.to_owned());
+        self
+    }
+
+    /// The two characters after the title; `01` otherwise.
+    #[must_use]
+    pub fn id(mut self, id: &str) -> DiskImage {
+        self.contents.id = Some(id.to_owned());
+        self
+    }
+
+    /// Adds a program's PRG file.
+    #[must_use]
+    pub fn program(mut self, name: &str, program: &Program) -> DiskImage {
+        self.inputs.extend_from_slice(&program.inputs);
+        self.bytes(name, program.to_prg())
+    }
+
+    /// Adds a PRG file that holds exactly these bytes.
+    #[must_use]
+    pub fn bytes(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> DiskImage {
+        self.contents.entries.push(DiskEntry::program(name.to_owned(), bytes.into()));
+        self
+    }
+
+    /// Adds a file, which is read when the disk is written. It is a PRG unless its path ends in `.seq` or `.usr`.
+    #[must_use]
+    pub fn file(mut self, name: &str, path: impl Into<PathBuf>) -> DiskImage {
+        self.contents.entries.push(DiskEntry { name: name.to_owned(), bytes: EntryBytes::File(path.into()) });
+        self
+    }
+
+    /// Writes the image, whole or not at all.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let mut inputs: Vec<PathBuf> = self.inputs.clone();
+        let image: Vec<u8> = self.contents.encode(path.as_ref(), &Files::default(), &FileSystem, &mut inputs)?;
+        files::write_one(path.as_ref(), image, &inputs)
+    }
+}

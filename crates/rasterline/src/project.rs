@@ -1,0 +1,57 @@
+//! Projects, for the library.
+
+use std::path::{Path, PathBuf};
+
+use rasterline_build::{Built, BuiltProject};
+
+use crate::files::{self, FileSystem};
+use crate::{Program, Result, Tests};
+
+/// A folder with a `rasterline.toml`.
+///
+/// ```no_run
+/// let project = rasterline::Project::open("game")?;
+/// project.build()?;
+/// project.tests().run()?.check()?;
+/// # Ok::<(), rasterline::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Project(rasterline_build::Project);
+
+/// What [`Project::build`] made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BuildReport {
+    /// In the manifest's order.
+    pub programs: Vec<Program>,
+    /// The files that were written.
+    pub outputs: Vec<PathBuf>,
+    /// The files that were read, for a build script's `rerun-if-changed` lines.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Project {
+    /// Reads the manifest at `path`. If that is a folder, the manifest is in it or in the nearest folder above it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Project> {
+        let mut project = rasterline_build::Project::open(path.as_ref(), &FileSystem)?;
+        project.programs.iter_mut().for_each(|plan| plan.keeps_symbols = true);
+        Ok(Project(project))
+    }
+
+    /// Writes all of its programs and disks or none, as `rasterline build` does.
+    pub fn build(&self) -> Result<BuildReport> {
+        let BuiltProject { programs, files, mut inputs, failure } = self.0.build(None, &FileSystem);
+        let program = |built: Built| Ok(Program::from_built(built.checked()?));
+        let programs: Vec<Program> = programs.into_iter().map(program).collect::<Result<_>>()?;
+        failure.map_or(Ok(()), Err)?;
+        files::write(&files, &inputs)?;
+        inputs.sort();
+        inputs.dedup();
+        Ok(BuildReport { programs, outputs: files.paths().map(Path::to_owned).collect(), inputs })
+    }
+
+    /// The tests that its manifest names. Those that load an output need a [`Project::build`] first.
+    pub fn tests(&self) -> Tests {
+        Tests { paths: self.0.tests.clone(), ..Tests::new("") }
+    }
+}
