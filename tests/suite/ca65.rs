@@ -31,6 +31,17 @@ fn writes_dependencies_a_listing_and_what_the_source_prints() {
 }
 
 #[test]
+fn every_dialect_takes_the_time_from_source_date_epoch() {
+    let scratch = Scratch::new().with("t.s", ".dword .time").with("t.6502", "ORG 0\nEQUS TIME$(\"%Y %d %H:%M\")");
+    let day_two = ("SOURCE_DATE_EPOCH", "86460");
+    scratch.run_in(day_two, "asm t.s -o t.bin").succeeded();
+    assert_eq!(scratch.read("t.bin"), 86460_u32.to_le_bytes());
+    scratch.run_in(day_two, "asm t.6502 -o t.bin").succeeded();
+    assert_eq!(scratch.text("t.bin"), "1970 02 00:01");
+    scratch.run_in(("SOURCE_DATE_EPOCH", "noon"), "asm t.s -o t.bin").failed_with("SOURCE_DATE_EPOCH");
+}
+
+#[test]
 fn what_is_not_supported_is_named() {
     let scratch = Scratch::new().with("game.s", ".p816\nxba");
     scratch.run("ca65 game.s").failed_with("the CPU `65816` is not supported");

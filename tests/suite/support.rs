@@ -66,7 +66,16 @@ impl Scratch {
     }
 
     pub(crate) fn run_with(&self, arguments: &[&str]) -> Outcome {
-        let output = Command::new(binary()).args(arguments).current_dir(self.0.path()).output().unwrap();
+        self.outcome_of(Command::new(binary()).args(arguments))
+    }
+
+    /// The same as `run`, with a variable in the environment.
+    pub(crate) fn run_in(&self, (variable, value): (&str, &str), arguments: &str) -> Outcome {
+        self.outcome_of(Command::new(binary()).env(variable, value).args(arguments.split_whitespace()))
+    }
+
+    fn outcome_of(&self, command: &mut Command) -> Outcome {
+        let output = command.current_dir(self.0.path()).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Outcome {
             status: output.status.code().unwrap_or(-1),

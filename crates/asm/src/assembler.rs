@@ -16,6 +16,7 @@ use crate::reports::Reports;
 use crate::run::blocks::Block;
 use crate::run::files::Files;
 use crate::run::interpreter::Flow;
+use crate::run::kept::Kept;
 use crate::run::macros::Macros;
 use crate::symbols::Symbols;
 use crate::syntax::{Syntax, Tree};
@@ -34,8 +35,8 @@ pub struct Options {
     pub debug_information: bool,
     pub lints: LintLevels,
     pub clock: Clock,
-    /// Parses plain lines like any other, and runs a second pass even where patching the first would do.
-    /// The result must be the same.
+    /// Parses every line each time that it runs, plain ones too, and runs a second pass even where patching the first
+    /// would do. The result must be the same.
     pub without_shortcut: bool,
 }
 
@@ -54,22 +55,22 @@ pub struct Assembly {
 
 /// The state of an assembly. Directives act through its methods, which the module of each concern adds.
 pub struct Assembler {
-    pub rules: Rules,
-    pub options: Options,
-    pub sources: SourceMap,
-    pub names: Interner,
+    pub(crate) rules: Rules,
+    pub(crate) options: Options,
+    pub(crate) sources: SourceMap,
+    pub(crate) names: Interner,
     /// Reset at the start of each pass, as are the next three.
-    pub cpu: Cpu,
-    pub encoding: Encoding,
-    pub printed: Vec<u8>,
-    pub token_macros: TokenMacros,
-    /// A number of the dialect's choosing that each label remembers, for [`Assembler::tag_of`].
-    pub label_tag: u32,
+    pub(crate) cpu: Cpu,
+    pub(crate) encoding: Encoding,
+    pub(crate) printed: Vec<u8>,
+    pub(crate) token_macros: TokenMacros,
+    pub(crate) label_tag: u32,
     pub(crate) front_end: Rc<dyn FrontEnd>,
     pub(crate) syntax: &'static Syntax,
     pub(crate) tree: Tree,
     pub(crate) files: Files,
     pub(crate) flow: Flow,
+    pub(crate) kept: Kept,
     pub(crate) blocks: Vec<Block>,
     pub(crate) symbols: Symbols,
     pub(crate) macros: Macros,
@@ -79,6 +80,15 @@ pub struct Assembler {
     pub(crate) progress: Progress,
     pub(crate) reports: Reports,
     dialect_state: Box<dyn Any>,
+    parser_notes: Box<dyn Any>,
+}
+
+/// The value in `slot`, which gets the type `T` when it is first asked for.
+fn typed<T: Any + Default>(slot: &mut Box<dyn Any>) -> &mut T {
+    if !slot.is::<T>() {
+        *slot = Box::new(T::default());
+    }
+    slot.downcast_mut().expect("the slot has just been given this type")
 }
 
 impl Assembler {
@@ -104,6 +114,7 @@ impl Assembler {
             tree: Tree::default(),
             files: Files::new(loader),
             flow: Flow::default(),
+            kept: Kept::default(),
             blocks: Vec::new(),
             symbols: Symbols::new(rules),
             macros: Macros::default(),
@@ -113,15 +124,18 @@ impl Assembler {
             progress: Progress::default(),
             reports: Reports::default(),
             dialect_state: Box::new(()),
+            parser_notes: Box::new(()),
         }
     }
 
     /// The one value that a dialect keeps for its own directives and functions. It lasts through all passes.
     pub fn dialect_state<T: Any + Default>(&mut self) -> &mut T {
-        if !self.dialect_state.is::<T>() {
-            self.dialect_state = Box::new(T::default());
-        }
-        self.dialect_state.downcast_mut().expect("the state has just been given this type")
+        typed(&mut self.dialect_state)
+    }
+
+    /// The value that [`Parser::notes`](crate::syntax::Parser::notes) gives. It lasts through all passes.
+    pub fn parser_notes<T: Any + Default>(&mut self) -> &mut T {
+        typed(&mut self.parser_notes)
     }
 
     /// The statement that is running.

@@ -34,7 +34,8 @@ pub trait FrontEnd {
     fn syntax(&self) -> &'static Syntax;
 
     /// Parses one statement; a label is a statement of its own. The parser stands on something that is no blank,
-    /// comment or separator. After an error the core goes on with the next line.
+    /// comment or separator. After an error the core goes on with the next line. The statement is kept for as long as
+    /// what it asked of the parser stays true.
     fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement>;
 
     /// Lets the core assemble the commonest lines itself, without [`FrontEnd::statement`]. It is asked in each pass.

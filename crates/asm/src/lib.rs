@@ -1,8 +1,9 @@
 //! The assembler core: it interprets one statement representation, whatever the dialect.
 //!
 //! A dialect is a [`FrontEnd`]: operator tables, a statement parser and [`Rules`]. Statements are parsed when they
-//! first run and then kept, so text in a false branch is only ever skipped.
+//! first run and kept while they would be read the same way, so text in a false branch is only ever skipped.
 
+mod access;
 mod assembler;
 mod clock;
 pub mod directives;
@@ -23,6 +24,7 @@ pub use front_end::{Byproducts, FrontEnd};
 pub use passes::assemble;
 pub use rules::{DefaultOrigin, IncludeSearch, Redefinition, Rules, Schedule};
 pub use run::blocks::{Bracket, Repetition};
+pub use run::kept::ReadingMode;
 pub use run::macros::{Macro, Parameter, Signature};
 pub use run::tokens;
 pub use symbols::{Binding, GlobalSymbol, Lookup, Reference, ScopeId, ScopeKind, SymbolId};

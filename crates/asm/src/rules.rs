@@ -78,6 +78,8 @@ pub struct Rules {
     pub macros_may_follow_use: bool,
     /// Regional and anonymous labels of enclosing scopes can be seen.
     pub locals_reach_outwards: bool,
+    /// A label inside a macro call or a loop begins a new region, as one outside does.
+    pub regions_begin_in_scopes: bool,
     /// Regional and anonymous labels belong to no scope.
     pub locals_ignore_scopes: bool,
     /// What messages put between a scope's name and a name in it.
@@ -90,7 +92,7 @@ pub struct Rules {
     pub sections_may_exceed_memory: bool,
     /// Zero-page and reserved segments may hold code and data; the linker decides what becomes of them.
     pub every_segment_may_hold_bytes: bool,
-    /// Text always parses the same way, so its statements can be kept for the next time that it runs.
+    /// Most statements are parsed without the assembler's state, so they are worth keeping for their next run.
     pub keeps_statements: bool,
 }
 
@@ -115,6 +117,7 @@ impl Rules {
         blocks_may_interleave: false,
         macros_may_follow_use: false,
         locals_reach_outwards: true,
+        regions_begin_in_scopes: true,
         locals_ignore_scopes: false,
         scope_separator: ".",
         arithmetic_is_unchecked: false,

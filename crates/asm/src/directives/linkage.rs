@@ -43,7 +43,7 @@ impl Directive for OfferZeroPage {
         let first: Option<i64> = assembler.known_in_range(self.first, 0..=0xFF, "the first address");
         let last: Option<i64> = assembler.known_in_range(self.last, first.unwrap_or(0)..=0xFF, "the last address");
         if let Some((first, last)) = first.zip(last) {
-            assembler.object_mut().zero_page_offered.extend(first as u8..=last as u8);
+            assembler.linkage.object.zero_page_offered.extend(first as u8..=last as u8);
         }
         Ok(())
     }
@@ -99,7 +99,7 @@ impl Directive for SamePage {
                     ));
                 }
                 Some(_) => {}
-                None => assembler.section_mut(section).same_page.push((start..end, Some(site))),
+                None => assembler.output.sections[section.index()].same_page.push((start..end, Some(site))),
             }
             Ok(())
         })

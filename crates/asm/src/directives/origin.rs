@@ -93,7 +93,7 @@ impl Directive for Segment {
         }
         if let Some(bank) = self.vic_bank.and_then(|bank| assembler.known_in_range(bank, 0..=3, "a VIC-II bank")) {
             let id: SectionId = assembler.current_section();
-            let section: &mut Section = assembler.section_mut(id);
+            let section: &mut Section = &mut assembler.output.sections[id.index()];
             if let Some(earlier) = section.vic_bank.replace(bank as u8).filter(|&earlier| earlier != bank as u8) {
                 return Err(Diagnostic::error(format!(
                     "the segment `{}` is already in VIC-II bank {earlier}",

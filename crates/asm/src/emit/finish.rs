@@ -74,12 +74,6 @@ fn as_difference(value: Expression, next_address: i64) -> Expression {
 }
 
 impl Assembler {
-    /// The object being made, for what a statement sets directly: its output's name, what fills its gaps. Sections,
-    /// symbols and rows arrive at the end. Each pass starts it afresh.
-    pub fn object_mut(&mut self) -> &mut Object {
-        &mut self.linkage.object
-    }
-
     /// The value of a symbol that another object defines.
     pub fn import(&mut self, name: Name, address_size: AddressSize, span: Span) -> Value {
         let import: Import =

@@ -151,11 +151,6 @@ impl Assembler {
         self.output.earlier.get(id.index())?.bytes.get(offset as usize).copied()
     }
 
-    /// For a section's constraints and the like; its size and bytes are the core's.
-    pub fn section_mut(&mut self, id: SectionId) -> &mut Section {
-        &mut self.output.sections[id.index()]
-    }
-
     /// Goes on, in the current segment, at a fixed address; or at one that this pass does not know.
     pub fn set_origin(&mut self, address: Option<Address>) -> SectionId {
         let current: Option<&Section> = self.output.current.map(|id| &self.output.sections[id.index()]);

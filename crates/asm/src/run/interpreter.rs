@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rasterline_source::{Diagnostic, Expansion, ExpansionId, ExpansionKind, FileId, SourceFile, Span};
-use rustc_hash::FxHashMap;
 
+use super::kept::Reading;
 use crate::symbols::ScopeId;
 use crate::syntax::{Directive, Node, Parser, PlainLines, Statement, StatementId};
-use crate::{Assembler, Bracket, FrontEnd, Outcome, limits};
+use crate::{Assembler, FrontEnd, Outcome, limits};
 
 /// A file or macro body that is running.
 #[derive(Debug)]
@@ -36,13 +36,6 @@ pub(crate) struct Flow {
     pub(crate) frames: Vec<Frame>,
     /// Room for the bytes of a plain line, kept to spare an allocation.
     pub(crate) plain_bytes: Vec<u8>,
-    /// For each file, the empty statement before its first.
-    starts: FxHashMap<FileId, StatementId>,
-    /// For a statement that opens a block or branch, the empty statement before the one that ends it.
-    skips: FxHashMap<StatementId, StatementId>,
-    /// Statements that end a block or branch, by position. They are reached both by running and by skipping, and
-    /// without this the text after them would be parsed once for each way there.
-    joins: FxHashMap<u32, StatementId>,
 }
 
 impl Default for Flow {
@@ -53,9 +46,6 @@ impl Default for Flow {
             expansion: None,
             frames: Vec::new(),
             plain_bytes: Vec::new(),
-            starts: FxHashMap::default(),
-            skips: FxHashMap::default(),
-            joins: FxHashMap::default(),
         }
     }
 }
@@ -86,7 +76,7 @@ impl Assembler {
             if last.file != text.file {
                 text = self.text(last.file);
             }
-            let id: StatementId = match next {
+            let id: StatementId = match next.filter(|&next| self.is_still_good(next)) {
                 Some(next) => next,
                 None => {
                     let start: usize = self.syntax.skip_to_statement(&text.bytes, (resume - text.base) as usize);
@@ -95,7 +85,7 @@ impl Assembler {
                     let end: usize = allowed.map_or(start, |plain| self.run_plain_lines(plain, &text, start));
                     if end > start {
                         let span: Span = Span { start: text.base + start as u32, end: text.base + end as u32 };
-                        self.flow.cursor = self.keep(Statement::PlainLines, span, text.file);
+                        self.flow.cursor = self.keep(Statement::PlainLines, span, text.file, self.reading());
                         continue;
                     }
                     self.parse_next(&*front_end, &text, start)
@@ -152,77 +142,14 @@ impl Assembler {
             parser.directive(*error)
         });
         let span: Span = parser.span_from(start);
-        self.keep(statement, span, text.file)
-    }
-
-    /// Adds the statement that follows the cursor.
-    #[inline]
-    fn keep(&mut self, statement: Statement, span: Span, file: FileId) -> StatementId {
-        let (last, node): (StatementId, Node) = (self.flow.cursor, Node { statement, span, file, next: None });
-        if self.tree.statements.len() >= limits::TREE_SIZE {
-            self.stop(too_much_source().at(node.span));
-        }
-        let mut id: StatementId = self.tree.add_statement(node);
-        if self.rules.keeps_statements {
-            if matches!(statement, Statement::Else(_) | Statement::End(..)) {
-                id = *self.flow.joins.entry(node.span.start).or_insert(id);
-            }
-            self.tree.statements[last.index()].next = Some(id);
-        }
-        id
+        let reading: Reading = parser.reading();
+        self.keep(statement, span, text.file, reading)
     }
 
     /// Parses at the start of `span` outside the run of statements: for text that a statement has generated or kept.
     pub fn parse_at<T>(&mut self, span: Span, parse: impl FnOnce(&mut Parser<'_>) -> T) -> T {
         let text: Text = self.text(self.sources.file_of(span));
         parse(&mut Parser::new(self, &text.bytes, text.base, (span.start - text.base) as usize))
-    }
-
-    /// Has all text parsed afresh, for a front end that now reads it differently. Call it before a pass's first
-    /// statement.
-    pub fn forget_statements(&mut self) {
-        self.flow = Flow { span: self.flow.span, ..Flow::default() };
-    }
-
-    /// An empty statement, after which parsing goes on at `position`.
-    fn marker(&mut self, file: FileId, position: u32) -> StatementId {
-        let span: Span = Span { start: position, end: position };
-        self.tree.add_statement(Node { statement: Statement::Nothing, span, file, next: None })
-    }
-
-    pub(crate) fn start_of_file(&mut self, file: FileId) -> StatementId {
-        if let Some(&start) = self.flow.starts.get(&file) {
-            return start;
-        }
-        let start: StatementId = self.marker(file, self.sources.file(file).whole().start);
-        self.flow.starts.insert(file, start);
-        start
-    }
-
-    /// Passes over the body that follows the running statement, and gives its text. The statement that ends the body
-    /// runs next.
-    pub fn skip_body(&mut self, bracket: &'static Bracket) -> Outcome<Span> {
-        let opener: StatementId = self.flow.cursor;
-        let Node { span, file, .. }: Node = self.tree.statements[opener.index()];
-        let marker: StatementId = match self.flow.skips.get(&opener) {
-            Some(&marker) => marker,
-            None => {
-                let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
-                let (found, end): (bool, Span) = self.parse_at(Span { start: span.end, ..span }, |parser| {
-                    (front_end.skip_block(parser, bracket), parser.span_from(parser.position()))
-                });
-                self.spend((end.start - span.end) as usize / 64);
-                if !found {
-                    // All that follows would be misread, and its errors would only mislead.
-                    return Err(self.stop(bracket.never_closed(self.site())));
-                }
-                let marker: StatementId = self.marker(file, end.start);
-                self.flow.skips.insert(opener, marker);
-                marker
-            }
-        };
-        self.flow.cursor = marker;
-        Ok(Span { start: span.end, end: self.tree.statements[marker.index()].span.end })
     }
 
     fn push_frame(&mut self, kind: ExpansionKind, caller_expansion: Option<ExpansionId>) {

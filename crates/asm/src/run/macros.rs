@@ -83,8 +83,9 @@ impl Assembler {
         all.filter(move |(_, definition)| earlier_passes_count || definition.defined_in_pass == self.pass())
     }
 
-    pub fn is_macro(&self, name: Name) -> bool {
-        self.overloads(name).next().is_some()
+    /// Whether this pass has defined a macro of this name so far.
+    pub(crate) fn is_macro(&self, name: Name) -> bool {
+        self.overloads(name).any(|(_, definition)| definition.defined_in_pass == self.pass())
     }
 
     /// The macro that a call means. `span` is its name in the call; `other_words` are what else it might be a slip for.

@@ -3,6 +3,7 @@
 pub(crate) mod blocks;
 pub(crate) mod files;
 pub(crate) mod interpreter;
+pub(crate) mod kept;
 pub(crate) mod macros;
 pub(crate) mod plain_lines;
 pub mod tokens;

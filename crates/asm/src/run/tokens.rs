@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Assembler, Outcome, limits};
 
-/// Joins a macro's local name to the number of its call. A dialect lets it go on a word, and never begin one.
+/// Joins a macro's local name to the number of its call. A dialect lets it go on a word only in generated text, so
+/// that no user can spell such a name.
 pub const LOCAL_MARK: u8 = b'`';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,7 +12,9 @@ impl Assembler {
         let here: Value = self.here();
         let id: SymbolId = self.define(reference, here, Binding::Label, self.flow.span)?;
         self.symbols.all[id.index()].tag = self.label_tag;
-        if matches!(reference.lookup, Lookup::Lexical | Lookup::Global | Lookup::Outer(_)) {
+        if matches!(reference.lookup, Lookup::Lexical | Lookup::Global | Lookup::Outer(_))
+            && (self.rules.regions_begin_in_scopes || self.symbols.scope == ScopeId::ROOT)
+        {
             self.symbols.begin_region(id);
         }
         Ok(())

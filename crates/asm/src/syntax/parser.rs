@@ -1,11 +1,14 @@
 //! The scanner: a position in a file's bytes, with the steps that every dialect takes.
 
+use std::any::Any;
 use std::rc::Rc;
 
-use rasterline_source::{Diagnostic, Name, Span, describe_character};
+use rasterline_isa::Cpu;
+use rasterline_source::{Diagnostic, Interner, Name, SourceMap, Span, describe_character};
 
-use super::{Directive, DirectiveId, Statement, Syntax};
-use crate::{Assembler, Bracket, Outcome};
+use super::{Directive, DirectiveId, Expr, ExprId, ExprList, Statement, Syntax};
+use crate::run::kept::Reading;
+use crate::{Assembler, Bracket, Outcome, ReadingMode};
 
 struct FaultyBlock {
     bracket: &'static Bracket,
@@ -20,8 +23,8 @@ impl Directive for FaultyBlock {
 }
 
 pub struct Parser<'a> {
-    /// Some dialects parse by what has been defined so far.
-    pub assembler: &'a mut Assembler,
+    pub(super) assembler: &'a mut Assembler,
+    reading: Reading,
     pub syntax: &'static Syntax,
     text: &'a [u8],
     /// The position of `text[0]` in the source map.
@@ -33,7 +36,83 @@ pub struct Parser<'a> {
 impl<'a> Parser<'a> {
     #[inline]
     pub(crate) fn new(assembler: &'a mut Assembler, text: &'a [u8], base: u32, position: usize) -> Parser<'a> {
-        Parser { syntax: assembler.syntax, assembler, text, base, position, depth: 0 }
+        Parser { syntax: assembler.syntax, reading: assembler.reading(), assembler, text, base, position, depth: 0 }
+    }
+
+    /// Lends the assembler to a dialect that parses by what has been defined so far, or that acts while it parses.
+    /// The statement is then not kept: it is parsed again each time that it runs.
+    #[inline]
+    pub fn assembler(&mut self) -> &mut Assembler {
+        self.reading.rest_on_anything();
+        self.assembler
+    }
+
+    /// What the parser has relied on so far.
+    #[inline]
+    pub(crate) fn reading(&self) -> Reading {
+        self.reading
+    }
+
+    #[inline]
+    pub fn reading_mode(&self) -> ReadingMode {
+        self.assembler.reading_mode()
+    }
+
+    #[inline]
+    pub fn cpu(&self) -> Cpu {
+        self.assembler.cpu
+    }
+
+    /// Whether a macro of this name has been defined above. The statement is parsed again if the answer changes.
+    #[inline]
+    pub fn is_macro(&mut self, name: Name) -> bool {
+        let is_macro: bool = self.assembler.is_macro(name);
+        self.reading.rest_on_macro(name, is_macro);
+        is_macro
+    }
+
+    /// [`Parser::is_macro`] for a word as it is written.
+    pub fn names_a_macro(&mut self, word: &[u8]) -> bool {
+        let name: Name = self.intern(word);
+        self.is_macro(name)
+    }
+
+    /// The one value that a dialect keeps for its parser: fixed settings, and what it has learned about the text.
+    /// Using it leaves the statement kept, so a note that changes the meaning of text that has been read must come
+    /// with a new reading mode.
+    #[inline]
+    pub fn notes<T: Any + Default>(&mut self) -> &mut T {
+        self.assembler.parser_notes()
+    }
+
+    /// Whether the assembler made this text, so that no user wrote it as it stands.
+    pub fn is_in_generated_text(&self) -> bool {
+        let sources: &SourceMap = &self.assembler.sources;
+        sources.file(sources.file_of(Span { start: self.base, end: self.base })).origin().is_some()
+    }
+
+    /// Counts the work of adding `count` bytes to a string that has `length`, and checks its new length.
+    pub fn allow_longer_text(&mut self, length: usize, count: usize) -> Outcome {
+        self.assembler.spend(count / 8);
+        self.assembler.allow_sequence(length + count, 0)
+    }
+
+    #[inline]
+    pub fn names(&self) -> &Interner {
+        &self.assembler.names
+    }
+
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.assembler.expr(id)
+    }
+
+    #[inline]
+    pub fn span_of(&self, id: ExprId) -> Span {
+        self.assembler.span_of(id)
+    }
+
+    pub fn items(&self, list: ExprList) -> &[ExprId] {
+        self.assembler.tree.items(list)
     }
 
     #[inline]

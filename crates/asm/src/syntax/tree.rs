@@ -7,6 +7,7 @@ use rasterline_object::{AddressSize, BinaryOperator, UnaryOperator};
 use rasterline_source::{FileId, Span, id};
 
 use crate::functions::Function;
+use crate::run::kept::Reading;
 use crate::{Assembler, Bracket, Outcome, Reference, Value, Width};
 
 id!(pub ExprId);
@@ -116,6 +117,7 @@ pub(crate) struct Node {
     pub(crate) span: Span,
     pub(crate) file: FileId,
     pub(crate) next: Option<StatementId>,
+    pub(crate) reading: Reading,
 }
 
 #[derive(Clone, Copy, Debug)]

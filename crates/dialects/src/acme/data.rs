@@ -6,8 +6,9 @@ use rasterline_asm::{Assembler, Encoding, Outcome, Value};
 use rasterline_object::{Field, MEMORY_SIZE};
 use rasterline_source::{Diagnostic, Span};
 
+use super::literal;
 use super::pseudo_opcodes::{ended, optional_argument};
-use super::{literal, version};
+use super::state::version;
 
 const NOP: u8 = 0xEA;
 
@@ -73,15 +74,15 @@ struct EncodedText {
 impl Directive for EncodedText {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
         let mask: u8 = self.mask.map_or(Ok(0), |mask| eventual_integer(assembler, mask))? as u8;
-        let outer: Encoding = std::mem::replace(&mut assembler.encoding, self.encoding.clone());
+        let outer: Encoding = assembler.replace_encoding(self.encoding.clone());
         let values: Vec<Value> = assembler.evaluate_all(self.data.items);
         if mask != 0 {
-            assembler.encoding = Encoding::from_fn(|byte| self.encoding.encode(byte) ^ mask);
+            assembler.replace_encoding(Encoding::from_fn(|byte| self.encoding.encode(byte) ^ mask));
         }
         let emitted: Outcome = values.into_iter().enumerate().try_for_each(|(index, value)| {
             self.data.emit(assembler, value, assembler.span_of(assembler.item(self.data.items, index)))
         });
-        assembler.encoding = outer;
+        assembler.replace_encoding(outer);
         emitted
     }
 }

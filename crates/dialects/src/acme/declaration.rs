@@ -32,7 +32,8 @@ impl Setup for Settings {
     fn assemble(&self, mut job: Job<'_>) -> Assembly {
         let named: Option<String> = (job.environment)("ACME").and_then(|folder| folder.into_string().ok());
         let library: Option<String> = self.library.clone().or(named).filter(|folder| !folder.is_empty());
-        let front_end = |version: Version| Acme::new(Settings { version, library: library.clone(), ..self.clone() });
+        let front_end =
+            |version: Version| Acme { settings: Settings { version, library: library.clone(), ..self.clone() } };
 
         let mut assembly: Assembly = job.attempt().run(front_end(self.version));
         let may_be_older: bool = self.version > BEFORE_STRINGS

@@ -6,7 +6,8 @@ use rasterline_object::{BinaryOperator as Binary, UnaryOperator as Unary};
 
 use super::functions::{self, INDEX, INTEGER_DIVIDE, LOGICAL_SHIFT_RIGHT, POWER, SHIFT_LEFT, SHIFT_RIGHT};
 use super::segments::LoadAddress;
-use super::{literal, names, suggestion};
+use super::state::suggestion;
+use super::{literal, names};
 
 const NEGATION: u8 = 11;
 

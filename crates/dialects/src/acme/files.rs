@@ -9,7 +9,10 @@ use rasterline_object::{MEMORY_SIZE, NamedOutput, OutputFormat, RowKind};
 use rasterline_source::{Diagnostic, ExpansionKind, FileId, Site, Span};
 
 use super::pseudo_opcodes::{ended, keyword, optional_block};
-use super::{Inclusion, findings, format_named, message, state};
+use super::report::Inclusion;
+use super::settings::format_named;
+use super::state::{findings, notes, settings, state};
+use super::{library, message};
 
 struct FileName {
     path: String,
@@ -33,7 +36,7 @@ impl FileName {
         }
         parser.expect(close)?;
         let in_library: bool = close == b'>';
-        let folder: String = if in_library { state(parser.assembler).settings.library_prefix() } else { String::new() };
+        let folder: String = if in_library { notes(parser).settings.library_prefix() } else { String::new() };
         let path: String = folder + &String::from_utf8_lossy(name).replace("\\\\", "\\");
         Ok(FileName { path, span: parser.span_from(start), in_library })
     }
@@ -62,8 +65,8 @@ struct Source(FileName);
 impl Directive for Source {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
         let FileName { path, span, in_library } = &self.0;
-        let lacks_library: bool = *in_library && state(assembler).settings.library.is_none();
-        if lacks_library && super::library::file(path).is_none() {
+        let lacks_library: bool = *in_library && settings(assembler).library.is_none();
+        if lacks_library && library::file(path).is_none() {
             // It may yet be in an include folder.
             if let Err(error) = assembler.load_binary(path.as_bytes(), *span) {
                 let help: &str =
@@ -116,7 +119,7 @@ pub(super) fn output(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let path: String = FileName::parse_output(parser)?;
     let named: Option<OutputFormat> =
         parser.eat(b',').then(|| keyword(parser, "a format", format_named)).transpose()?;
-    let format: OutputFormat = named.or(state(parser.assembler).settings.format).unwrap_or(OutputFormat::Prg);
+    let format: OutputFormat = named.or(notes(parser).settings.format).unwrap_or(OutputFormat::Prg);
     ended(parser, Output(NamedOutput { path, format, site: None }))
 }
 

@@ -7,7 +7,8 @@ use rasterline_object::UnaryOperator;
 use rasterline_source::{Diagnostic, ExpansionKind, Name, Span};
 
 use super::pseudo_opcodes::{ended, optional_argument, optional_block};
-use super::{functions, names, skip, version};
+use super::state::version;
+use super::{functions, names, skip};
 
 pub(super) static BLOCK: Bracket = Bracket { open: "{", close: "}" };
 /// What `!ifdef` governs when it has no block.
@@ -31,7 +32,7 @@ pub(super) fn closing_brace(parser: &mut Parser<'_>) -> Statement {
         let escapes: bool = version(parser).has_strings();
         skip::statement(parser, escapes);
         let opens_block: bool = parser.eat(b'{');
-        parser.assembler.report(*error);
+        parser.assembler().report(*error);
         if opens_block { Statement::Else(None) } else { Statement::End(&BLOCK, None) }
     })
 }

@@ -6,7 +6,9 @@ use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_object::AddressSize;
 use rasterline_source::{Diagnostic, Lint, Span};
 
-use super::{Settings, names, suggestion};
+use super::names;
+use super::settings::Settings;
+use super::state::suggestion;
 
 /// The CPU that ACME calls `name`.
 pub fn cpu_named(name: &[u8]) -> Result<Cpu, String> {
@@ -57,7 +59,7 @@ pub(super) fn is_mnemonic(word: &[u8]) -> bool {
 /// The instruction that `word` begins, if it is a mnemonic of the current CPU.
 #[inline]
 pub(super) fn after_word(parser: &mut Parser<'_>, word: &[u8]) -> Option<Outcome<Statement>> {
-    let spelled: Spelled = Spelled::find(word).filter(|spelled| spelled.is_on(parser.assembler.cpu))?;
+    let spelled: Spelled = Spelled::find(word).filter(|spelled| spelled.is_on(parser.cpu()))?;
     Some(instruction(parser, spelled))
 }
 
@@ -78,7 +80,7 @@ fn instruction(parser: &mut Parser<'_>, Spelled { mnemonic, mut size }: Spelled)
     let in_brackets: bool = parser.skip_spaces() == b'(';
     let start: usize = parser.position();
     let parsed: Instruction = parser.instruction(mnemonic)?;
-    let starts_inside = |operand: ExprId| parser.start_of(parser.assembler.span_of(operand)) > start;
+    let starts_inside = |operand: ExprId| parser.start_of(parser.span_of(operand)) > start;
     if in_brackets && parsed.shape == Shape::IndexedX && parsed.operand.is_some_and(starts_inside) {
         let help: &str = "indirect operands are `(zp,x)` and `(zp),y`; for `address,x`, leave out the brackets";
         return Err(parser.error_from(start, "there is no addressing mode `(address),x`").help(help).into());
@@ -120,7 +122,7 @@ pub(super) fn not_a_label(parser: &mut Parser<'_>, span: Span, settings: &Settin
                 .at(span)
                 .help(format!("write `!{}`, or use `rasterline acme --fullstop`", &written[1..]))
         }
-        _ if parser.assembler.names.find(word).is_some_and(|name| parser.assembler.is_macro(name)) => {
+        _ if parser.names_a_macro(word) => {
             Diagnostic::error(format!("`{written}` is a macro")).at(span).help(format!("call it with `+{written}`"))
         }
         Some(mnemonic) if is_operand => {
@@ -143,9 +145,8 @@ fn documented() -> impl Iterator<Item = &'static str> {
 
 /// A short word that is a whole statement. It is a label, but may have been meant as an instruction.
 pub(super) fn lone_word(parser: &mut Parser<'_>, word: &[u8], label: Reference, is_indented: bool) -> Statement {
-    let mnemonic: Option<Mnemonic> = Mnemonic::from_name(word);
     let takes_nothing = |mnemonic: &&Mnemonic| Cpu::Nmos6502.encode(**mnemonic, Mode::Implied).is_some();
-    let help: Option<String> = match mnemonic {
+    let help: Option<String> = match Mnemonic::from_name(word) {
         _ if !is_indented => None,
         Some(mnemonic) => (Cpu::ALL.into_iter().find(|cpu| cpu.has(mnemonic)))
             .map(|cpu| format!("it is an instruction after `!cpu {cpu}`")),
@@ -155,34 +156,19 @@ pub(super) fn lone_word(parser: &mut Parser<'_>, word: &[u8], label: Reference, 
                 .map(|mnemonic| format!("did you mean `{mnemonic}`? If it is a label, put a colon after it"))
         }
     };
-    if mnemonic.is_none() && help.is_none() {
-        return Statement::Label(label);
-    }
+    let Some(help) = help else { return Statement::Label(label) };
     let message: String = format!("`{}` is taken for a label, and makes no code", word.escape_ascii());
-    let warning: Option<Diagnostic> = help.map(|help| Diagnostic::warning(Lint::IndentedLabel, message).help(help));
-    parser.directive(LoneWord { label, mnemonic, warning })
+    parser.directive(DoubtfulLabel { label, warning: Diagnostic::warning(Lint::IndentedLabel, message).help(help) })
 }
 
-struct LoneWord {
+struct DoubtfulLabel {
     label: Reference,
-    /// A macro's body may run on several CPUs.
-    mnemonic: Option<Mnemonic>,
-    warning: Option<Diagnostic>,
+    warning: Diagnostic,
 }
 
-impl Directive for LoneWord {
+impl Directive for DoubtfulLabel {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
-        if let Some(mnemonic) = self.mnemonic.filter(|&mnemonic| assembler.cpu.has(mnemonic)) {
-            return assembler.assemble_instruction(Instruction {
-                mnemonic,
-                shape: Shape::None,
-                size: None,
-                operand: None,
-            });
-        }
-        if let Some(warning) = &self.warning {
-            assembler.report(warning.clone());
-        }
+        assembler.report(self.warning.clone());
         assembler.define_label(self.label)
     }
 }

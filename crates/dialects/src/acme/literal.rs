@@ -4,7 +4,8 @@ use rasterline_asm::syntax::{Expr, ExprId, Notation, Parser};
 use rasterline_asm::{Outcome, Value, Width};
 use rasterline_source::Diagnostic;
 
-use super::{Version, findings, state, version};
+use super::settings::Version;
+use super::state::{notes, version};
 
 /// A number in base 2, 8 or 16, after a prefix of `prefix` bytes. Leading zeros make it wide.
 #[inline]
@@ -24,7 +25,7 @@ pub(super) fn based(parser: &mut Parser<'_>, prefix: usize, radix: u32) -> Outco
         0..=0xFF if digits > in_byte => Width::Word,
         _ => Width::Natural,
     };
-    let is_ignored: bool = width != Width::Natural && state(parser.assembler).settings.ignores_leading_zeros;
+    let is_ignored: bool = width != Width::Natural && notes(parser).settings.ignores_leading_zeros;
     parser.node(Expr::Integer(value, if is_ignored { Width::Natural } else { width }, notation), start)
 }
 
@@ -75,7 +76,7 @@ pub(super) fn character_or_string(parser: &mut Parser<'_>) -> Outcome<ExprId> {
     let is_string: bool = is_double && version(parser).has_strings();
     match quoted(parser)?.as_slice() {
         text if is_string => {
-            findings(parser.assembler).may_be_older |= text.len() == 1;
+            notes(parser).may_be_older |= text.len() == 1;
             parser.literal(Value::text(text), start)
         }
         &[character] => parser.node(Expr::Character(character), start),
@@ -112,7 +113,7 @@ pub(super) fn quoted(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
                 return Err(if has_escape { error.help(old_advice()).into() } else { error });
             }
             (b'\\', letter) => {
-                findings(parser.assembler).may_be_older = true;
+                notes(parser).may_be_older = true;
                 parser.advance(if letter == b'\n' { 1 } else { 2 });
                 text.push(match letter {
                     b'\\' | b'"' | b'\'' => letter,

@@ -7,8 +7,9 @@ use rasterline_asm::{Assembler, Outcome, ScopeKind, Value, limits};
 use rasterline_source::{Diagnostic, ExpansionKind, Lint, Severity, Site, Span};
 use rustc_hash::FxHashSet;
 
+use super::data;
 use super::pseudo_opcodes::ended;
-use super::{data, findings};
+use super::state::{Message, findings};
 
 /// The bytes of a message that are shown.
 const LONGEST: usize = 4096;
@@ -19,16 +20,6 @@ pub(super) enum Kind {
     Error,
     /// An error after which nothing more is read.
     Serious,
-}
-
-/// One run of a `!warn`.
-#[derive(Clone, Debug)]
-pub struct Message {
-    pub site: Site,
-    /// As ACME names the place: `Zone title` or `Macro name`.
-    pub context: String,
-    pub text: String,
-    pass: u16,
 }
 
 /// Keeps what each `!warn` said in the last pass that ran it. Sources print a value once by skipping it afterwards.
@@ -45,11 +36,11 @@ pub(super) fn report_warnings(assembler: &mut Assembler) {
 }
 
 fn context(assembler: &Assembler) -> String {
-    let call = assembler.sources.chain(assembler.site()).find(|link| link.kind == ExpansionKind::Macro);
+    let call = assembler.sources().chain(assembler.site()).find(|link| link.kind == ExpansionKind::Macro);
     match (assembler.scope_kind(), call) {
-        (ScopeKind::Zone(Some(title)), _) => format!("Zone {}", assembler.names.text(title)),
+        (ScopeKind::Zone(Some(title)), _) => format!("Zone {}", assembler.names().text(title)),
         (ScopeKind::Unnamed, Some(link)) => {
-            let written = assembler.sources.bytes(link.call.span).iter().skip(1);
+            let written = assembler.sources().bytes(link.call.span).iter().skip(1);
             let name = written.take_while(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte));
             format!("Macro {}", name.map(|&byte| char::from(byte)).collect::<String>())
         }

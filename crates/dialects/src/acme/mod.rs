@@ -17,6 +17,7 @@ mod report;
 mod segments;
 mod settings;
 mod skip;
+mod state;
 mod statement;
 mod symbol_list;
 
@@ -28,71 +29,18 @@ use rasterline_asm::{
     Schedule,
 };
 use rasterline_isa::Cpu;
-use rasterline_object::{Accepts, NamedOutput, Object, Overlap};
-use rasterline_source::closest;
+use rasterline_object::{Accepts, Object, Overlap};
 
 pub use declaration::DIALECT;
 pub use instruction::cpu_named;
-pub use message::Message;
 pub use report::{Inclusion, report};
 pub use settings::{Settings, Version, format_named};
+pub use state::{Findings, Message};
+use state::{Notes, State, findings, notes, state};
 pub use symbol_list::SymbolList;
 
 struct Acme {
     settings: Settings,
-}
-
-/// What an assembly finds out that has no place in its object.
-#[derive(Clone, Debug, Default)]
-pub struct Findings {
-    /// Empty unless the source or the settings asked for it.
-    pub symbols: SymbolList,
-    pub inclusions: Vec<Inclusion>,
-    /// What `!warn` has said.
-    pub messages: Vec<Message>,
-    /// The source has text in quotes that ACME read differently before 0.97.
-    may_be_older: bool,
-}
-
-/// What the pseudo opcodes remember. Sources often skip a file after the first pass, so most of it outlasts a pass.
-#[derive(Default)]
-struct State {
-    settings: Settings,
-    output: Option<NamedOutput>,
-    symbol_file: Option<String>,
-    initial_memory: Option<u8>,
-    segments: segments::Segments,
-    /// How often a slip has been looked for.
-    searches: usize,
-    findings: Findings,
-}
-
-fn state(assembler: &mut Assembler) -> &mut State {
-    assembler.dialect_state()
-}
-
-fn findings(assembler: &mut Assembler) -> &mut Findings {
-    &mut state(assembler).findings
-}
-
-/// What `word` is most likely a slip for. The search is slow, so a file full of rubbish gets no answer in the end.
-fn suggestion(parser: &mut Parser<'_>, word: &[u8], known: impl Iterator<Item = &'static str>) -> Option<&'static str> {
-    const MOST_SEARCHES: usize = 2000;
-    state(parser.assembler).searches += 1;
-    if state(parser.assembler).searches > MOST_SEARCHES {
-        return None;
-    }
-    closest(&String::from_utf8_lossy(word).to_ascii_lowercase(), known)
-}
-
-fn version(parser: &mut Parser<'_>) -> Version {
-    state(parser.assembler).settings.version
-}
-
-impl Acme {
-    fn new(settings: Settings) -> Acme {
-        Acme { settings }
-    }
 }
 
 impl FrontEnd for Acme {
@@ -151,7 +99,7 @@ impl FrontEnd for Acme {
         let is_closed: bool = skip::block(parser, escapes);
         // An old `'\'` may have hidden the brace.
         if !is_closed && parser.text()[start..].contains(&b'\\') {
-            findings(parser.assembler).may_be_older = true;
+            notes(parser).may_be_older = true;
         }
         is_closed
     }
@@ -162,11 +110,14 @@ impl FrontEnd for Acme {
 
     fn begin_pass(&self, assembler: &mut Assembler) -> Outcome {
         if assembler.pass() == 1 {
-            let settings: Settings = self.settings.clone();
-            *state(assembler) = State { initial_memory: settings.initial_memory, settings, ..State::default() };
+            assembler.parser_notes::<Notes>().settings = self.settings.clone();
+            state(assembler).initial_memory = self.settings.initial_memory;
         }
         findings(assembler).inclusions.clear();
-        segments::begin_pass(assembler);
+        state(assembler).segments.invisible.clear();
+        assembler.set_label_tag(0);
+        let fill: u8 = state(assembler).initial_memory.unwrap_or(0);
+        assembler.set_gap_fill(fill);
         Ok(())
     }
 
@@ -177,6 +128,7 @@ impl FrontEnd for Acme {
 
     fn finish(&self, assembler: &mut Assembler, object: Option<&mut Object>) -> Byproducts {
         let State { output, symbol_file, segments, mut findings, .. } = std::mem::take(state(assembler));
+        findings.may_be_older = assembler.parser_notes::<Notes>().may_be_older;
         if let Some(object) = object {
             object.output = output;
             segments.excuse_overlaps(&mut object.sections);

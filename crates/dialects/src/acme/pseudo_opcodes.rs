@@ -9,7 +9,9 @@ use rasterline_source::Diagnostic;
 
 use super::flow::{self, BLOCK};
 use super::message::{self, Kind};
-use super::{Version, data, files, instruction, macros, names, segments, statement, suggestion, version};
+use super::settings::Version;
+use super::state::{suggestion, version};
+use super::{data, files, instruction, macros, names, segments, statement};
 
 type Parse = fn(&mut Parser<'_>) -> Outcome<Statement>;
 

@@ -2,57 +2,13 @@
 
 use rasterline_asm::syntax::{Computed, Directive, ExprId, Parser, Statement};
 use rasterline_asm::{Assembler, Bracket, Outcome, Reference, Value};
-use rasterline_object::{Address, BinaryOperator, Field, MEMORY_SIZE, Overlap, Section, SectionId};
+use rasterline_object::{Address, BinaryOperator, Field, MEMORY_SIZE, Section, SectionId};
 use rasterline_source::{Diagnostic, Span};
 
 use super::data::eventual_integer;
 use super::pseudo_opcodes::{ended, keyword, obsolete, optional_block};
-use super::{Version, state};
-
-/// One run of a `!pseudopc`. They are numbered from 1, and [`Assembler::label_tag`] is the one in force, or 0.
-#[derive(Clone, Copy, Default)]
-struct Shift {
-    /// From the load address to the run address.
-    distance: i64,
-    outer: u32,
-}
-
-#[derive(Default)]
-pub(super) struct Segments {
-    /// Of all passes, since a label may date from an earlier one.
-    shifts: Vec<Shift>,
-    /// The sections that others may overwrite without a warning.
-    invisible: Vec<SectionId>,
-}
-
-impl Segments {
-    fn shift(&self, number: u32) -> Shift {
-        number.checked_sub(1).map(|index| self.shifts[index as usize]).unwrap_or_default()
-    }
-
-    /// Allows the overlaps of each section that lands on invisible ones alone.
-    pub(super) fn excuse_overlaps(&self, sections: &mut [Section]) {
-        if self.invisible.is_empty() {
-            return;
-        }
-        let mut is_taken: Vec<bool> = vec![false; MEMORY_SIZE as usize];
-        for (index, section) in sections.iter_mut().enumerate() {
-            let room: &mut [bool] = &mut is_taken[section.address.unwrap_or(0).into()..][..section.size as usize];
-            if !room.contains(&true) {
-                section.overlap = Overlap::Allow;
-            }
-            if self.invisible.binary_search(&SectionId::new(index)).is_err() {
-                room.fill(true);
-            }
-        }
-    }
-}
-
-pub(super) fn begin_pass(assembler: &mut Assembler) {
-    assembler.label_tag = 0;
-    state(assembler).segments.invisible.clear();
-    assembler.object_mut().gap_fill = state(assembler).initial_memory.unwrap_or(0);
-}
+use super::settings::Version;
+use super::state::{Shift, settings, state};
 
 fn load_address(assembler: &mut Assembler) -> i64 {
     let id: SectionId = assembler.current_section();
@@ -66,7 +22,7 @@ fn shift(assembler: &mut Assembler, number: u32) -> Shift {
 
 /// Goes on under the `!pseudopc` of this number.
 fn apply_shift(assembler: &mut Assembler, number: u32) {
-    assembler.label_tag = number;
+    assembler.set_label_tag(number);
     if number == 0 {
         return assembler.end_relocation();
     }
@@ -103,14 +59,14 @@ impl Directive for Origin {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
         let address: Option<i64> = known_address(assembler, self.address);
         // Inside `!pseudopc` this is a run address; in old versions it ends the `!pseudopc` instead.
-        let number: u32 = if state(assembler).settings.version < Version::V0_94_8 { 0 } else { assembler.label_tag };
+        let number: u32 = if settings(assembler).version < Version::V0_94_8 { 0 } else { assembler.label_tag() };
         let distance: i64 = shift(assembler, number).distance;
         let section: SectionId = assembler.set_origin(address.map(|address| (address - distance) as Address));
         if address.is_some() {
             apply_shift(assembler, number);
         }
         if self.is_overlay {
-            assembler.section_mut(section).overlap = Overlap::Allow;
+            assembler.allow_overlap(section);
         }
         if self.is_invisible {
             state(assembler).segments.invisible.push(section);
@@ -135,7 +91,7 @@ struct PseudoPc {
 
 impl Directive for PseudoPc {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
-        let outer: u32 = assembler.label_tag;
+        let outer: u32 = assembler.label_tag();
         let distance: i64 = known_address(assembler, self.address).map_or(0, |run| run - load_address(assembler));
         assembler.spend(4);
         let shifts: &mut Vec<Shift> = &mut state(assembler).segments.shifts;
@@ -144,7 +100,7 @@ impl Directive for PseudoPc {
         apply_shift(assembler, number);
         let Some(bracket) = self.bracket else { return Ok(()) };
         assembler.open_block(bracket, |assembler| {
-            let outer: u32 = shift(assembler, assembler.label_tag).outer;
+            let outer: u32 = shift(assembler, assembler.label_tag()).outer;
             apply_shift(assembler, outer);
             Ok(())
         })
@@ -174,7 +130,7 @@ pub(super) struct LoadAddress {
 impl Computed for LoadAddress {
     fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
         let (address, inner): (Value, u32) = match self.label {
-            None => (assembler.here(), assembler.label_tag),
+            None => (assembler.here(), assembler.label_tag()),
             Some(label) => match (assembler.read_symbol(label, span), assembler.find_symbol(label)) {
                 (address, Some(symbol)) => (address, assembler.tag_of(symbol)),
                 (_, None) => return assembler.wait_for_next_pass(),
@@ -229,7 +185,7 @@ impl Directive for InitialMemory {
         let Some(value) = assembler.known_integer(self.0) else { return Ok(()) };
         let wanted: u8 = byte(assembler, value, self.0)?;
         let chosen: u8 = *state(assembler).initial_memory.get_or_insert(wanted);
-        assembler.object_mut().gap_fill = chosen;
+        assembler.set_gap_fill(chosen);
         if chosen != wanted {
             super::message::ignored(assembler, format!("memory is already filled with ${chosen:02x}"));
         }

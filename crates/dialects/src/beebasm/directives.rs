@@ -9,7 +9,8 @@ use rasterline_source::{Diagnostic, Name, Severity, Site, Span};
 
 use super::functions::{as_source, integer};
 use super::random::Generator;
-use super::{number, state, statement, trace};
+use super::state::state;
+use super::{number, statement, trace};
 
 /// `name = value`, whose value must be known at once. With `is_default` it is `name =? value`.
 pub(super) struct Assign {
@@ -53,7 +54,7 @@ impl Directive for Equate {
             let is_string: bool = matches!(value, Value::Text(_));
             match value {
                 Value::Text(text) if self.field.size == 1 => {
-                    let encoded: Vec<u8> = text.iter().map(|&byte| assembler.encoding.encode(byte)).collect();
+                    let encoded: Vec<u8> = text.iter().map(|&byte| assembler.encoding().encode(byte)).collect();
                     assembler.emit_bytes(&encoded);
                 }
                 // `&FFFF1900`, an address in the I/O processor, is a negative number and so fits anywhere.
@@ -82,7 +83,7 @@ pub(super) struct Print {
 }
 
 fn file_and_line(assembler: &Assembler, span: Span) -> String {
-    let (file, line): (String, usize) = assembler.sources.claimed_line(span);
+    let (file, line): (String, usize) = assembler.sources().claimed_line(span);
     format!("{file}:{line}")
 }
 
@@ -92,7 +93,7 @@ impl Printed {
         let shown: String = match *self {
             Printed::Line => file_and_line(assembler, site.span),
             Printed::CallStack => {
-                let calls = assembler.sources.chain(site).map(|link| link.call.span);
+                let calls = assembler.sources().chain(site).map(|link| link.call.span);
                 let lines = std::iter::once(site.span).chain(calls).map(|span| file_and_line(assembler, span));
                 lines.collect::<Vec<String>>().join("\n")
             }
@@ -115,9 +116,9 @@ impl Directive for Print {
         for item in &self.items {
             let shown: Vec<u8> = item.show(assembler)?;
             assembler.spend(shown.len() / 2);
-            assembler.printed.extend(shown);
+            assembler.print(shown);
         }
-        assembler.printed.push(b'\n');
+        assembler.print([b'\n']);
         Ok(())
     }
 }
@@ -155,15 +156,15 @@ pub(super) fn error(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
 }
 
 pub(super) fn cpu(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
-    assembler.cpu = match assembler.known_integer(operands[0]) {
-        None => assembler.cpu,
-        Some(0) => Cpu::Nmos6502,
-        Some(1) => Cpu::Cmos65c02,
+    match assembler.known_integer(operands[0]) {
+        None => {}
+        Some(0) => assembler.set_cpu(Cpu::Nmos6502),
+        Some(1) => assembler.set_cpu(Cpu::Cmos65c02),
         Some(other) => {
             let error: Diagnostic = Diagnostic::error(format!("there is no CPU {other}"));
             return Err(error.note("0 is the 6502 and 1 is the 65C02").into());
         }
-    };
+    }
     Ok(())
 }
 
@@ -176,7 +177,7 @@ pub(super) fn map_characters(assembler: &mut Assembler, operands: &[ExprId]) -> 
     };
     let Some(last) = last else { return Ok(()) };
     if let Some(code) = assembler.known_in_range(operands[operands.len() - 1], 0..=255, "a code") {
-        (first..=last).for_each(|from| assembler.encoding.set(from as u8, (code + from - first) as u8));
+        (first..=last).for_each(|from| assembler.map_character(from as u8, (code + from - first) as u8));
     }
     Ok(())
 }
@@ -200,7 +201,7 @@ pub(super) fn assemble_text(assembler: &mut Assembler, operands: &[ExprId]) -> O
         if !parser.at_end_of_file() {
             return Err(parser.expected("the end of the string").note("`ASM` takes one instruction").into());
         }
-        Ok(if parser.assembler.pass() > 1 { trace::traced(parser, instruction, 0) } else { instruction })
+        Ok(if parser.assembler().pass() > 1 { trace::traced(parser, instruction, 0) } else { instruction })
     })?;
     assembler.execute(instruction);
     Ok(())
@@ -211,8 +212,8 @@ pub(super) fn source_line(assembler: &mut Assembler, operands: &[ExprId]) -> Out
     let here: Span = assembler.site().span;
     let file: String = match operands.get(1).and_then(|&file| assembler.known_text(file)) {
         Some(file) => String::from_utf8_lossy(&file).into_owned(),
-        None => assembler.sources.claimed_line(here).0,
+        None => assembler.sources().claimed_line(here).0,
     };
-    assembler.sources.renumber_after(here, file, line as usize);
+    assembler.renumber_after(here, file, line as usize);
     Ok(())
 }

@@ -160,7 +160,7 @@ struct CurrentCpu;
 
 impl Computed for CurrentCpu {
     fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Outcome<Value> {
-        Ok(Value::integer(assembler.cpu.is_cmos().into()))
+        Ok(Value::integer(assembler.cpu().is_cmos().into()))
     }
 }
 

@@ -9,8 +9,8 @@ use rasterline_object::{MEMORY_SIZE, SavedFile};
 use rasterline_source::{Diagnostic, FileId, Site, Span};
 
 use super::functions::integer;
-use super::memory::{self, Action};
-use super::{basic, state, trace};
+use super::state::{Action, settings, state};
+use super::{basic, memory, trace};
 
 /// The filing system's addresses are written with up to three bytes.
 const GREATEST_ADDRESS: u32 = 0xFF_FFFF;
@@ -71,8 +71,8 @@ pub(super) fn save(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
         return Err(Diagnostic::error("only one `SAVE` can go without a file's name").into());
     }
     if trace::is_verbose(assembler) {
-        let shown: String = name.clone().or_else(|| state(assembler).settings.output_name.clone()).unwrap_or_default();
-        assembler.printed.extend(format!("Saving file '{shown}'\n").bytes());
+        let shown: String = name.clone().or_else(|| settings(assembler).output_name.clone()).unwrap_or_default();
+        assembler.print(format!("Saving file '{shown}'\n").bytes());
     }
     assembler.spend(range.len() / 4);
     let site: Option<Site> = Some(assembler.site());
@@ -134,8 +134,8 @@ pub(super) fn put_basic(assembler: &mut Assembler, operands: &[ExprId]) -> Outco
         Ok(program) => put(assembler, name, program, BASIC_LOAD_ADDRESS, BASIC_EXECUTION_ADDRESS),
         Err(basic::Fault { line, message }) => {
             // The listing becomes a source only now, so that the error can show the line.
-            let file: FileId = assembler.sources.add(host_name, listing);
-            let error: Diagnostic = Diagnostic::error(message).at(assembler.sources.file(file).span(line));
+            let file: FileId = assembler.add_quoted_file(host_name, listing);
+            let error: Diagnostic = Diagnostic::error(message).at(assembler.sources().file(file).span(line));
             return Err(assembler.stop(error.also(span, "the program is read here")));
         }
     }

@@ -10,7 +10,8 @@ use rasterline_asm::syntax::ExprId;
 use rasterline_asm::{Assembler, Outcome, Time, Value};
 use rasterline_source::{Diagnostic, FileId, Span};
 
-use super::{number, state};
+use super::number;
+use super::state::state;
 
 const LONGEST_STRING: i64 = 0xFFFF;
 /// `EVAL` within `EVAL`.
@@ -139,7 +140,7 @@ pub(super) fn as_source(assembler: &mut Assembler, line: &[u8]) -> Outcome<Span>
     }
     assembler.spend(line.len());
     let file: FileId = assembler.generate(assembler.site().span, line.to_vec())?;
-    Ok(assembler.sources.file(file).whole())
+    Ok(assembler.sources().file(file).whole())
 }
 
 fn evaluate_text(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {

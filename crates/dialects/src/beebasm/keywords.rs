@@ -11,7 +11,8 @@ use rasterline_source::{Diagnostic, Name, Span};
 
 use super::directives::{self, Equate, Print, Printed};
 use super::expression::{self, SYNTAX};
-use super::{files, memory, state, statement};
+use super::state::Settings;
+use super::{files, memory, statement};
 use crate::parsing::{alone, block, optional, required};
 
 pub(super) static BRACES: Bracket = Bracket { open: "{", close: "}" };
@@ -164,8 +165,8 @@ fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: Name = expression::name(parser, "a macro's name")?;
-    if statement::starts_with_mnemonic(parser.assembler.names.bytes(name), rasterline_isa::Cpu::Nmos6502)
-        && !state(parser.assembler).settings.distinct_mnemonics
+    if statement::starts_with_mnemonic(parser.names().bytes(name), rasterline_isa::Cpu::Nmos6502)
+        && !parser.notes::<Settings>().distinct_mnemonics
     {
         let error: Box<Diagnostic> = parser.error_from(start, "a macro's name cannot start with a mnemonic");
         return Err(error.help("`rasterline beebasm -w` allows it").into());
@@ -218,8 +219,10 @@ pub(super) fn skip_block(parser: &mut Parser<'_>, bracket: &'static Bracket) -> 
         let is_branch = || *bracket == IF && (starts_with(word, "ELSE") || starts_with(word, "ELIF"));
         let closes: bool = starts_with(word, bracket.close);
         let opens: bool = starts_with(word, bracket.open);
-        let is_macro =
-            |parser: &Parser<'_>| parser.assembler.names.find(word).is_some_and(|name| parser.assembler.is_macro(name));
+        // A word that only starts with a keyword may be a macro's name.
+        let is_macro = |parser: &mut Parser<'_>| {
+            at_start_of(word).is_some_and(|keyword| keyword.name.len() < word.len()) && parser.names_a_macro(word)
+        };
         if (closes || opens || is_branch()) && parser.skip_spaces() != b'=' && !is_macro(parser) {
             if depth == 0 && !opens {
                 parser.seek(start);

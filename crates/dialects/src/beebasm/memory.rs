@@ -10,36 +10,11 @@ use rasterline_asm::{Assembler, Outcome};
 use rasterline_object::{Address, Expression, MEMORY_SIZE, Object, Overlap, Row, SavedFile, Section, SectionKind};
 use rasterline_source::{Diagnostic, Site};
 
-use super::state;
+use super::state::{Action, Event, Moment, state};
 
 const SIZE: usize = MEMORY_SIZE as usize;
 const TAKEN: u8 = 1;
 const GUARDED: u8 = 2;
-
-pub(super) enum Action {
-    Guard(usize),
-    Clear(Range<usize>),
-    Copy {
-        from: Range<usize>,
-        to: usize,
-    },
-    /// The file still lacks its bytes.
-    Save(Range<usize>, SavedFile),
-    Put(SavedFile),
-}
-
-/// How far the output had come. A source only ever adds to its last section, so this orders all bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Moment {
-    section: usize,
-    offset: usize,
-}
-
-pub(super) struct Event {
-    moment: Moment,
-    action: Action,
-    site: Site,
-}
 
 enum Step<'a> {
     Assemble { from: Moment, addresses: Range<usize> },
@@ -161,7 +136,7 @@ fn first_clash(sections: &[Section], events: &[Event]) -> Option<Clash> {
 pub(super) fn check(assembler: &mut Assembler) -> Outcome {
     // After an error addresses may mean nothing; but if another pass mends it, that one should have rows.
     if assembler.has_errors() {
-        assembler.options.debug_information = true;
+        assembler.record_rows();
         return Ok(());
     }
     let events: Vec<Event> = std::mem::take(&mut state(assembler).pass.events);
@@ -170,7 +145,7 @@ pub(super) fn check(assembler: &mut Assembler) -> Outcome {
     state(assembler).pass.events = events;
     let Some(error) = error else { return Ok(()) };
     // Only rows know which statement made a byte.
-    if !std::mem::replace(&mut assembler.options.debug_information, true) {
+    if !assembler.record_rows() {
         assembler.wait_for_next_pass()?;
     }
     Err(error.into())

@@ -12,6 +12,7 @@ mod labels;
 mod memory;
 mod number;
 mod random;
+mod state;
 mod statement;
 mod trace;
 
@@ -19,29 +20,18 @@ use std::cell::Cell;
 
 use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
 use rasterline_asm::{
-    Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, IncludeSearch, Lookup, Outcome, Redefinition, Rules,
-    Schedule, Value,
+    Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, IncludeSearch, Lookup, Outcome, ReadingMode, Redefinition,
+    Rules, Schedule, Value,
 };
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, Object, Overlap};
-use rasterline_source::{Level, Lint, Name};
+use rasterline_source::Lint;
 
 pub use declaration::DIALECT;
 pub use labels::LabelDump;
 pub use number::parse_definition;
-
-/// What BeebAsm's flags choose.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    /// `-w`: a mnemonic is a whole word, so a macro's name may start with one.
-    pub distinct_mnemonics: bool,
-    /// `-v` or `-q`. With neither, the symbol `VERBOSE` decides.
-    pub verbose: Option<bool>,
-    /// `-o`: the name for a `SAVE` that has none.
-    pub output_name: Option<String>,
-    /// `-d` or `-dd`.
-    pub label_dump: Option<LabelDump>,
-}
+pub use state::Settings;
+use state::{PassState, State, state};
 
 #[derive(Debug, Default)]
 struct BeebAsm {
@@ -53,29 +43,6 @@ struct BeebAsm {
 /// What `-d` or `-dd` prints.
 #[derive(Debug)]
 pub struct DumpedLabels(pub String);
-
-/// What lasts through all passes.
-#[derive(Default)]
-struct State {
-    settings: Settings,
-    sets_verbose: bool,
-    pass: PassState,
-}
-
-#[derive(Default)]
-struct PassState {
-    events: Vec<memory::Event>,
-    generator: random::Generator,
-    labels: labels::Labels,
-    /// The macros that are running, when statements are traced.
-    calls: Vec<Name>,
-    evaluation_depth: u8,
-    has_unnamed_save: bool,
-}
-
-fn state(assembler: &mut Assembler) -> &mut State {
-    assembler.dialect_state()
-}
 
 impl BeebAsm {
     fn new(settings: Settings) -> BeebAsm {
@@ -129,22 +96,19 @@ impl FrontEnd for BeebAsm {
     }
 
     fn begin_pass(&self, assembler: &mut Assembler) -> Outcome {
-        let is_given: bool = assembler.options.definitions.iter().any(|(name, _)| name.as_bytes() == trace::VERBOSE);
+        *assembler.parser_notes::<Settings>() = self.settings.clone();
+        let is_given: bool = assembler.options().definitions.iter().any(|(name, _)| name.as_bytes() == trace::VERBOSE);
         let state: &mut State = state(assembler);
-        state.settings = self.settings.clone();
         state.pass = PassState::default();
         let may_list: bool = self.settings.verbose.unwrap_or(state.sets_verbose || is_given);
         let traces: bool = may_list || self.settings.label_dump.is_some();
-        if self.traces.replace(traces) != traces {
-            assembler.forget_statements();
-        }
+        self.traces.set(traces);
+        assembler.set_reading_mode(ReadingMode(traces.into()));
         if may_list && assembler.pass() == 1 {
             // A listing shows final bytes among what `PRINT` says.
             assembler.wait_for_next_pass()?;
         }
-        if assembler.options.lints.get(Lint::IndirectJumpWrap) == Level::Warn {
-            assembler.options.lints.set(Lint::IndirectJumpWrap, Level::Deny);
-        }
+        assembler.deny_unless_allowed(Lint::IndirectJumpWrap);
         assembler.predefine(b"PI", Value::Real(std::f64::consts::PI))?;
         assembler.predefine(b"TRUE", Value::integer(-1))?;
         assembler.predefine(b"FALSE", Value::integer(0))

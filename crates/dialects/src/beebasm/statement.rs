@@ -11,7 +11,8 @@ use rasterline_source::{Diagnostic, Name, Span};
 use super::directives::Assign;
 use super::expression::symbol;
 use super::keywords::{self, BRACES, Keyword};
-use super::{state, trace};
+use super::state::state;
+use super::trace;
 
 /// By mnemonic: whether every CPU has it, so that no macro can have its name.
 static IS_UNIVERSAL: LazyLock<[bool; Mnemonic::ALL.len()]> =
@@ -66,9 +67,9 @@ fn assignment(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Outcome<Sta
     match word {
         b"P%" => return Err(parser.error_from(start, "`P%` cannot be assigned").help("set it with `ORG`").into()),
         b"CPU" => return Err(parser.error_from(start, "`CPU` cannot be assigned").help("leave out the `=`").into()),
-        trace::VERBOSE if parser.assembler.pass() == 1 => {
-            state(parser.assembler).sets_verbose = true;
-            parser.assembler.wait_for_next_pass()?;
+        trace::VERBOSE if parser.assembler().pass() == 1 => {
+            state(parser.assembler()).sets_verbose = true;
+            parser.assembler().wait_for_next_pass()?;
         }
         _ => {}
     }
@@ -81,14 +82,12 @@ fn assignment(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Outcome<Sta
 fn other_word(parser: &mut Parser<'_>, word: &[u8], start: usize, distinct_mnemonics: bool) -> Outcome<Statement> {
     let keyword: Option<&Keyword> = keywords::at_start_of(word);
     let is_whole_keyword: bool = keyword.is_some_and(|keyword| keyword.name.len() == word.len());
-    let is_macro =
-        |parser: &Parser<'_>| parser.assembler.names.find(word).is_some_and(|name| parser.assembler.is_macro(name));
-    if is_whole_keyword || !is_macro(parser) {
+    if is_whole_keyword || !parser.names_a_macro(word) {
         if let Some(keyword) = keyword {
             parser.seek(start + keyword.name.len());
             return (keyword.parse)(parser);
         }
-        if starts_with_mnemonic(word, parser.assembler.cpu) && (word.len() == 3 || !distinct_mnemonics) {
+        if starts_with_mnemonic(word, parser.cpu()) && (word.len() == 3 || !distinct_mnemonics) {
             parser.seek(start);
             return spelled_instruction(parser);
         }
@@ -134,7 +133,7 @@ pub(super) fn starts_with_mnemonic(word: &[u8], cpu: Cpu) -> bool {
 /// An instruction from its first letter on.
 pub(super) fn spelled_instruction(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let (mnemonic, on_accumulator): (Mnemonic, bool) =
-        leading_mnemonic(parser.rest(), parser.assembler.cpu).ok_or_else(|| parser.expected("an instruction"))?;
+        leading_mnemonic(parser.rest(), parser.cpu()).ok_or_else(|| parser.expected("an instruction"))?;
     parser.advance(3);
     if !on_accumulator {
         return instruction(parser, mnemonic);
@@ -158,7 +157,7 @@ fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement
             return Err(error.help("write `A` for the accumulator").into());
         }
         // Where the CPU has no such form, `A` is a symbol like any other.
-        Shape::Accumulator if parser.assembler.cpu.encode(mnemonic, Mode::Accumulator).is_none() => {
+        Shape::Accumulator if parser.cpu().encode(mnemonic, Mode::Accumulator).is_none() => {
             let name: Name = parser.intern(&[first]);
             let operand: ExprId = parser.node(Expr::Symbol(Reference::lexical(name)), start)?;
             instruction = Instruction { shape: Shape::Plain, operand: Some(operand), ..instruction };

@@ -6,14 +6,15 @@ use rasterline_asm::{Assembler, Lookup, Outcome, Reference, ScopeId, SymbolId, V
 use rasterline_isa::Mode;
 use rasterline_source::{ExpansionId, Name};
 
-use super::{expression, keywords, number, state};
+use super::state::{settings, state};
+use super::{expression, keywords, number};
 
 pub(super) const VERBOSE: &[u8] = b"VERBOSE";
 
 pub(super) fn is_verbose(assembler: &mut Assembler) -> bool {
-    state(assembler).settings.verbose.unwrap_or_else(|| {
+    settings(assembler).verbose.unwrap_or_else(|| {
         let symbol: Option<SymbolId> =
-            assembler.names.find(VERBOSE).and_then(|name| assembler.find_symbol(Reference::lexical(name)));
+            assembler.names().find(VERBOSE).and_then(|name| assembler.find_symbol(Reference::lexical(name)));
         symbol.and_then(|symbol| assembler.symbol_value(symbol).as_real()).is_some_and(|value| value != 0.0)
     })
 }
@@ -46,7 +47,7 @@ impl Start {
 
 fn print(assembler: &mut Assembler, line: &str) {
     assembler.spend(line.len() / 8);
-    assembler.printed.extend(line.bytes().chain([b'\n']));
+    assembler.print(line.bytes().chain([b'\n']));
 }
 
 /// Lists one item of a data statement.
@@ -92,7 +93,7 @@ fn kind(parser: &mut Parser<'_>, statement: Statement) -> Option<Kind> {
     let text: &[u8] = parser.rest();
     let start: usize = parser.position();
     let word: &[u8] = expression::symbol(parser);
-    let called: Option<Name> = parser.assembler.names.find(word).filter(|&name| parser.assembler.is_macro(name));
+    let called: Option<Name> = Some(parser.intern(word)).filter(|&name| parser.is_macro(name));
     Some(match statement {
         Statement::Label(reference) => Kind::Label(reference),
         Statement::Instruction(_) => Kind::Instruction(text.first_chunk()?.map(|byte| byte.to_ascii_uppercase())),
@@ -128,7 +129,7 @@ impl Directive for Traced {
             }
             _ => call = state(assembler).pass.calls.pop(),
         }
-        if state(assembler).settings.label_dump.is_some() {
+        if settings(assembler).label_dump.is_some() {
             self.follow_labels(assembler, start.address, scope);
         }
         if is_verbose(assembler)
@@ -144,7 +145,7 @@ impl Traced {
     /// `call` is the macro that the statement has entered or left.
     fn line(&self, assembler: &mut Assembler, start: Start, call: Option<Name>) -> Option<String> {
         Some(match self.kind {
-            Kind::Label(reference) => format!(".{}", assembler.names.text(reference.name)),
+            Kind::Label(reference) => format!(".{}", assembler.names().text(reference.name)),
             Kind::Instruction(spelling) => {
                 format!(
                     "{:23}{}{}",
@@ -158,8 +159,8 @@ impl Traced {
                 let name: Vec<u8> = assembler.known_text(name)?;
                 format!("{:22} INCBIN \"{}\"", start.abridged(assembler), String::from_utf8_lossy(&name))
             }
-            Kind::Call(_) => format!("Macro {}:", assembler.names.text(call?)),
-            Kind::EndOfMacro => format!("End macro {}", assembler.names.text(call?)),
+            Kind::Call(_) => format!("Macro {}:", assembler.names().text(call?)),
+            Kind::EndOfMacro => format!("End macro {}", assembler.names().text(call?)),
             Kind::Loop(_) | Kind::Next | Kind::Brace => return None,
         })
     }
@@ -169,7 +170,7 @@ impl Traced {
         let scope: ScopeId = assembler.scope();
         let parent: Option<ScopeId> = assembler.parent_scope(scope);
         if let Kind::Label(Reference { name, lookup }) = self.kind {
-            let name: String = assembler.names.text(name).into_owned();
+            let name: String = assembler.names().text(name).into_owned();
             let is_global: bool = match lookup {
                 Lookup::Global => true,
                 Lookup::Outer(_) => parent.is_none_or(|parent| parent == ScopeId::ROOT),
@@ -188,7 +189,7 @@ impl Traced {
         if state(assembler).pass.labels.innermost() != scope {
             let round: Option<(Name, String)> = counter.map(|name| {
                 let value: Value = assembler.read_symbol(Reference::lexical(name), assembler.site().span);
-                (name, format!("{}_{}", assembler.names.text(name), number::shown(real(&value).unwrap_or(0.0))))
+                (name, format!("{}_{}", assembler.names().text(name), number::shown(real(&value).unwrap_or(0.0))))
             });
             let size: usize = state(assembler).pass.labels.enter(scope, address, round);
             assembler.spend(size / 2);
@@ -199,7 +200,7 @@ impl Traced {
 fn operand(assembler: &Assembler, start: Start, spelling: [u8; 3]) -> Option<String> {
     let (&opcode, bytes): (&u8, &[u8]) = start.bytes(assembler).split_first()?;
     let number: String = bytes.iter().rev().map(|byte| format!("{byte:02X}")).collect();
-    Some(match assembler.cpu.decode(opcode).mode {
+    Some(match assembler.cpu().decode(opcode).mode {
         Mode::Implied => String::new(),
         Mode::Accumulator if matches!(&spelling, b"INA" | b"DEA") => String::new(),
         Mode::Accumulator => " A".to_owned(),

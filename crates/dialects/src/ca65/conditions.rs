@@ -60,7 +60,7 @@ pub(super) fn else_if(parser: &mut Parser<'_>) -> Outcome<Statement> {
 /// `.else` or `.endif`, which does its work even with something after it.
 pub(super) fn alone(parser: &mut Parser<'_>, statement: Statement) -> Outcome<Statement> {
     if let Err(error) = parser.end_statement() {
-        parser.assembler.report(*error);
+        parser.assembler().report(*error);
         parser.skip_line();
     }
     Ok(statement)

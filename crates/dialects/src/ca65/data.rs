@@ -13,7 +13,7 @@ use super::{act, scan, scopes, whole};
 
 pub(super) fn numbers(parser: &mut Parser<'_>, size: u8, order: ByteOrder) -> Outcome<Statement> {
     let items: ExprList = parser.expression_list()?;
-    let field: Field = Field { size, order, accepts: parser.assembler.rules.immediate };
+    let field: Field = Field { size, order, accepts: parser.assembler().rules().immediate };
     whole(parser, Data::new(items, field))
 }
 
@@ -28,7 +28,7 @@ pub(super) fn terminated_text(parser: &mut Parser<'_>) -> Outcome<Statement> {
     while parser.eat(b',') {
         text.extend(scan::string(parser)?);
     }
-    let bytes: Vec<u8> = text.into_iter().map(|byte| parser.assembler.encoding.encode(byte)).chain([0]).collect();
+    let bytes: Vec<u8> = text.into_iter().map(|byte| parser.assembler().encoding().encode(byte)).chain([0]).collect();
     act(parser, move |assembler| {
         assembler.emit_bytes(&bytes);
         Ok(())
@@ -77,7 +77,7 @@ pub(super) fn include_binary(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let start: usize = parser.position();
     let name: Vec<u8> = scan::string(parser)?;
     let span: Span = parser.span_from(start);
-    let file: Rc<Vec<u8>> = parser.assembler.load_binary(&name, span)?;
+    let file: Rc<Vec<u8>> = parser.assembler().load_binary(&name, span)?;
     let size: i64 = file.len() as i64;
     let first: i64 = if parser.eat(b',') { constant_in(parser, 0..=size, "the start in this file")? } else { 0 };
     let length: i64 = if parser.eat(b',') { constant(parser)? } else { -1 };

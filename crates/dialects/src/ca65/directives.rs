@@ -177,7 +177,7 @@ fn is_on(parser: &mut Parser<'_>) -> bool {
 
 fn switch(parser: &mut Parser<'_>, set: fn(&mut Assembler, bool)) -> Outcome<Statement> {
     let is_on: bool = is_on(parser);
-    set(parser.assembler, is_on);
+    set(parser.assembler(), is_on);
     done(parser)
 }
 
@@ -188,10 +188,10 @@ fn set_feature(assembler: &mut Assembler, feature: Feature, is_on: bool) {
 fn feature(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     loop {
         let name: Path = scopes::plain_name(parser)?;
-        let feature: Feature = Feature::from_name(&parser.assembler.names.text(name.reference.name))
-            .map_err(|error| error.at(name.span))?;
+        let feature: Feature =
+            Feature::from_name(&parser.names().text(name.reference.name)).map_err(|error| error.at(name.span))?;
         let is_on: bool = is_on(parser);
-        set_feature(parser.assembler, feature, is_on);
+        set_feature(parser.assembler(), feature, is_on);
         if !parser.eat(b',') {
             return done(parser);
         }
@@ -204,7 +204,7 @@ fn local_prefix(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
         return Err(parser.expected("`'@'` or `'?'`"));
     }
     parser.advance(3);
-    set_feature(parser.assembler, Feature::QuestionMarkLocals, is_question_mark);
+    set_feature(parser.assembler(), Feature::QuestionMarkLocals, is_question_mark);
     done(parser)
 }
 
@@ -212,7 +212,7 @@ fn map_character(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     let from: i64 = constant_in(parser, 0..=0xFF, "a character")?;
     parser.expect(b',')?;
     let to: i64 = constant_in(parser, 0..=0xFF, "a code")?;
-    parser.assembler.encoding.set(from as u8, to as u8);
+    parser.assembler().map_character(from as u8, to as u8);
     done(parser)
 }
 
@@ -229,28 +229,28 @@ fn choose_cpu(parser: &mut Parser<'_>, name: &str) -> Outcome<Statement> {
 }
 
 fn when_cpu(parser: &mut Parser<'_>, cpus: &[Cpu]) -> Outcome<Statement> {
-    let processor: Processor = Processor::current(parser.assembler);
+    let processor: Processor = Processor::current(parser.assembler());
     when(parser, true, |_| Ok(cpus.iter().any(|&cpu| processor == Processor::Chip(cpu))))
 }
 
 fn push_cpu(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
-    let processor: Processor = Processor::current(parser.assembler);
-    state(parser.assembler).saved_processors.push(processor);
+    let processor: Processor = Processor::current(parser.assembler());
+    state(parser.assembler()).saved_processors.push(processor);
     done(parser)
 }
 
 fn pop_cpu(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
-    let Some(processor) = state(parser.assembler).saved_processors.pop() else {
+    let Some(processor) = state(parser.assembler()).saved_processors.pop() else {
         return misplaced("this `.popcpu` has no `.pushcpu`");
     };
-    processor.apply(parser.assembler);
+    processor.apply(parser.assembler());
     done(parser)
 }
 
 fn refer_to(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     let features: Features = scan::features(parser);
     let Path { scope, reference, span }: Path = path(parser, features)?;
-    parser.assembler.read_symbol_in(scope, reference, span);
+    parser.assembler().read_symbol_in(scope, reference, span);
     done(parser)
 }
 
@@ -261,7 +261,7 @@ fn include(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
 
 fn macro_package(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     let name: Path = scopes::plain_name(parser)?;
-    let (package, span): (String, Span) = (parser.assembler.names.text(name.reference.name).to_lowercase(), name.span);
+    let (package, span): (String, Span) = (parser.names().text(name.reference.name).to_lowercase(), name.span);
     let built_in: String = format!("macpack {package}");
     let file_name: String =
         if LIBRARY.iter().any(|(known, _)| *known == built_in) { built_in } else { package + ".mac" };
@@ -283,7 +283,7 @@ fn fatal(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
 
 fn print(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     let line: Vec<u8> = scan::string(parser)?;
-    parser.assembler.spend(line.len() / 4);
-    parser.assembler.printed.extend(line.into_iter().chain([b'\n']));
+    parser.assembler().spend(line.len() / 4);
+    parser.assembler().print(line.into_iter().chain([b'\n']));
     done(parser)
 }

@@ -33,9 +33,9 @@ fn function(word: &[u8]) -> Option<Function> {
 /// Whether the rest of the line may have to be rewritten. Every line is asked, so this is a quick look that errs
 /// towards yes.
 #[inline]
-pub(super) fn may_need_rewriting(parser: &Parser<'_>, features: Features) -> bool {
+pub(super) fn may_need_rewriting(parser: &mut Parser<'_>, features: Features) -> bool {
     static NOTABLE: ByteSet = ByteSet::of(b"\n;.\"'\\/");
-    let has_inline: bool = parser.assembler.token_macros.has_inline();
+    let has_inline: bool = parser.assembler().token_macros().has_inline();
     let (text, mut index, mut had_quote): (&[u8], usize, bool) = (parser.rest(), 0, false);
     while let Some(&byte) = text.get(index) {
         index += 1;
@@ -55,7 +55,7 @@ pub(super) fn may_need_rewriting(parser: &Parser<'_>, features: Features) -> boo
                 let word: &[u8] = &text[index - 1..index + length];
                 index += length;
                 if (byte == b'.' && function(word).is_some())
-                    || (has_inline && inline_named(parser, word, features).is_some())
+                    || (has_inline && inline_named(parser.assembler(), word, features).is_some())
                 {
                     return true;
                 }
@@ -66,12 +66,12 @@ pub(super) fn may_need_rewriting(parser: &Parser<'_>, features: Features) -> boo
 }
 
 /// The `.define` macro that `word` names.
-pub(super) fn inline_named<'a>(parser: &'a Parser<'_>, word: &[u8], features: Features) -> Option<&'a TokenMacro> {
+pub(super) fn inline_named<'a>(assembler: &'a Assembler, word: &[u8], features: Features) -> Option<&'a TokenMacro> {
     let name: Name = match features.has(Feature::IgnoreCase) {
-        true => parser.assembler.names.find(&word.to_ascii_uppercase())?,
-        false => parser.assembler.names.find(word)?,
+        true => assembler.names().find(&word.to_ascii_uppercase())?,
+        false => assembler.names().find(word)?,
     };
-    parser.assembler.token_macros.get(name).map(Rc::as_ref).filter(|definition| definition.is_inline)
+    assembler.token_macros().get(name).map(Rc::as_ref).filter(|definition| definition.is_inline)
 }
 
 /// Parses the rest of the line with `parse`, after rewriting it if need be.
@@ -81,8 +81,8 @@ pub(super) fn rewritten<T>(parser: &mut Parser<'_>, parse: impl FnOnce(&mut Pars
         return parse(parser);
     }
     let mut line: Line = Line::read(parser)?;
-    let tokens: Vec<Token> = line.rest(parser.assembler)?;
-    line.parse(parser.assembler, &tokens, parse)
+    let tokens: Vec<Token> = line.rest(parser.assembler())?;
+    line.parse(parser.assembler(), &tokens, parse)
 }
 
 /// The tokens of a line, which are expanded as they are taken.
@@ -115,20 +115,20 @@ impl Line {
 
     pub(super) fn expected(&self, what: &str, found: Option<Token>, assembler: &Assembler) -> Box<Diagnostic> {
         let found: String = found
-            .map_or("the end of the line".to_owned(), |token| format!("`{}`", assembler.names.text(token.spelling)));
+            .map_or("the end of the line".to_owned(), |token| format!("`{}`", assembler.names().text(token.spelling)));
         self.error(format!("expected {what}, found {found}"))
     }
 
     pub(super) fn next(&mut self, assembler: &mut Assembler) -> Outcome<Option<Token>> {
         while let Some(token) = self.pending.pop() {
             let (replacement, is_final): (Vec<Token>, bool) = match token.kind {
-                TokenKind::Word => match assembler.token_macros.get(token.spelling).cloned() {
+                TokenKind::Word => match assembler.token_macros().get(token.spelling).cloned() {
                     Some(definition) if definition.is_inline && self.applies_macros => {
                         (self.nested(|line| line.call(assembler, &definition))?, false)
                     }
                     _ => return Ok(Some(macros::counted(assembler, token))),
                 },
-                TokenKind::Keyword(name) if self.applies_functions => match function(assembler.names.bytes(name)) {
+                TokenKind::Keyword(name) if self.applies_functions => match function(assembler.names().bytes(name)) {
                     Some(function) => (self.nested(|line| line.apply(assembler, function))?, true),
                     None => return Ok(Some(token)),
                 },
@@ -207,7 +207,7 @@ impl Line {
         parse: impl FnOnce(&mut Parser<'_>) -> Outcome<T>,
     ) -> Outcome<T> {
         let file: FileId = assembler.generate_from_tokens(self.span, tokens)?;
-        assembler.parse_at(assembler.sources.file(file).whole(), |parser| {
+        assembler.parse_at(assembler.sources().file(file).whole(), |parser| {
             parser.skip_spaces();
             parse(parser)
         })
@@ -231,7 +231,7 @@ impl Line {
             arguments.push(if is_given { self.list(assembler, b',')? } else { Vec::new() });
             if arguments[index].is_empty() {
                 let error =
-                    self.error(format!("`{}` needs a value", assembler.names.text(definition.parameters[index])));
+                    self.error(format!("`{}` needs a value", assembler.names().text(definition.parameters[index])));
                 return Err(error.also(definition.span, "it is a parameter of this macro").into());
             }
         }
@@ -284,14 +284,14 @@ impl Line {
 
     fn text(&mut self, assembler: &mut Assembler) -> Outcome<Vec<u8>> {
         match self.next(assembler)? {
-            Some(Token { kind: TokenKind::Text(text), .. }) => Ok(assembler.names.bytes(text).to_vec()),
+            Some(Token { kind: TokenKind::Text(text), .. }) => Ok(assembler.names().bytes(text).to_vec()),
             other => Err(self.expected("a string", other, assembler)),
         }
     }
 
     fn made_text(&self, assembler: &mut Assembler, text: &[u8]) -> Outcome<Vec<Token>> {
         assembler.allow_sequence(text.len(), 8).map_err(|error| error.at(self.span))?;
-        Ok(vec![scan::text_token(text, &mut assembler.names)])
+        Ok(vec![scan::text_token(text, assembler.names_mut())])
     }
 
     /// `choose` gets the start and the count that were written, and the length of the list.
@@ -328,7 +328,7 @@ impl Line {
         if !starts_well || !name.iter().all(|&byte| scan::continues_word(byte, features)) {
             return Err(self.error(format!("\"{}\" is not a valid name", text.escape_ascii())));
         }
-        Ok(vec![Token { kind, spelling: scan::intern(&mut assembler.names, &text, features), spaced: true }])
+        Ok(vec![Token { kind, spelling: scan::intern(assembler.names_mut(), &text, features), spaced: true }])
     }
 
     /// A name as it is written, or else the value of an expression.
@@ -336,10 +336,10 @@ impl Line {
         let tokens: Vec<Token> = self.argument(assembler)?;
         let is_part_of_name = |&token: &Token| {
             matches!(token.kind, TokenKind::Word | TokenKind::RegionalWord)
-                || scan::keyword_of(Some(token), &assembler.names) == b"::"
+                || scan::keyword_of(Some(token), assembler.names()) == b"::"
         };
         let text: Vec<u8> = if !tokens.is_empty() && tokens.iter().all(is_part_of_name) {
-            tokens.iter().flat_map(|token| assembler.names.bytes(token.spelling)).copied().collect()
+            tokens.iter().flat_map(|token| assembler.names().bytes(token.spelling)).copied().collect()
         } else {
             self.evaluate(assembler, &tokens)?.to_string().into_bytes()
         };
@@ -356,7 +356,7 @@ impl Line {
             });
         }
         let text: Vec<u8> =
-            format::format(&pattern, &arguments, &assembler.names).map_err(|cause| self.error(cause))?;
+            format::format(&pattern, &arguments, assembler.names()).map_err(|cause| self.error(cause))?;
         self.made_text(assembler, &text)
     }
 }

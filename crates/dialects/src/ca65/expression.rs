@@ -1,7 +1,6 @@
 //! Operators, literals and symbols.
 
 use rasterline_asm::syntax::{ByteSet, Computed, Expr, ExprId, Infix, Notation, Operators, Parser, Prefix, Syntax};
-use rasterline_asm::tokens::LOCAL_MARK;
 use rasterline_asm::{Assembler, Lookup, Outcome, Reference, ScopeId, Value, Width};
 use rasterline_object::{BinaryOperator as Binary, UnaryOperator as Unary};
 use rasterline_source::{Diagnostic, Name, Span};
@@ -13,7 +12,7 @@ const TIGHTEST: u8 = 6;
 
 pub(super) static SYNTAX: Syntax = Syntax {
     word_start: ByteSet::LETTERS,
-    word_rest: ByteSet::LETTERS_AND_DIGITS.and(&[LOCAL_MARK]),
+    word_rest: ByteSet::LETTERS_AND_DIGITS,
     comments: ByteSet::of(b";"),
     slash_comments: false,
     separators: ByteSet::EMPTY,
@@ -101,8 +100,8 @@ pub(super) fn path(parser: &mut Parser<'_>, features: Features) -> Outcome<Path>
     if scan::is_register(word) {
         return Err(parser.error_from(start, format!("`{}` is a register, not a symbol", word.escape_ascii())));
     }
-    let name: Name = scan::intern(&mut parser.assembler.names, word, features);
-    let scope: ScopeId = parser.assembler.scope();
+    let name: Name = scan::intern(parser.assembler().names_mut(), word, features);
+    let scope: ScopeId = parser.assembler().scope();
     if lookup == Lookup::Lexical && at_separator(parser) {
         return qualified(parser, scope, Some(name), start);
     }
@@ -120,8 +119,8 @@ fn qualified(parser: &mut Parser<'_>, from: ScopeId, first: Option<Name>, start:
         }
         scopes.push(name);
     };
-    let Some(scope) = parser.assembler.find_scope(from, &scopes) else {
-        let written: Vec<String> = scopes.iter().map(|&name| parser.assembler.names.text(name).into_owned()).collect();
+    let Some(scope) = parser.assembler().find_scope(from, &scopes) else {
+        let written: Vec<String> = scopes.iter().map(|&name| parser.names().text(name).into_owned()).collect();
         let error: Box<Diagnostic> = parser.error_from(start, format!("there is no scope `{}`", written.join("::")));
         return Err(error.note("a scope can be named only below its beginning").into());
     };
@@ -141,8 +140,11 @@ pub(super) fn integer(parser: &mut Parser<'_>, value: i64, start: usize) -> Outc
 pub(super) fn constant(parser: &mut Parser<'_>) -> Outcome<i64> {
     let expression: ExprId = parser.expression()?;
     // A place is blamed once, so this error shows only if the true cause lies elsewhere.
-    let unknown: Span = parser.assembler.span_of(expression);
-    parser.assembler.known_integer(expression).ok_or_else(|| Diagnostic::error("this has no value").at(unknown).into())
+    let unknown: Span = parser.span_of(expression);
+    parser
+        .assembler()
+        .known_integer(expression)
+        .ok_or_else(|| Diagnostic::error("this has no value").at(unknown).into())
 }
 
 /// A [`constant`] that must lie in `range`. `what` names it for the error: "a count".
@@ -167,7 +169,7 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
         (b'*' | b'$', _) => {
             parser.advance(1);
             let here: ExprId = parser.node(Expr::Here, start)?;
-            match state(parser.assembler).here_offset {
+            match state(parser.assembler()).here_offset {
                 0 => Ok(here),
                 offset => {
                     let offset: ExprId = integer(parser, offset.into(), start)?;
@@ -191,7 +193,7 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
         (b':', b':') => symbol(parser, features),
         (b'.', _) => functions::function(parser, features),
         (prefix, _) if prefix == features.local_prefix() => symbol(parser, features),
-        (quote, _) if scan::is_quote(quote) => match scan::quoted(parser, features)? {
+        _ if scan::at_quote(parser) => match scan::quoted(parser, features)? {
             Quoted::Character(character) => parser.node(Expr::Character(character), start),
             Quoted::Text(text) => parser.literal(Value::text(text), start),
         },
@@ -213,7 +215,7 @@ fn symbol(parser: &mut Parser<'_>, features: Features) -> Outcome<ExprId> {
     if path.reference.lookup == Lookup::Current {
         return parser.computed(path, start);
     }
-    match macros::counter(parser.assembler, path.reference.name) {
+    match macros::counter(parser.assembler(), path.reference.name) {
         Some(round) => integer(parser, round, start),
         None => parser.node(Expr::Symbol(path.reference), start),
     }

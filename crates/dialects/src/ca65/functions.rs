@@ -33,7 +33,7 @@ static FUNCTIONS: &[(&str, Kind)] = &[
     (".bankbyte", Kind::Operator(Operation::Unary(UnaryOperator::BankByte))),
     (".blank", Kind::Question(|parser| Ok(token_list(parser, b')')?.is_empty()))),
     (".const", Kind::Question(is_constant)),
-    (".cpu", Kind::Variable(|parser| Ok(Processor::current(parser.assembler).instruction_sets()))),
+    (".cpu", Kind::Variable(|parser| Ok(Processor::current(parser.assembler()).instruction_sets()))),
     (".defined", Kind::Question(is_defined)),
     (".definedmacro", Kind::Question(is_macro)),
     (".hibyte", Kind::Operator(Operation::Unary(UnaryOperator::HighByte))),
@@ -50,7 +50,7 @@ static FUNCTIONS: &[(&str, Kind)] = &[
     (".strat", Kind::Number(character_at)),
     (".strlen", Kind::Number(|parser| Ok(scan::string(parser)?.len() as i64))),
     (".tcount", Kind::Number(|parser| Ok(token_list(parser, b')')?.len() as i64))),
-    (".time", Kind::Variable(|parser| Ok(parser.assembler.time()?.seconds))),
+    (".time", Kind::Variable(|parser| Ok(parser.assembler().time()?.seconds))),
     (".version", Kind::Variable(|_| Ok(VERSION))),
     (".xmatch", Kind::Question(|parser| lists_agree(parser, are_same))),
 ];
@@ -106,24 +106,24 @@ fn bracketed<T>(parser: &mut Parser<'_>, inside: impl FnOnce(&mut Parser<'_>) ->
 fn mentioned(parser: &mut Parser<'_>) -> Outcome<Option<SymbolId>> {
     let features: Features = scan::features(parser);
     let Path { scope, reference, .. }: Path = path(parser, features)?;
-    Ok(parser.assembler.mentioned(reference, scope))
+    Ok(parser.assembler().mentioned(reference, scope))
 }
 
 pub(super) fn is_defined(parser: &mut Parser<'_>) -> Outcome<bool> {
-    Ok(mentioned(parser)?.is_some_and(|symbol| parser.assembler.has_definition(symbol)))
+    Ok(mentioned(parser)?.is_some_and(|symbol| parser.assembler().has_definition(symbol)))
 }
 
 pub(super) fn is_referenced(parser: &mut Parser<'_>) -> Outcome<bool> {
-    Ok(mentioned(parser)?.is_some_and(|symbol| parser.assembler.has_been_read(symbol)))
+    Ok(mentioned(parser)?.is_some_and(|symbol| parser.assembler().has_been_read(symbol)))
 }
 
 pub(super) fn is_constant(parser: &mut Parser<'_>) -> Outcome<bool> {
     let expression: ExprId = parser.expression()?;
-    Ok(matches!(parser.assembler.evaluate(expression), Value::Integer(..)))
+    Ok(matches!(parser.assembler().evaluate(expression), Value::Integer(..)))
 }
 
 fn address_size(parser: &mut Parser<'_>) -> Outcome<i64> {
-    Ok(match mentioned(parser)?.and_then(|symbol| parser.assembler.symbol_size(symbol)) {
+    Ok(match mentioned(parser)?.and_then(|symbol| parser.assembler().symbol_size(symbol)) {
         None => 0,
         Some(AddressSize::ZeroPage) => 1,
         Some(AddressSize::Absolute) => 2,
@@ -132,20 +132,21 @@ fn address_size(parser: &mut Parser<'_>) -> Outcome<i64> {
 
 fn is_macro(parser: &mut Parser<'_>) -> Outcome<bool> {
     let name: Name = scan::identifier(parser, "a macro's name")?;
-    Ok(parser.assembler.token_macros.get(name).is_some_and(|definition| !definition.is_inline))
+    Ok(parser.assembler().token_macros().get(name).is_some_and(|definition| !definition.is_inline))
 }
 
 fn is_mnemonic(parser: &mut Parser<'_>) -> Outcome<bool> {
     let name: Name = scan::identifier(parser, "a word")?;
-    let word: Vec<u8> = parser.assembler.names.bytes(name).to_vec();
-    Ok(statement::mnemonic(parser.assembler, &word).is_some() && parser.assembler.token_macros.get(name).is_none())
+    let word: Vec<u8> = parser.names().bytes(name).to_vec();
+    Ok(statement::mnemonic(parser.assembler(), &word).is_some()
+        && parser.assembler().token_macros().get(name).is_none())
 }
 
 fn character_at(parser: &mut Parser<'_>) -> Outcome<i64> {
     let text: Vec<u8> = scan::string(parser)?;
     parser.expect(b',')?;
     let index: i64 = constant_in(parser, 0..=text.len() as i64 - 1, "an index into this string")?;
-    Ok(parser.assembler.encoding.encode(text[index as usize]).into())
+    Ok(parser.assembler().encoding().encode(text[index as usize]).into())
 }
 
 /// The tokens in braces, or else those before the next `end`.
@@ -155,7 +156,7 @@ fn token_list(parser: &mut Parser<'_>, end: u8) -> Outcome<Vec<Token>> {
     let mut tokens: Vec<Token> = Vec::new();
     while parser.skip_spaces() != end {
         tokens.push(scan::token(parser)?.ok_or_else(|| parser.expected(&format!("`{}`", char::from(end))))?);
-        parser.assembler.allow_tokens(tokens.len())?;
+        parser.assembler().allow_tokens(tokens.len())?;
     }
     parser.advance(is_braced.into());
     Ok(tokens)

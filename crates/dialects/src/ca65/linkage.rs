@@ -58,7 +58,7 @@ fn each_name(
 
 pub(super) fn declare(parser: &mut Parser<'_>, claim: Claim, default: AddressSize) -> Outcome<Statement> {
     each_name(parser, |parser, name, size| {
-        let assembler: &mut Assembler = parser.assembler;
+        let assembler: &mut Assembler = parser.assembler();
         let symbol: SymbolId = assembler.declare_external(name.reference, size.unwrap_or(default), name.span);
         let site: Site = assembler.site_of(name.span);
         state(assembler).externals.push(External { claim, symbol, name, site });
@@ -75,12 +75,12 @@ pub(super) fn declare(parser: &mut Parser<'_>, claim: Claim, default: AddressSiz
 /// A name may be given its value here too.
 pub(super) fn export(parser: &mut Parser<'_>) -> Outcome<Statement> {
     each_name(parser, |parser, name, _| {
-        parser.assembler.export(name.reference, name.span);
+        parser.assembler().export(name.reference, name.span);
         let binding: Binding = if parser.eat(b':') { Binding::Label } else { Binding::Constant };
         if parser.eat(b'=') {
             let expression: ExprId = parser.expression()?;
-            let value: Value = parser.assembler.evaluate(expression);
-            statement::define(parser.assembler, name, value, binding)?;
+            let value: Value = parser.assembler().evaluate(expression);
+            statement::define(parser.assembler(), name, value, binding)?;
         }
         Ok(())
     })
@@ -98,7 +98,7 @@ pub(super) fn settle_externals(assembler: &mut Assembler) {
             assembler.export(name.reference, name.span);
         } else {
             let message: String =
-                format!("`{}` is both imported and defined", assembler.names.text(name.reference.name));
+                format!("`{}` is both imported and defined", assembler.names().text(name.reference.name));
             let error: Diagnostic = Diagnostic::error(message).maybe_at(assembler.symbol_site(symbol));
             assembler.report(error.also(site, "imported here").help("`.global` serves for both"));
         }
@@ -138,7 +138,7 @@ pub(super) fn table_entry(parser: &mut Parser<'_>, table: Option<u8>) -> Outcome
         }
     };
     let priority: i64 = if parser.eat(b',') { constant_in(parser, 1..=32, "a priority")? } else { USUAL_PRIORITY };
-    let routine: String = parser.assembler.names.text(name.reference.name).into_owned();
+    let routine: String = parser.names().text(name.reference.name).into_owned();
     let section: String = TableEntry { table, priority: priority as u8, routine: &routine }.section_name();
     act(parser, move |assembler| {
         let (outer, relocation): (SectionId, Option<(SectionId, Value)>) =
@@ -162,11 +162,9 @@ fn bank(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
         Value::Relative(Base::Section(id, _), _) => {
             BankImport::OfSegment(&assembler.sections()[id.index()].name).import_name()
         }
-        Value::Relative(Base::Import(id, _), _) => {
-            BankImport::OfSymbol(&assembler.object_mut().imports[id.index()].name).import_name()
-        }
+        Value::Relative(Base::Import(id, _), _) => BankImport::OfSymbol(assembler.name_of_import(id)).import_name(),
         _ => return Err(Diagnostic::error("`.bank` needs a label in a segment, or an import").into()),
     };
-    let (name, span): (Name, Span) = (assembler.names.intern(import.as_bytes()), assembler.site().span);
+    let (name, span): (Name, Span) = (assembler.names_mut().intern(import.as_bytes()), assembler.site().span);
     Ok(assembler.import(name, AddressSize::Absolute, span))
 }

@@ -32,7 +32,7 @@ pub(super) fn counter(assembler: &mut Assembler, name: Name) -> Option<i64> {
 
 /// The token, or the value of the loop counter that it names.
 pub(super) fn counted(assembler: &mut Assembler, token: Token) -> Token {
-    counter(assembler, token.spelling).map_or(token, |round| Token::number(round, &mut assembler.names))
+    counter(assembler, token.spelling).map_or(token, |round| Token::number(round, assembler.names_mut()))
 }
 
 fn name(line: &mut Line, assembler: &mut Assembler, what: &str) -> Outcome<Name> {
@@ -51,7 +51,7 @@ fn parameters(line: &mut Line, assembler: &mut Assembler) -> Outcome<Vec<Name>> 
     loop {
         let name: Name = name(line, assembler, "a parameter's name")?;
         if names.contains(&name) {
-            return Err(line.error(format!("there are two parameters `{}`", assembler.names.text(name))));
+            return Err(line.error(format!("there are two parameters `{}`", assembler.names().text(name))));
         }
         if names.len() == MOST {
             return Err(line.error(format!("there are more than the limit of {MOST} parameters")));
@@ -64,7 +64,7 @@ fn parameters(line: &mut Line, assembler: &mut Assembler) -> Outcome<Vec<Name>> 
 }
 
 fn empty_macro(assembler: &mut Assembler, span: Span, is_inline: bool) -> TokenMacro {
-    let count_keyword: Name = assembler.names.intern(b".paramcount");
+    let count_keyword: Name = assembler.names_mut().intern(b".paramcount");
     TokenMacro {
         span,
         is_inline,
@@ -95,18 +95,18 @@ pub(super) fn remove(assembler: &mut Assembler, mut line: Line, is_inline: bool)
     line.applies_macros = !is_inline;
     let name: Name = name(&mut line, assembler, "a macro's name")?;
     line.expect_end(assembler)?;
-    if assembler.token_macros.get(name).is_none_or(|definition| definition.is_inline != is_inline) {
+    if assembler.token_macros().get(name).is_none_or(|definition| definition.is_inline != is_inline) {
         let kind: &str = if is_inline { ".define" } else { ".macro" };
-        return Err(line.error(format!("there is no `{kind}` called `{}`", assembler.names.text(name))));
+        return Err(line.error(format!("there is no `{kind}` called `{}`", assembler.names().text(name))));
     }
-    assembler.token_macros.remove(name);
+    assembler.remove_token_macro(name);
     Ok(Statement::Nothing)
 }
 
 /// After `.macro`. The statement takes in the body and its `.endmacro`.
 pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Statement> {
-    let mut definition: TokenMacro = empty_macro(parser.assembler, line.span, false);
-    let name: Outcome<Name> = heading(&mut line, parser.assembler, &mut definition);
+    let mut definition: TokenMacro = empty_macro(parser.assembler(), line.span, false);
+    let name: Outcome<Name> = heading(&mut line, parser.assembler(), &mut definition);
     let line_end: Token = Token { kind: TokenKind::LineEnd, spelling: parser.intern(b"\n"), spaced: false };
     let mut is_first: bool = true;
     loop {
@@ -114,7 +114,7 @@ pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Stateme
         parser.advance(1);
         if parser.at_end_of_file() {
             let error: Diagnostic = Diagnostic::error("this `.macro` is never closed").at(line.span);
-            return Err(parser.assembler.stop(error.help("end it with `.endmacro`")));
+            return Err(parser.assembler().stop(error.help("end it with `.endmacro`")));
         }
         let start: usize = parser.position();
         if std::mem::take(&mut is_first) {
@@ -123,21 +123,21 @@ pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Stateme
         match body_line(parser, &mut definition) {
             Ok(true) => break,
             Ok(false) => {}
-            Err(error) => parser.assembler.report(*error),
+            Err(error) => parser.assembler().report(*error),
         }
         let lines: usize = 1 + memchr::memchr_iter(b'\n', &parser.text()[start..parser.position()]).count();
         definition.body.extend(std::iter::repeat_n(line_end, lines));
         parser
-            .assembler
+            .assembler()
             .allow_tokens(definition.body.len())
-            .map_err(|error| parser.assembler.stop(error.at(line.span)))?;
+            .map_err(|error| parser.assembler().stop(error.at(line.span)))?;
     }
-    parser.assembler.define_token_macro(name?, definition).map(|()| Statement::Nothing)
+    parser.assembler().define_token_macro(name?, definition).map(|()| Statement::Nothing)
 }
 
 fn heading(line: &mut Line, assembler: &mut Assembler, definition: &mut TokenMacro) -> Outcome<Name> {
     let name: Name = name(line, assembler, "the macro's name")?;
-    let word: Vec<u8> = assembler.names.bytes(name).to_vec();
+    let word: Vec<u8> = assembler.names().bytes(name).to_vec();
     if statement::mnemonic(assembler, &word).is_some() && !state(assembler).features.has(Feature::UbiquitousIdentifiers)
     {
         let error: Box<Diagnostic> = line.error("a macro cannot have the name of an instruction");
@@ -156,16 +156,16 @@ fn body_line(parser: &mut Parser<'_>, definition: &mut TokenMacro) -> Outcome<bo
     let is_indented: bool = matches!(parser.peek(), b' ' | b'\t');
     let mut line: Line = Line::read(parser)?;
     line.applies_functions = false;
-    let mut tokens: Vec<Token> = line.rest(parser.assembler)?;
+    let mut tokens: Vec<Token> = line.rest(parser.assembler())?;
     if let Some(first) = tokens.first_mut() {
         first.spaced = is_indented;
     }
-    let find =
-        |word: &[u8]| tokens.iter().position(|&token| scan::keyword_of(Some(token), &parser.assembler.names) == word);
+    let find = |word: &[u8]| tokens.iter().position(|&token| scan::keyword_of(Some(token), parser.names()) == word);
     let (end, local): (Option<usize>, Option<usize>) = (find(b".endmacro"), find(b".local"));
     definition.body.extend_from_slice(&tokens[..end.or(local).unwrap_or(tokens.len())]);
     if let Some(&extra) = end.and_then(|end| tokens.get(end + 1)) {
-        parser.assembler.report(*line.expected("the end of the statement", Some(extra), parser.assembler));
+        let error: Box<Diagnostic> = line.expected("the end of the statement", Some(extra), parser.assembler());
+        parser.assembler().report(*error);
     }
     if let (None, Some(local)) = (end, local) {
         for part in tokens[local + 1..].split(|token| token.is_mark(b',')) {
@@ -182,7 +182,7 @@ fn body_line(parser: &mut Parser<'_>, definition: &mut TokenMacro) -> Outcome<bo
 pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro) -> Outcome<Statement> {
     parser.skip_spaces();
     let mut line: Line = Line::read(parser)?;
-    let assembler: &mut Assembler = parser.assembler;
+    let assembler: &mut Assembler = parser.assembler();
     // The line has been rewritten already, if it had to be.
     (line.applies_functions, line.applies_macros) = (false, false);
     let mut arguments: Vec<Vec<Token>> = Vec::new();

@@ -144,7 +144,7 @@ impl FrontEnd for Ca65 {
     }
 
     fn allows_plain_lines(&self, assembler: &mut Assembler) -> bool {
-        let has_inline: bool = assembler.token_macros.has_inline();
+        let has_inline: bool = assembler.token_macros().has_inline();
         let State { features, lacks_instructions, skipped_depth, loops, records, .. }: &State = state(assembler);
         let changing: [Feature; 3] = [Feature::IgnoreCase, Feature::UbiquitousIdentifiers, Feature::BracketAsIndirect];
         let reads_otherwise: bool =
@@ -164,7 +164,7 @@ impl FrontEnd for Ca65 {
         let (imports_undefined, hides_symbols): (bool, bool) = (self.imports_undefined, self.hides_symbols);
         *state(assembler) = State { imports_undefined, hides_symbols, ..State::default() };
         self.features.apply(assembler);
-        let processor: Option<Processor> = self.processor.or(assembler.options.cpu.map(Processor::Chip));
+        let processor: Option<Processor> = self.processor.or(assembler.options().cpu.map(Processor::Chip));
         processor.unwrap_or(self.target.processor()).apply(assembler);
         self.target.apply(assembler)
     }

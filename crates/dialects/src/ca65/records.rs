@@ -36,7 +36,7 @@ pub(super) fn open(
     member: Option<SymbolId>,
 ) -> Outcome<Statement> {
     let name: Option<Path> = scopes::optional_name(parser)?;
-    let assembler: &mut Assembler = parser.assembler;
+    let assembler: &mut Assembler = parser.assembler();
     let depth: usize = state(assembler).records.len();
     scopes::allow_depth(assembler, depth, span)?;
     let around: Option<Value> = state(assembler).records.last().map(|record| record.next.clone());
@@ -57,7 +57,7 @@ pub(super) fn report_open(assembler: &mut Assembler) {
 
 /// A line inside a record.
 pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Outcome<Statement> {
-    let Some(Record { bracket, next, .. }) = state(parser.assembler).records.last() else { return done(parser) };
+    let Some(Record { bracket, next, .. }) = state(parser.assembler()).records.last() else { return done(parser) };
     let (bracket, next): (&'static Bracket, Value) = (bracket, next.clone());
     let mut symbol: Option<SymbolId> = None;
     if scan::at_identifier(parser, features) {
@@ -71,7 +71,7 @@ pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Outcome<Sta
         if *bracket == ENUM {
             return enumerator(parser, name, next);
         }
-        symbol = Some(statement::define(parser.assembler, name, next, Binding::Constant)?);
+        symbol = Some(statement::define(parser.assembler(), name, next, Binding::Constant)?);
     }
     if parser.at_statement_end() {
         return Ok(Statement::Nothing);
@@ -89,7 +89,7 @@ pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Outcome<Sta
         b".union" => return open(parser, &UNION, parser.span_from(start), symbol),
         b".org" => {
             let offset: i64 = constant_in(parser, 0..=LARGEST, "an offset")?;
-            set_next(parser.assembler, Value::integer(offset));
+            set_next(parser.assembler(), Value::integer(offset));
             0
         }
         b".byte" => count(parser)?,
@@ -105,7 +105,7 @@ pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Outcome<Sta
                 .into());
         }
     };
-    add(parser.assembler, symbol, size)?;
+    add(parser.assembler(), symbol, size)?;
     done(parser)
 }
 
@@ -122,11 +122,11 @@ fn set_next(assembler: &mut Assembler, next: Value) {
 fn enumerator(parser: &mut Parser<'_>, name: Path, mut value: Value) -> Outcome<Statement> {
     if parser.eat(b'=') {
         let expression: ExprId = parser.expression_to_statement_end()?;
-        value = parser.assembler.evaluate(expression);
+        value = parser.assembler().evaluate(expression);
     }
-    let next: Value = parser.assembler.binary(BinaryOperator::Add, value.clone(), Value::integer(1))?;
-    set_next(parser.assembler, next);
-    statement::define(parser.assembler, name, value, Binding::Constant)?;
+    let next: Value = parser.assembler().binary(BinaryOperator::Add, value.clone(), Value::integer(1))?;
+    set_next(parser.assembler(), next);
+    statement::define(parser.assembler(), name, value, Binding::Constant)?;
     done(parser)
 }
 
@@ -144,7 +144,7 @@ fn add(assembler: &mut Assembler, member: Option<SymbolId>, size: i64) -> Outcom
 }
 
 fn end(parser: &mut Parser<'_>) -> Outcome<Statement> {
-    let assembler: &mut Assembler = parser.assembler;
+    let assembler: &mut Assembler = parser.assembler();
     let Some(record) = state(assembler).records.pop() else { return done(parser) };
     if let Some(outer) = record.outer {
         let own: Sized = Sized::Scope(assembler.scope());

@@ -2,13 +2,14 @@
 
 use rasterline_asm::Outcome;
 use rasterline_asm::syntax::{Notation, Parser};
-use rasterline_asm::tokens::{Token, TokenKind};
+use rasterline_asm::tokens::{LOCAL_MARK, Token, TokenKind};
 use rasterline_source::{Interner, Name};
 
 use super::expression::SYNTAX;
 use super::{Feature, Features, directives, functions, macros, state};
 
-/// In generated text, encloses a string as hexadecimal digits, since ca65 has no way to write every string.
+/// Encloses a string as hexadecimal digits, since ca65 has no way to write every string. Like [`LOCAL_MARK`], it has a
+/// meaning only in generated text. That is made from tokens, and a user's backquote never becomes one.
 const HEX_QUOTE: u8 = b'`';
 
 /// Other spellings of one token.
@@ -39,7 +40,7 @@ const SYNONYMS: [(&str, &str); 22] = [
 
 #[inline]
 pub(super) fn features(parser: &mut Parser<'_>) -> Features {
-    state(parser.assembler).features
+    state(parser.assembler()).features
 }
 
 #[inline]
@@ -55,6 +56,9 @@ pub(super) fn word<'a>(parser: &mut Parser<'a>, features: Features) -> &'a [u8] 
     let start: usize = parser.position();
     parser.advance(1);
     parser.take_while(|byte| continues_word(byte, features));
+    if parser.peek() == LOCAL_MARK && parser.is_in_generated_text() {
+        parser.take_while(|byte| byte == LOCAL_MARK || byte.is_ascii_digit());
+    }
     &parser.text()[start..parser.position()]
 }
 
@@ -96,7 +100,7 @@ pub(super) fn identifier(parser: &mut Parser<'_>, what: &str) -> Outcome<Name> {
         return Err(parser.expected(what));
     }
     let word: &[u8] = word(parser, features);
-    Ok(intern(&mut parser.assembler.names, word, features))
+    Ok(intern(parser.assembler().names_mut(), word, features))
 }
 
 pub(super) fn is_register(word: &[u8]) -> bool {
@@ -128,8 +132,8 @@ pub(super) enum Quoted {
     Text(Vec<u8>),
 }
 
-pub(super) fn is_quote(byte: u8) -> bool {
-    matches!(byte, b'"' | b'\'' | HEX_QUOTE)
+pub(super) fn at_quote(parser: &Parser<'_>) -> bool {
+    matches!(parser.peek(), b'"' | b'\'') || (parser.peek() == HEX_QUOTE && parser.is_in_generated_text())
 }
 
 /// The parser stands on a quote.
@@ -185,9 +189,11 @@ fn escape(parser: &mut Parser<'_>) -> Outcome<u8> {
 
 /// Moves over blanks and the string after them.
 pub(super) fn string(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
-    let is_quoted: bool = is_quote(parser.skip_spaces());
+    parser.skip_spaces();
     let (start, features): (usize, Features) = (parser.position(), features(parser));
-    if is_quoted && let Quoted::Text(text) = quoted(parser, features)? {
+    if at_quote(parser)
+        && let Quoted::Text(text) = quoted(parser, features)?
+    {
         return Ok(text);
     }
     parser.seek(start);
@@ -222,7 +228,7 @@ pub(super) fn skip_blanks(parser: &mut Parser<'_>, features: Features) -> Outcom
             let length: Option<usize> = memchr::memmem::find(parser.rest(), b"*/");
             let Some(length) = length else {
                 let error = parser.error_from(start, "this comment is never closed");
-                return Err(parser.assembler.stop(*error));
+                return Err(parser.assembler().stop(*error));
             };
             parser.advance(length + 2);
         } else if byte == b'\\' && features.has(Feature::LineContinuations) {
@@ -251,8 +257,8 @@ pub(super) fn token(parser: &mut Parser<'_>) -> Outcome<Option<Token>> {
             let word: &[u8] = word(parser, features);
             if !is_register(word) {
                 let kind: TokenKind = if is_word { TokenKind::Word } else { TokenKind::RegionalWord };
-                let spelling: Name = intern(&mut parser.assembler.names, word, features);
-                return Ok(Some(macros::counted(parser.assembler, Token { kind, spelling, spaced })));
+                let spelling: Name = intern(parser.assembler().names_mut(), word, features);
+                return Ok(Some(macros::counted(parser.assembler(), Token { kind, spelling, spaced })));
             }
             parser.seek(start);
             fixed(parser, 1)
@@ -268,7 +274,7 @@ pub(super) fn token(parser: &mut Parser<'_>) -> Outcome<Option<Token>> {
             parser.advance(1);
             TokenKind::AnonymousLabel(label_distance(parser))
         }
-        _ if is_quote(first) => match quoted(parser, features)? {
+        _ if at_quote(parser) => match quoted(parser, features)? {
             Quoted::Character(character) => TokenKind::Character(character),
             Quoted::Text(text) => TokenKind::Text(parser.intern(&text)),
         },
@@ -300,8 +306,8 @@ pub(super) fn rest_of_line(parser: &mut Parser<'_>) -> Outcome<Vec<Token>> {
     let mut tokens: Vec<Token> = Vec::new();
     while let Some(token) = token(parser)? {
         tokens.push(token);
-        parser.assembler.allow_tokens(tokens.len())?;
+        parser.assembler().allow_tokens(tokens.len())?;
     }
-    parser.assembler.spend(tokens.len() / 2);
+    parser.assembler().spend(tokens.len() / 2);
     Ok(tokens)
 }

@@ -66,7 +66,7 @@ pub(super) fn plain_name(parser: &mut Parser<'_>) -> Outcome<Path> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let reference: Reference = Reference::lexical(scan::identifier(parser, "a name")?);
-    Ok(Path { scope: parser.assembler.scope(), reference, span: parser.span_from(start) })
+    Ok(Path { scope: parser.assembler().scope(), reference, span: parser.span_from(start) })
 }
 
 /// The scope that `name` names, if it has begun.
@@ -82,7 +82,7 @@ pub(super) fn enter(assembler: &mut Assembler, name: Option<Path>) -> Outcome {
     let free: Option<Name> = name.filter(|_| taken.is_none()).map(|name| name.reference.name);
     assembler.enter_scope(free.map_or(ScopeKind::Unnamed, ScopeKind::Named));
     let Some(Path { reference, span, .. }) = taken else { return Ok(()) };
-    Err(Diagnostic::error(format!("there is already a scope `{}`", assembler.names.text(reference.name)))
+    Err(Diagnostic::error(format!("there is already a scope `{}`", assembler.names().text(reference.name)))
         .at(span)
         .into())
 }
@@ -99,7 +99,7 @@ pub(super) fn allow_depth(assembler: &mut Assembler, depth: usize, span: Span) -
 /// After `.proc` or `.scope`, which is written at `span`.
 pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Outcome<Statement> {
     let name: Outcome<Option<Path>> = optional_name(parser);
-    let assembler: &mut Assembler = parser.assembler;
+    let assembler: &mut Assembler = parser.assembler();
     let depth: usize = state(assembler).scopes.open.len();
     allow_depth(assembler, depth, span)?;
     let open: Open =
@@ -119,7 +119,7 @@ pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Spa
 }
 
 pub(super) fn close(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Outcome<Statement> {
-    let assembler: &mut Assembler = parser.assembler;
+    let assembler: &mut Assembler = parser.assembler();
     let Some(open) = state(assembler).scopes.open.pop_if(|open| open.bracket == bracket) else {
         let error: Diagnostic = Diagnostic::error(format!("this `{}` has no `{}`", bracket.close, bracket.open));
         return Err(Box::new(match state(assembler).scopes.open.last() {
@@ -129,7 +129,7 @@ pub(super) fn close(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Sp
     };
     measure(assembler, Sized::Scope(assembler.scope()), open.start);
     // Cheap labels end with their scope, so those that follow need an owner of their own.
-    let reference: Reference = Reference::lexical(assembler.names.intern(b"`end"));
+    let reference: Reference = Reference::lexical(assembler.names_mut().intern(b"`end"));
     statement::define(
         assembler,
         Path { scope: assembler.scope(), reference, span },
@@ -150,7 +150,7 @@ pub(super) fn report_open(assembler: &mut Assembler) {
 pub(super) fn size_of(parser: &mut Parser<'_>) -> Outcome<i64> {
     let features: Features = scan::features(parser);
     let name: Path = path(parser, features)?;
-    let assembler: &mut Assembler = parser.assembler;
+    let assembler: &mut Assembler = parser.assembler();
     let symbol: Option<SymbolId> =
         assembler.mentioned(name.reference, name.scope).filter(|&id| assembler.has_definition(id));
     let size: Option<i64> = match named_scope(assembler, name) {
@@ -159,7 +159,7 @@ pub(super) fn size_of(parser: &mut Parser<'_>) -> Outcome<i64> {
     };
     size.ok_or_else(|| {
         let error: Diagnostic =
-            Diagnostic::error(format!("the size of `{}` is not known", assembler.sources.snippet(name.span)));
+            Diagnostic::error(format!("the size of `{}` is not known", assembler.sources().snippet(name.span)));
         error.at(name.span).note("it must be a structure, a scope or a label that ends above this line").into()
     })
 }

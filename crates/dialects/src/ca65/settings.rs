@@ -89,9 +89,12 @@ impl Features {
 
     pub(super) fn apply(self, assembler: &mut Assembler) {
         state(assembler).features = self;
-        assembler.rules.immediate = if self.has(Feature::ForceRange) { Accepts::Anything } else { Accepts::Unsigned };
-        assembler.rules.short_text_is_character =
-            self.has(Feature::LooseCharTerm) || self.has(Feature::LooseStringTerm);
+        assembler.set_immediate_range(if self.has(Feature::ForceRange) {
+            Accepts::Anything
+        } else {
+            Accepts::Unsigned
+        });
+        assembler.take_short_text_as_character(self.has(Feature::LooseCharTerm) || self.has(Feature::LooseStringTerm));
     }
 }
 
@@ -120,13 +123,13 @@ impl Processor {
     }
 
     pub(super) fn current(assembler: &mut Assembler) -> Processor {
-        if state(assembler).lacks_instructions { Processor::None } else { Processor::Chip(assembler.cpu) }
+        if state(assembler).lacks_instructions { Processor::None } else { Processor::Chip(assembler.cpu()) }
     }
 
     pub(super) fn apply(self, assembler: &mut Assembler) {
         state(assembler).lacks_instructions = self == Processor::None;
         if let Processor::Chip(cpu) = self {
-            assembler.cpu = cpu;
+            assembler.set_cpu(cpu);
         }
     }
 
@@ -216,7 +219,7 @@ impl Target {
     }
 
     pub(super) fn apply(self, assembler: &mut Assembler) -> Outcome {
-        assembler.encoding = self.characters.map_or(Encoding::UNCHANGED, Encoding::from_fn);
+        assembler.replace_encoding(self.characters.map_or(Encoding::UNCHANGED, Encoding::from_fn));
         let mut names = self.symbols.iter().map(|symbol| format!("__{symbol}__"));
         names.try_for_each(|name| assembler.predefine(name.as_bytes(), Value::integer(1)))
     }

@@ -1,7 +1,7 @@
 //! Passing over a false branch, or a loop that runs no times.
 
-use rasterline_asm::Bracket;
 use rasterline_asm::syntax::Parser;
+use rasterline_asm::{Assembler, Bracket};
 
 use super::conditions::IF;
 use super::expression::SYNTAX;
@@ -29,15 +29,15 @@ fn role(word: &[u8], bracket: &'static Bracket) -> Option<Role> {
 
 pub(super) fn skip_block(parser: &mut Parser<'_>, bracket: &'static Bracket) -> bool {
     let Err(depth) = skip(parser, bracket, 0, false) else { return true };
-    let is_in_macro: bool = parser.assembler.sources.file(parser.assembler.current_file()).origin().is_some();
-    state(parser.assembler).skipped_depth = (is_in_macro && *bracket == IF).then_some(depth);
-    state(parser.assembler).skipped_depth.is_some()
+    let is_in_macro: bool = parser.is_in_generated_text();
+    state(parser.assembler()).skipped_depth = (is_in_macro && *bracket == IF).then_some(depth);
+    state(parser.assembler()).skipped_depth.is_some()
 }
 
 /// Goes on with a false branch that a macro left open, and says whether it ends in this text.
 pub(super) fn resume(parser: &mut Parser<'_>, depth: usize) -> bool {
     let still_open: Option<usize> = skip(parser, &IF, depth, true).err();
-    state(parser.assembler).skipped_depth = still_open;
+    state(parser.assembler()).skipped_depth = still_open;
     still_open.is_none()
 }
 
@@ -49,7 +49,7 @@ fn skip(
     mut starts_line: bool,
 ) -> Result<(), usize> {
     let features: Features = scan::features(parser);
-    let has_inline: bool = parser.assembler.token_macros.has_inline();
+    let has_inline: bool = parser.assembler().token_macros().has_inline();
     while !parser.at_end_of_file() {
         let (byte, start): (u8, usize) = (parser.skip_spaces(), parser.position());
         let mut found: Option<Role> = None;
@@ -63,11 +63,12 @@ fn skip(
             }
             _ if byte == b'.' || SYNTAX.word_start.contains(byte) => {
                 let mut word: &[u8] = scan::word(parser, features);
+                let assembler: &Assembler = parser.assembler();
                 if starts_line
                     && has_inline
-                    && let Some(alias) = expand::inline_named(parser, word, features)
+                    && let Some(alias) = expand::inline_named(assembler, word, features)
                 {
-                    word = scan::keyword_of(alias.body.first().copied(), &parser.assembler.names);
+                    word = scan::keyword_of(alias.body.first().copied(), assembler.names());
                 }
                 found = word.starts_with(b".").then(|| role(word, bracket)).flatten();
             }

@@ -17,7 +17,7 @@ use super::{
 
 #[inline]
 pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
-    let &mut State { features, skipped_depth, .. }: &mut State = state(parser.assembler);
+    let &mut State { features, skipped_depth, .. }: &mut State = state(parser.assembler());
     if skipped_depth.is_some_and(|depth| !skip::resume(parser, depth)) {
         return Ok(Statement::Nothing);
     }
@@ -31,16 +31,16 @@ pub(super) fn from_tokens(parser: &mut Parser<'_>) -> Outcome<Statement> {
         return conditions::else_if(parser);
     }
     let mut line: Line = Line::read(parser)?;
-    let first: Option<Token> = line.next(parser.assembler)?;
-    let keyword: Vec<u8> = scan::keyword_of(first, &parser.assembler.names).to_vec();
+    let first: Option<Token> = line.next(parser.assembler())?;
+    let keyword: Vec<u8> = scan::keyword_of(first, parser.names()).to_vec();
     match keyword.as_slice() {
-        b".define" => return macros::define_inline(parser.assembler, line),
-        b".undefine" => return macros::remove(parser.assembler, line, true),
-        b".delmacro" => return macros::remove(parser.assembler, line, false),
+        b".define" => return macros::define_inline(parser.assembler(), line),
+        b".undefine" => return macros::remove(parser.assembler(), line, true),
+        b".delmacro" => return macros::remove(parser.assembler(), line, false),
         b".macro" => return macros::define(parser, line),
         _ => {}
     }
-    let rest: Vec<Token> = match line.rest(parser.assembler) {
+    let rest: Vec<Token> = match line.rest(parser.assembler()) {
         Ok(rest) => rest,
         Err(error) if keyword.starts_with(b".if") => return conditions::open(parser, Err(error)),
         Err(error) if keyword == b".repeat" => return macros::open_loop(parser, Err(error)),
@@ -52,12 +52,13 @@ pub(super) fn from_tokens(parser: &mut Parser<'_>) -> Outcome<Statement> {
         parser.seek(start);
         return from_text(parser);
     }
-    line.parse(parser.assembler, &[&[Token { spaced: is_indented, ..first }], rest.as_slice()].concat(), from_text)
+    line.parse(parser.assembler(), &[&[Token { spaced: is_indented, ..first }], rest.as_slice()].concat(), from_text)
 }
 
 #[inline]
 fn from_text(parser: &mut Parser<'_>) -> Outcome<Statement> {
-    let (features, in_record): (Features, bool) = (scan::features(parser), !state(parser.assembler).records.is_empty());
+    let (features, in_record): (Features, bool) =
+        (scan::features(parser), !state(parser.assembler()).records.is_empty());
     if in_record {
         return records::member(parser, features);
     }
@@ -70,7 +71,8 @@ fn from_text(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let start: usize = parser.position();
     parser.advance(1);
     let reference: Reference = unnamed_label(parser, Lookup::Backward(1));
-    label(parser, Path { scope: parser.assembler.scope(), reference, span: parser.span_from(start) }, features)
+    let target = Path { scope: parser.assembler().scope(), reference, span: parser.span_from(start) };
+    label(parser, target, features)
 }
 
 /// An instruction, a macro call or a directive, if one starts here.
@@ -87,7 +89,7 @@ fn command(parser: &mut Parser<'_>, features: Features) -> Outcome<Option<Statem
         };
     }
     let word: &[u8] = scan::word(parser, features);
-    let mnemonic: Option<Mnemonic> = mnemonic(parser.assembler, word);
+    let mnemonic: Option<Mnemonic> = mnemonic(parser.assembler(), word);
     let is_reserved: bool = mnemonic.is_some() && !features.has(Feature::UbiquitousIdentifiers);
     if !is_reserved && let Some(definition) = called_macro(parser, word, features) {
         return macros::call(parser, &definition).map(Some);
@@ -107,8 +109,8 @@ fn command(parser: &mut Parser<'_>, features: Features) -> Outcome<Option<Statem
 
 #[inline]
 pub(super) fn called_macro(parser: &mut Parser<'_>, word: &[u8], features: Features) -> Option<Rc<TokenMacro>> {
-    let name: Name = scan::intern(&mut parser.assembler.names, word, features);
-    parser.assembler.token_macros.get(name).filter(|definition| !definition.is_inline).cloned()
+    let name: Name = scan::intern(parser.assembler().names_mut(), word, features);
+    parser.assembler().token_macros().get(name).filter(|definition| !definition.is_inline).cloned()
 }
 
 /// After a word: whether it is being given a value.
@@ -129,11 +131,11 @@ pub(super) fn mnemonic(assembler: &mut Assembler, word: &[u8]) -> Option<Mnemoni
         Some(Mnemonic::Sbx | Mnemonic::Lxa) => return None,
         Some(mnemonic) => mnemonic,
         None if word.eq_ignore_ascii_case(b"axs") => Mnemonic::Sbx,
-        None if word.eq_ignore_ascii_case(b"ina") && assembler.cpu.is_cmos() => Mnemonic::Inc,
-        None if word.eq_ignore_ascii_case(b"dea") && assembler.cpu.is_cmos() => Mnemonic::Dec,
+        None if word.eq_ignore_ascii_case(b"ina") && assembler.cpu().is_cmos() => Mnemonic::Inc,
+        None if word.eq_ignore_ascii_case(b"dea") && assembler.cpu().is_cmos() => Mnemonic::Dec,
         None => return None,
     };
-    (assembler.cpu.has(mnemonic) && !state(assembler).lacks_instructions).then_some(mnemonic)
+    (assembler.cpu().has(mnemonic) && !state(assembler).lacks_instructions).then_some(mnemonic)
 }
 
 #[inline]
@@ -178,7 +180,7 @@ fn instruction(parser: &mut Parser<'_>, word: &[u8], mnemonic: Mnemonic, feature
 fn bracketed(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
     let start: usize = parser.position();
     let instruction: Instruction = parser.instruction(mnemonic)?;
-    let is_branch: bool = parser.assembler.cpu.encode(mnemonic, Mode::Relative).is_some();
+    let is_branch: bool = parser.cpu().encode(mnemonic, Mode::Relative).is_some();
     if matches!(instruction.shape, Shape::Plain | Shape::IndexedX | Shape::IndexedY) && !is_branch {
         let error: Box<Diagnostic> =
             parser.error_from(start, "indirect operands are `(address)`, `(zp,x)` and `(zp),y`");
@@ -191,9 +193,9 @@ fn bracketed(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> 
 fn bit_branch(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
     let (start, address): (usize, ExprId) = (parser.position(), parser.expression()?);
     parser.expect(b',')?;
-    state(parser.assembler).here_offset = 2;
+    state(parser.assembler()).here_offset = 2;
     let target: Outcome<ExprId> = parser.expression();
-    state(parser.assembler).here_offset = 0;
+    state(parser.assembler()).here_offset = 0;
     let both: ExprList = parser.list(&[address, target?]);
     let operand: Option<ExprId> = Some(parser.node(Expr::List(both), start)?);
     parser
@@ -230,7 +232,7 @@ fn definition(parser: &mut Parser<'_>, features: Features) -> Outcome<Statement>
             return unknown_word(parser, features);
         }
     };
-    define(parser.assembler, target, value, binding)?;
+    define(parser.assembler(), target, value, binding)?;
     done(parser)
 }
 
@@ -243,10 +245,12 @@ fn assigned(parser: &mut Parser<'_>, length: usize) -> Outcome<Value> {
 /// The value of the rest of the statement, which may wait for later symbols or for the linker.
 fn number(parser: &mut Parser<'_>) -> Outcome<Value> {
     let expression: ExprId = parser.expression_to_statement_end()?;
-    match parser.assembler.evaluate(expression) {
-        text @ Value::Text(_) => parser.assembler.to_integer(&text).map(Value::integer).map_err(|error| {
-            error.at(parser.assembler.span_of(expression)).help("a string gets a name with `.define`").into()
-        }),
+    match parser.assembler().evaluate(expression) {
+        text @ Value::Text(_) => {
+            parser.assembler().to_integer(&text).map(Value::integer).map_err(|error| {
+                error.at(parser.span_of(expression)).help("a string gets a name with `.define`").into()
+            })
+        }
         value => Ok(value),
     }
 }
@@ -271,9 +275,10 @@ pub(super) fn define(assembler: &mut Assembler, target: Path, value: Value, bind
 /// Defines a label, and goes on with what follows it on its line.
 #[inline]
 fn label(parser: &mut Parser<'_>, target: Path, features: Features) -> Outcome<Statement> {
-    let here: Value = parser.assembler.here();
-    let symbol: Option<SymbolId> =
-        define(parser.assembler, target, here, Binding::Label).map_err(|error| parser.assembler.report(*error)).ok();
+    let here: Value = parser.assembler().here();
+    let symbol: Option<SymbolId> = define(parser.assembler(), target, here, Binding::Label)
+        .map_err(|error| parser.assembler().report(*error))
+        .ok();
     if parser.at_statement_end() {
         return Ok(Statement::Nothing);
     }
@@ -296,7 +301,7 @@ fn unknown_word(parser: &mut Parser<'_>, features: Features) -> Outcome<Statemen
     let elsewhere = |mnemonic: Mnemonic| {
         let choices: [(Cpu, &str); 3] =
             [(Cpu::Nmos6510, "6502X"), (Cpu::Cmos65c02, "65SC02"), (Cpu::Wdc65c02, "65C02")];
-        choices.into_iter().find(|&(cpu, _)| cpu.has(mnemonic) && !parser.assembler.cpu.has(mnemonic))
+        choices.into_iter().find(|&(cpu, _)| cpu.has(mnemonic) && !parser.cpu().has(mnemonic))
     };
     Err(Box::new(if let Some((_, name)) = Mnemonic::from_name(word).and_then(elsewhere) {
         error.help(format!("it is an instruction after `.setcpu \"{name}\"`"))
@@ -304,13 +309,13 @@ fn unknown_word(parser: &mut Parser<'_>, features: Features) -> Outcome<Statemen
         error.help("a line has one label at most, and no assignment after it")
     } else if in_first_column {
         error.help("a label needs a colon, unless there is `.feature labels_without_colons`")
-    } else if parser.assembler.wants_more_errors() {
-        let assembler: &Assembler = parser.assembler;
+    } else if parser.assembler().wants_more_errors() {
+        let assembler: &Assembler = parser.assembler();
         let mut known: Vec<String> =
-            assembler.token_macros.names().map(|name| assembler.names.text(name).into_owned()).collect();
+            assembler.token_macros().names().map(|name| assembler.names().text(name).into_owned()).collect();
         known.sort();
-        known.extend(Mnemonic::ALL.iter().filter(|&&mnemonic| assembler.cpu.has(mnemonic)).map(Mnemonic::to_string));
-        parser.assembler.spend(4 * known.len());
+        known.extend(Mnemonic::ALL.iter().filter(|&&mnemonic| assembler.cpu().has(mnemonic)).map(Mnemonic::to_string));
+        parser.assembler().spend(4 * known.len());
         error.suggest(closest(&written, known))
     } else {
         error

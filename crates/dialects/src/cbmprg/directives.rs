@@ -5,13 +5,14 @@ use std::rc::Rc;
 
 use rasterline_asm::directives::{self, Data};
 use rasterline_asm::syntax::{Computed, Directive, ExprId};
-use rasterline_asm::{Assembler, Binding, Macro, Outcome, Reference, Signature, Value};
+use rasterline_asm::{Assembler, Macro, Outcome, Signature, Value};
 use rasterline_isa::{Cpu, Mnemonic};
 use rasterline_object::{Field, NamedOutput, OutputFormat};
 use rasterline_source::{Name, Site, Span};
 
 use super::expression::PARAMETER_MARKS;
-use super::{Modes, keywords, state};
+use super::keywords;
+use super::state::{Modes, state};
 
 pub(super) struct CallMacro {
     pub(super) name: Name,
@@ -27,23 +28,8 @@ fn other_words() -> Vec<&'static str> {
 impl Directive for CallMacro {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
         let definition: Rc<Macro> = assembler.find_macro(self.name, Signature::default(), self.span, other_words)?;
-        let mut text: Vec<u8> = assembler.substitute_text(definition.body, PARAMETER_MARKS, &self.arguments)?;
-        // The same text is parsed only once, but in another mode it means something else.
-        let modes: Modes = state(assembler).modes;
-        if modes != Modes::default() {
-            text.extend(format!(" ; {modes:?}").bytes());
-        }
+        let text: Vec<u8> = assembler.substitute_text(definition.body, PARAMETER_MARKS, &self.arguments)?;
         assembler.enter_generated(definition.body, text, true)
-    }
-}
-
-/// A label that leaves the local labels of the macro call or loop around it in sight.
-pub(super) struct LabelInMacro(pub(super) Reference);
-
-impl Directive for LabelInMacro {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
-        let here: Value = assembler.here();
-        assembler.define(self.0, here, Binding::Label, assembler.site().span).map(drop)
     }
 }
 
@@ -90,7 +76,9 @@ pub(super) struct SetMode {
 
 impl Directive for SetMode {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
-        *(self.mode)(&mut state(assembler).modes) = self.is_on;
+        let mut modes = Modes::of(assembler.reading_mode());
+        *(self.mode)(&mut modes) = self.is_on;
+        assembler.set_reading_mode(modes.packed());
         Ok(())
     }
 }
@@ -121,10 +109,10 @@ pub(super) struct GenerateTo(pub(super) String);
 
 impl Directive for GenerateTo {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
-        let folder: &Path = assembler.sources.file(assembler.current_file()).path().parent().unwrap_or(Path::new(""));
+        let folder: &Path = assembler.sources().file(assembler.current_file()).path().parent().unwrap_or(Path::new(""));
         let path: String = folder.join(&self.0).to_string_lossy().into_owned();
         let site: Option<Site> = Some(assembler.site());
-        assembler.object_mut().output = Some(NamedOutput { path, format: OutputFormat::Prg, site });
+        assembler.name_output(NamedOutput { path, format: OutputFormat::Prg, site });
         Ok(())
     }
 }

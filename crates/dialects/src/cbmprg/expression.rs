@@ -6,7 +6,8 @@ use rasterline_object::BinaryOperator::{self as Binary};
 use rasterline_object::UnaryOperator::{self as Unary};
 use rasterline_source::{Diagnostic, Span};
 
-use super::{names, state, text};
+use super::state::Modes;
+use super::{names, text};
 
 const TIGHTEST: u8 = 8;
 
@@ -55,7 +56,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
 /// The symbol that `word` names.
 pub(super) fn reference(parser: &mut Parser<'_>, word: &[u8]) -> Reference {
     let lookup: Lookup = if word.starts_with(b"@") { Lookup::Regional } else { Lookup::Lexical };
-    Reference { name: names::symbol(parser.assembler, word), lookup }
+    Reference { name: names::symbol(parser, word), lookup }
 }
 
 /// `@13`, which is a number unless there is a label of that name.
@@ -90,7 +91,7 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
         }
         sign @ (b'<' | b'>') => {
             parser.advance(1);
-            let floor: u8 = if state(parser.assembler).modes.calculates_first { 0 } else { TIGHTEST };
+            let floor: u8 = if Modes::of(parser.reading_mode()).calculates_first { 0 } else { TIGHTEST };
             let operand: ExprId = parser.expression_above(floor)?;
             parser.node(Expr::Unary(if sign == b'<' { Unary::LowByte } else { Unary::HighByte }, operand), start)
         }

@@ -10,8 +10,10 @@ use rasterline_source::{Diagnostic, Lint, Span};
 use roxmltree::{Document, Node};
 use rustc_hash::FxHashMap;
 
+use super::keywords;
+use super::state::state;
 use super::xml::{self, Reading};
-use super::{Font, keywords, state};
+use crate::Font;
 use crate::parsing::optional;
 
 const SPRITE_ROWS: usize = 21;
@@ -22,12 +24,12 @@ const CHARACTER_ROM_NAMES: [&str; 3] = ["chargen", "chargen-901225-01.bin", "cha
 type Glyph = [u8; 8];
 type Reader = fn(&[u8]) -> Reading<Graphics>;
 
-struct Screen {
+pub(super) struct Screen {
     characters: Vec<u8>,
     colours: Vec<u8>,
 }
 
-enum Graphics {
+pub(super) enum Graphics {
     Sprites(Vec<Vec<u8>>),
     /// Only the characters that have been drawn are in the file.
     Characters {
@@ -36,10 +38,6 @@ enum Graphics {
     },
     Screens(Vec<Screen>),
 }
-
-/// Files by the place of the statement that names them, so that each is read once however many passes there are.
-#[derive(Default)]
-pub(super) struct Cache(FxHashMap<Span, Rc<Graphics>>);
 
 fn sprites(bytes: &[u8]) -> Reading<Graphics> {
     let document: Document<'_> = xml::parse(bytes, "sprites")?;
@@ -134,13 +132,13 @@ pub(super) fn include_binary(parser: &mut Parser<'_>) -> Outcome<Statement> {
 impl IncludeGraphics {
     fn load(&self, assembler: &mut Assembler) -> Outcome<Rc<Graphics>> {
         let bytes: Rc<Vec<u8>> = assembler.load_binary(self.name.as_bytes(), self.span)?;
-        if let Some(graphics) = state(assembler).graphics.0.get(&self.span) {
+        if let Some(graphics) = state(assembler).graphics.get(&self.span) {
             return Ok(Rc::clone(graphics));
         }
         assembler.spend(bytes.len() / 4);
         let unreadable = |fault: String| Diagnostic::error(format!("`{}` {fault}", self.name)).at(self.span);
         let graphics: Rc<Graphics> = Rc::new((self.read)(&bytes).map_err(unreadable)?);
-        state(assembler).graphics.0.insert(self.span, Rc::clone(&graphics));
+        state(assembler).graphics.insert(self.span, Rc::clone(&graphics));
         Ok(graphics)
     }
 

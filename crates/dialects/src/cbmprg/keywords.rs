@@ -11,6 +11,7 @@ use rasterline_object::Field;
 use rasterline_source::{Name, Span};
 
 use super::directives::{CountedText, GenerateTo, IsTarget, Origin, Relocate, SetMode, SetTarget};
+use super::state::Modes;
 use super::{expression, graphics, names, statement, text};
 use crate::parsing::{alone, block, optional, simple};
 
@@ -194,11 +195,7 @@ fn floats(parser: &mut Parser<'_>) -> Outcome<Statement> {
     fixed_bytes(parser, bytes, start)
 }
 
-fn switch(
-    parser: &mut Parser<'_>,
-    [on, off]: [&str; 2],
-    mode: fn(&mut super::Modes) -> &mut bool,
-) -> Outcome<Statement> {
+fn switch(parser: &mut Parser<'_>, [on, off]: [&str; 2], mode: fn(&mut Modes) -> &mut bool) -> Outcome<Statement> {
     let is_on: bool = parser.eat_word(on);
     if !is_on && !parser.eat_word(off) {
         return Err(parser.expected(&format!("`{on}` or `{off}`")));
@@ -238,7 +235,7 @@ fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
     parser.skip_spaces();
     let name: Name = match statement::word(parser) {
         [] => return Err(parser.expected("a macro's name")),
-        word => names::macro_name(parser.assembler, word),
+        word => names::macro_name(parser, word),
     };
     Ok(DefineMacro { bracket: &MACRO, name, signature: Signature::default(), parameters: Rc::from([]) })
 }
@@ -247,13 +244,13 @@ fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
 fn repeat(parser: &mut Parser<'_>) -> Outcome<For> {
     let start: usize = parser.position();
     let list: ExprList = parser.expression_list()?;
-    let mut operands: Vec<ExprId> = (0..list.len()).map(|index| parser.assembler.item(list, index)).collect();
+    let mut operands: Vec<ExprId> = parser.items(list).to_vec();
     let (mut counter, mut span): (Reference, Span) =
         (Reference::lexical(parser.intern(b"repeat counter")), parser.span_from(start));
     if let [_, _, .., last] = operands[..]
-        && let Expr::Symbol(named) = parser.assembler.expr(last)
+        && let Expr::Symbol(named) = parser.expr(last)
     {
-        (counter, span) = (named, parser.assembler.span_of(last));
+        (counter, span) = (named, parser.span_of(last));
         operands.pop();
     }
     let (first, last, step): (ExprId, ExprId, Option<ExprId>) = match operands[..] {

@@ -8,59 +8,24 @@ mod graphics;
 mod keywords;
 mod names;
 mod project;
+mod state;
 mod statement;
 mod text;
 mod xml;
 
-use std::rc::Rc;
-
 use rasterline_asm::syntax::{Parser, Statement, Syntax};
 use rasterline_asm::{Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, Outcome, Rules};
-use rasterline_object::{Address, Object, Overlap};
-use rasterline_source::Name;
-use rustc_hash::FxHashSet;
+use rasterline_object::{BASIC_START, Object, Overlap};
 
 use crate::Font;
 
 pub use declaration::DIALECT;
-
-const BASIC_START: Address = 0x0801;
+use state::{Modes, Notes, State, state};
 
 struct CbmPrg {
     /// A character file leaves out what is the same as in Commodore's ROM. Without a copy of that ROM these glyphs are
     /// used, or else blanks.
     stand_in_font: Option<fn() -> Font>,
-}
-
-/// What lasts through all passes.
-#[derive(Default)]
-struct State {
-    names: names::Names,
-    project: Option<project::Project>,
-    stand_in_font: Option<fn() -> Font>,
-    graphics: graphics::Cache,
-    /// The settings of the project that a lone source belongs to.
-    surroundings: Option<Rc<project::Settings>>,
-    /// Constants that were defined with a `#`, which they bring along to an instruction.
-    immediates: FxHashSet<Name>,
-    /// One of them was used above its definition, so statements have been read wrongly.
-    has_late_immediate: bool,
-    modes: Modes,
-    /// The machine, as `ifdef TGT_…` names it.
-    target: String,
-}
-
-/// Settings that change how the text after them is read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Modes {
-    /// `Operator Calc`: `<` and `>` take the whole expression.
-    calculates_first: bool,
-    /// `zpopt off`
-    avoids_zero_page: bool,
-}
-
-fn state(assembler: &mut Assembler) -> &mut State {
-    assembler.dialect_state()
 }
 
 impl FrontEnd for CbmPrg {
@@ -70,6 +35,7 @@ impl FrontEnd for CbmPrg {
             overlap: Overlap::Warn,
             short_text_is_character: false,
             macros_may_follow_use: true,
+            regions_begin_in_scopes: false,
             ..Rules::PLAIN
         }
     }
@@ -87,14 +53,15 @@ impl FrontEnd for CbmPrg {
     }
 
     fn begin_pass(&self, assembler: &mut Assembler) -> Outcome {
-        for (name, _) in assembler.options.definitions.clone() {
-            names::symbol(assembler, name.as_bytes());
+        for (name, _) in assembler.options().definitions.clone() {
+            names::predefined(assembler, name.as_bytes());
         }
         let state: &mut State = state(assembler);
-        (state.modes, state.target, state.stand_in_font) = (Modes::default(), "C64".to_owned(), self.stand_in_font);
-        if std::mem::take(&mut state.has_late_immediate) {
-            assembler.forget_statements();
-        }
+        (state.target, state.stand_in_font) = ("C64".to_owned(), self.stand_in_font);
+        // Text that used an immediate constant above its definition was misread, so it must all be read again.
+        let generation: u8 = Modes::of(assembler.reading_mode()).generation
+            + u8::from(std::mem::take(&mut assembler.parser_notes::<Notes>().has_late_immediate));
+        assembler.set_reading_mode(Modes { generation, ..Modes::default() }.packed());
         project::adopt_surroundings(assembler)
     }
 

@@ -1,43 +1,39 @@
 //! Names, in which letter case makes no difference.
 
 use rasterline_asm::Assembler;
+use rasterline_asm::syntax::Parser;
 use rasterline_object::Symbol;
 use rasterline_source::Name;
 use rustc_hash::FxHashMap;
 
-use super::state;
+use super::state::{Notes, notes};
 
-/// From a name in lower case to the way in which it was first written. That one stands for all, so that messages show
-/// what the source has.
-#[derive(Default)]
-pub(super) struct Names {
-    symbols: FxHashMap<Name, Name>,
-    macros: FxHashMap<Name, Name>,
+/// The name as it is written, and in lower case.
+#[inline]
+fn written_and_folded(word: &[u8], mut intern: impl FnMut(&[u8]) -> Name) -> (Name, Name) {
+    let written: Name = intern(word);
+    (written, if word.iter().any(u8::is_ascii_uppercase) { intern(&word.to_ascii_lowercase()) } else { written })
 }
 
-fn first_spelling(assembler: &mut Assembler, word: &[u8], table: fn(&mut Names) -> &mut FxHashMap<Name, Name>) -> Name {
-    let written: Name = assembler.names.intern(word);
-    let folded: Name = match word.iter().any(u8::is_ascii_uppercase) {
-        true => assembler.names.intern(&word.to_ascii_lowercase()),
-        false => written,
-    };
-    *table(&mut state(assembler).names).entry(folded).or_insert(written)
+pub(super) fn symbol(parser: &mut Parser<'_>, word: &[u8]) -> Name {
+    let (written, folded): (Name, Name) = written_and_folded(word, |word| parser.intern(word));
+    *notes(parser).symbols.entry(folded).or_insert(written)
 }
 
-pub(super) fn symbol(assembler: &mut Assembler, word: &[u8]) -> Name {
-    first_spelling(assembler, word, |names| &mut names.symbols)
+pub(super) fn macro_name(parser: &mut Parser<'_>, word: &[u8]) -> Name {
+    let (written, folded): (Name, Name) = written_and_folded(word, |word| parser.intern(word));
+    *notes(parser).macros.entry(folded).or_insert(written)
+}
+
+/// Makes the spelling of a symbol that is defined from outside the source the first.
+pub(super) fn predefined(assembler: &mut Assembler, word: &[u8]) {
+    let (written, folded): (Name, Name) = written_and_folded(word, |word| assembler.names_mut().intern(word));
+    assembler.parser_notes::<Notes>().symbols.entry(folded).or_insert(written);
 }
 
 /// Whether the text so far has named this symbol.
-pub(super) fn is_mentioned(assembler: &mut Assembler, word: &[u8]) -> bool {
-    assembler
-        .names
-        .find(&word.to_ascii_lowercase())
-        .is_some_and(|folded| state(assembler).names.symbols.contains_key(&folded))
-}
-
-pub(super) fn macro_name(assembler: &mut Assembler, word: &[u8]) -> Name {
-    first_spelling(assembler, word, |names| &mut names.macros)
+pub(super) fn is_mentioned(parser: &mut Parser<'_>, word: &[u8]) -> bool {
+    parser.names().find(&word.to_ascii_lowercase()).is_some_and(|folded| notes(parser).symbols.contains_key(&folded))
 }
 
 /// Gives each symbol the spelling of its definition, which is the one that a test or a label file should have.
@@ -45,7 +41,7 @@ pub(super) fn respell(assembler: &Assembler, symbols: &mut [Symbol]) {
     let mut owners: FxHashMap<String, String> = FxHashMap::default();
     for symbol in symbols.iter_mut() {
         let Some(site) = symbol.site else { continue };
-        let written: String = assembler.sources.snippet(site.span).trim_end_matches(':').to_owned();
+        let written: String = assembler.sources().snippet(site.span).trim_end_matches(':').to_owned();
         let own: usize = symbol.name.len().saturating_sub(written.len());
         if symbol.name.get(own..).is_some_and(|name| name != written && name.eq_ignore_ascii_case(&written)) {
             let respelled: String = symbol.name[..own].to_owned() + &written;

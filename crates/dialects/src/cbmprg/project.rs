@@ -6,20 +6,18 @@ use std::rc::Rc;
 
 use rasterline_asm::directives::Include;
 use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
-use rasterline_asm::{Assembler, DefaultOrigin, Outcome, Value};
-use rasterline_object::Address;
+use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_object::{Address, BASIC_START};
 use rasterline_source::{Diagnostic, SourceFile};
 use roxmltree::{Document, Node};
 use rustc_hash::FxHashSet;
 
 use super::directives::GenerateTo;
+use super::state::{notes, state};
 use super::xml::{self, Reading};
-use super::{BASIC_START, state};
 
 /// The files to assemble, each with the place of its element.
-pub(super) struct Project {
-    build_list: Vec<(Range<usize>, String)>,
-}
+type BuildList = Vec<(Range<usize>, String)>;
 
 pub(super) struct Settings {
     target: Option<String>,
@@ -33,8 +31,8 @@ impl Directive for Settings {
         if let Some(target) = &self.target {
             state(assembler).target.clone_from(target);
         }
-        assembler.rules.default_origin = DefaultOrigin::Fixed(self.start);
-        assembler.object_mut().gap_fill = self.padding;
+        assembler.set_default_origin(self.start);
+        assembler.set_gap_fill(self.padding);
         self.executable.as_ref().map_or(Ok(()), |executable| executable.run(assembler))
     }
 }
@@ -53,7 +51,7 @@ fn target(document: &Document<'_>) -> Option<String> {
     }
 }
 
-fn read(text: &[u8]) -> Reading<(Project, Settings)> {
+fn read(text: &[u8]) -> Reading<(BuildList, Settings)> {
     let document: Document<'_> = xml::parse(text, "Project")?;
     let root: Node<'_, '_> = document.root_element();
     for (setting, what) in [("CrtBuildingCartridge", "builds a cartridge"), ("BatchMode", "builds in batch mode")] {
@@ -74,7 +72,7 @@ fn read(text: &[u8]) -> Reading<(Project, Settings)> {
         return Err("has no source in its build list".to_owned());
     }
     let executable: Option<GenerateTo> = xml::field(root, "Executable").map(|name| GenerateTo(name.to_owned()));
-    Ok((Project { build_list }, Settings { executable, ..settings(&document)? }))
+    Ok((build_list, Settings { executable, ..settings(&document)? }))
 }
 
 fn settings(document: &Document<'_>) -> Reading<Settings> {
@@ -88,7 +86,7 @@ fn settings(document: &Document<'_>) -> Reading<Settings> {
 
 /// The settings of the project beside the source, if exactly one lists it.
 fn surroundings(assembler: &mut Assembler) -> Option<Settings> {
-    let source: &SourceFile = assembler.sources.file(assembler.current_file());
+    let source: &SourceFile = assembler.sources().file(assembler.current_file());
     let own: PathBuf = source.path().file_name().filter(|_| !is_project(source.text()))?.into();
     let mut names: Vec<std::ffi::OsString> = assembler.neighbouring_files();
     names.retain(|name| Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cbmprj")));
@@ -119,16 +117,15 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
     if start == 0 {
         parser.skip_line();
         let fault = |fault: String| Diagnostic::error(format!("this project {fault}")).at(parser.span_from(start));
-        let (project, settings): (Project, Settings) = match read(parser.text()).map_err(fault) {
+        let (build_list, settings): (BuildList, Settings) = match read(parser.text()).map_err(fault) {
             Ok(both) => both,
-            Err(error) => return Err(parser.assembler.stop(error)),
+            Err(error) => return Err(parser.assembler().stop(error)),
         };
-        parser.seek(parser.position().min(project.build_list[0].0.start));
-        state(parser.assembler).project = Some(project);
+        parser.seek(parser.position().min(build_list[0].0.start));
+        notes(parser).build_list = build_list;
         return Ok(parser.directive(settings));
     }
-    let list: &[(Range<usize>, String)] =
-        state(parser.assembler).project.as_ref().map_or(&[], |project| &project.build_list);
+    let list: &[(Range<usize>, String)] = &notes(parser).build_list;
     match list.get(list.partition_point(|(place, _)| place.start < start)).cloned() {
         Some((place, name)) if place.start == start => {
             parser.seek(place.end);

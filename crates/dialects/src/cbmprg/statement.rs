@@ -7,9 +7,10 @@ use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_object::AddressSize;
 use rasterline_source::{Name, Span};
 
-use super::directives::{CallMacro, LabelInMacro};
+use super::directives::CallMacro;
 use super::expression::{self, SYNTAX};
-use super::{keywords, names, state};
+use super::state::{Modes, notes};
+use super::{keywords, names};
 
 /// A word, which unlike a symbol's name may start with a digit.
 pub(super) fn word<'a>(parser: &mut Parser<'a>) -> &'a [u8] {
@@ -32,7 +33,7 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
         return assignment(parser, word, span);
     }
     if has_colon || (in_first_column && names_a_label(parser, word)) || word[0] == b'@' {
-        return Ok(label(parser, word));
+        return Ok(Statement::Label(defined(parser, word)));
     }
     // In `sta$d020` the operand has run into the word.
     let bare: &[u8] = if word.get(3) == Some(&b'$') { &word[..3] } else { word };
@@ -43,9 +44,9 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
     if let Some(parse) = keywords::find(word) {
         return parse(parser);
     }
-    let name: Name = names::macro_name(parser.assembler, word);
+    let name: Name = names::macro_name(parser, word);
     match unusual_mnemonic(parser, word) {
-        Some(mnemonic) if !parser.assembler.is_macro(name) => instruction(parser, mnemonic),
+        Some(mnemonic) if !parser.is_macro(name) => instruction(parser, mnemonic),
         _ => {
             let arguments: Vec<Vec<u8>> = arguments(parser);
             Ok(parser.directive(CallMacro { name, span, arguments }))
@@ -55,11 +56,11 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
 
 fn assignment(parser: &mut Parser<'_>, word: &[u8], span: Span) -> Outcome<Statement> {
     if parser.skip_spaces() == b'#' {
-        let is_late: bool = names::is_mentioned(parser.assembler, word);
-        let name: Name = names::symbol(parser.assembler, word);
-        if state(parser.assembler).immediates.insert(name) && is_late {
-            state(parser.assembler).has_late_immediate = true;
-            parser.assembler.wait_for_next_pass()?;
+        let is_late: bool = names::is_mentioned(parser, word);
+        let name: Name = names::symbol(parser, word);
+        if notes(parser).immediates.insert(name) && is_late {
+            notes(parser).has_late_immediate = true;
+            parser.assembler().wait_for_next_pass()?;
         }
     }
     let (target, value): (Reference, ExprId) = (defined(parser, word), parser.expression_to_statement_end()?);
@@ -109,8 +110,8 @@ fn names_a_label(parser: &mut Parser<'_>, first: &[u8]) -> bool {
         // Without the operand that it would need, such a word can only be a label.
         return is_alone && !is_instruction(first) && !keywords::stands_alone(first);
     }
-    let name: Name = names::macro_name(parser.assembler, first);
-    is_alone || (!parser.assembler.is_macro(name) && (!second.is_empty() || parser.peek() == b'*'))
+    let name: Name = names::macro_name(parser, first);
+    is_alone || (!parser.is_macro(name) && (!second.is_empty() || parser.peek() == b'*'))
 }
 
 /// Every name but a local one is global, wherever it is defined.
@@ -118,15 +119,6 @@ fn defined(parser: &mut Parser<'_>, word: &[u8]) -> Reference {
     match expression::reference(parser, word) {
         Reference { name, lookup: Lookup::Lexical } => Reference { name, lookup: Lookup::Global },
         local => local,
-    }
-}
-
-fn label(parser: &mut Parser<'_>, word: &[u8]) -> Statement {
-    let label: Reference = defined(parser, word);
-    if parser.assembler.scope() == rasterline_asm::ScopeId::ROOT {
-        Statement::Label(label)
-    } else {
-        parser.directive(LabelInMacro(label))
     }
 }
 
@@ -140,13 +132,13 @@ fn unusual_mnemonic(parser: &mut Parser<'_>, word: &[u8]) -> Option<Mnemonic> {
 
 fn starts_with_immediate(parser: &mut Parser<'_>) -> bool {
     parser.skip_spaces();
-    if state(parser.assembler).immediates.is_empty() {
+    if notes(parser).immediates.is_empty() {
         return false;
     }
     let (start, word): (usize, &[u8]) = (parser.position(), parser.word());
     parser.seek(start);
-    let name: Name = names::symbol(parser.assembler, word);
-    state(parser.assembler).immediates.contains(&name)
+    let name: Name = names::symbol(parser, word);
+    notes(parser).immediates.contains(&name)
 }
 
 /// `table,x - 1` from `start` on, which means `table-1,x`.
@@ -167,8 +159,7 @@ fn offset_after_index(parser: &mut Parser<'_>, mnemonic: Mnemonic, start: usize)
 }
 
 fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
-    let is_immediate: bool =
-        starts_with_immediate(parser) && parser.assembler.cpu.encode(mnemonic, Mode::Immediate).is_some();
+    let is_immediate: bool = starts_with_immediate(parser) && parser.cpu().encode(mnemonic, Mode::Immediate).is_some();
     let start: usize = parser.position();
     let mut instruction: Instruction = parser.instruction(mnemonic).or_else(|error| match parser.peek() {
         b'+' | b'-' => offset_after_index(parser, mnemonic, start).map_err(|_| error),
@@ -183,8 +174,8 @@ fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement
         Shape::IndexedY => Some(Mode::AbsoluteY),
         _ => None,
     };
-    if state(parser.assembler).modes.avoids_zero_page
-        && long_mode.is_some_and(|mode| parser.assembler.cpu.encode(mnemonic, mode).is_some())
+    if Modes::of(parser.reading_mode()).avoids_zero_page
+        && long_mode.is_some_and(|mode| parser.cpu().encode(mnemonic, mode).is_some())
     {
         instruction.size = Some(AddressSize::Absolute);
     }

@@ -102,8 +102,7 @@ pub(super) fn string(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
             return Err(parser.error_from(start, "this string is never closed"));
         }
         let (code, count): (u8, usize) = next_code(parser, quote)?;
-        parser.assembler.spend(count / 8);
-        parser.assembler.allow_sequence(codes.len() + count, 0)?;
+        parser.allow_longer_text(codes.len(), count)?;
         codes.resize(codes.len() + count, encoded(code, quote));
     }
     parser.advance(1);

@@ -315,7 +315,7 @@ fn counted_loop(parser: &mut Parser<'_>) -> Outcome<For> {
 
 fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
     let (name, span): (Name, Span) = spanned_name(parser, "the macro's name")?;
-    if Mnemonic::from_name(parser.assembler.names.bytes(name)).is_some() {
+    if Mnemonic::from_name(parser.names().bytes(name)).is_some() {
         return Err(Diagnostic::error("a macro cannot have the name of an instruction").at(span).into());
     }
     let in_brackets: bool = parser.eat(b'(');

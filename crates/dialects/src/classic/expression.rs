@@ -252,7 +252,7 @@ fn spells_out_runs(parser: &mut Parser<'_>) -> bool {
         text.split(|&byte| byte == b'\n')
             .any(|line| matches!(line.trim_ascii_start(), [b'+', b'+', ..] | [b'-', b'-', ..]))
     };
-    *parser.assembler.dialect_state::<RunStyles>().0.entry(file).or_insert_with(has_run)
+    *parser.notes::<RunStyles>().0.entry(file).or_insert_with(has_run)
 }
 
 fn named(parser: &mut Parser<'_>) -> Outcome<ExprId> {

@@ -57,7 +57,7 @@ fn after_word(parser: &mut Parser<'_>, start: usize) -> Outcome<Statement> {
     if is_definition {
         return definition(parser, Reference::lexical(name), start);
     }
-    if parser.assembler.is_macro(name) {
+    if parser.is_macro(name) {
         return Ok(macro_call(parser, name, start));
     }
     if let Some(mnemonic) = Mnemonic::from_other_spelling(word)
@@ -105,7 +105,7 @@ fn definition(parser: &mut Parser<'_>, target: Reference, start: usize) -> Outco
 fn lacks_its_operand(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> bool {
     let (start, is_alone): (usize, bool) = (parser.position(), parser.at_statement_end());
     let (first, word): (u8, &[u8]) = (parser.peek(), parser.word());
-    let is_macro: bool = parser.assembler.names.find(word).is_some_and(|name| parser.assembler.is_macro(name));
+    let is_macro: bool = !word.is_empty() && parser.names_a_macro(word);
     parser.seek(start);
     (is_alone && mnemonic != Mnemonic::Jam)
         || first == b'.'

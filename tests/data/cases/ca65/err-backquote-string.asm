@@ -1,0 +1,2 @@
+; The backquote is no quote.
+        .byte `4142`
