@@ -4,6 +4,7 @@ mod expression;
 mod field;
 mod image;
 mod object;
+pub mod petscii;
 mod reserved_names;
 mod zero_page;
 

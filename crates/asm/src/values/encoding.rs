@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rasterline_object::petscii;
+
 /// A byte for each source byte. Clones share the table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Encoding(Option<Rc<[u8; 256]>>);
@@ -14,21 +16,14 @@ impl Encoding {
         Encoding(Some(Rc::new(std::array::from_fn(|byte| encode(byte as u8)))))
     }
 
-    /// Lower case gives the unshifted letters, which a C64 shows as capitals after power-on.
     pub fn petscii() -> Encoding {
-        Encoding::from_fn(|byte| match byte {
-            b'a'..=b'z' => byte - 0x20,
-            b'A'..=b'Z' => byte + 0x80,
-            _ => byte,
-        })
+        Encoding::from_fn(petscii::from_ascii)
     }
 
-    /// Lower case gives codes 1 to 26.
+    /// Lower case gives codes 1 to 26. A byte that has no screen code stays as it is.
     pub fn screen_codes() -> Encoding {
         Encoding::from_fn(|byte| match byte {
-            b'a'..=b'z' => byte - 0x60,
-            b'@' | b'['..=b'_' => byte - 0x40,
-            b'`' => 0x40,
+            b'@'..=b'z' => petscii::screen_code(petscii::from_ascii(byte)),
             _ => byte,
         })
     }

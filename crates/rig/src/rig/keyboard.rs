@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use rasterline_object::Address;
+use rasterline_object::petscii;
 use rasterline_sim::{Cycle, Joystick, Key, NEVER, Port};
 
 use super::{Computer, Rig};
@@ -71,7 +72,7 @@ pub fn keystrokes(text: &str) -> Result<Vec<Keystroke>, String> {
         }
         let (key, is_shifted): (Key, bool) =
             Key::for_char(character).ok_or_else(|| format!("a C64 has no key for {character:?}"))?;
-        let code: Option<u8> = crate::text::petscii(character.to_ascii_lowercase());
+        let code: Option<u8> = petscii::from_character(character.to_ascii_lowercase());
         strokes.push(Keystroke { key, is_shifted, code });
     }
     Ok(strokes)

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use rasterline_object::petscii;
 use rasterline_object::{Address, ArithmeticError};
-use rasterline_rig::{Entry, MAX_ENTRIES, grouped, petscii, screen_code};
+use rasterline_rig::{Entry, MAX_ENTRIES, grouped};
 use rasterline_sim::Frame;
 use rasterline_source::Span;
 
@@ -70,8 +71,8 @@ fn pure(builtin: Builtin, arguments: &[Value]) -> Result<Value, String> {
     match (builtin, arguments) {
         (Builtin::Len, [Value::Calls(entries)]) => Ok(Value::Integer(entries.len() as i64)),
         (Builtin::Len, _) => Ok(Value::Integer(first.items()?.len() as i64)),
-        (Builtin::Petscii, _) => encode(first, petscii, "PETSCII"),
-        (Builtin::Screencodes, _) => encode(first, screen_code, "screen"),
+        (Builtin::Petscii, _) => encode(first, petscii::from_character, "PETSCII"),
+        (Builtin::Screencodes, _) => encode(first, petscii::screen_code_of_character, "screen"),
         (Builtin::Min, _) => extreme(arguments, f64::lt),
         (Builtin::Max, _) => extreme(arguments, f64::gt),
         (Builtin::Abs, [Value::Integer(number)]) => Ok(Value::Integer(number.saturating_abs())),
