@@ -1,6 +1,8 @@
 //! The source dialects: for each, a grammar, built-in functions and rules over the one assembler core.
 //!
-//! A dialect is a folder. Its `declaration.rs` holds the [`Dialect`] that the rest of the product knows it by.
+//! A dialect is a folder, whose files import only those below them. From the top down, `declaration.rs` holds the
+//! [`Dialect`] that the rest of the product knows it by, `front_end.rs` what the core calls, and `statement.rs` the
+//! parser of a line. Then come the table of directives, the directives, and last their helpers and `state.rs`.
 
 pub mod acme;
 pub mod beebasm;

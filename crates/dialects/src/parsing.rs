@@ -3,17 +3,22 @@
 use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
 use rasterline_asm::{Bracket, Outcome};
 
+/// Ends the statement of a directive whose operands have been parsed.
+pub(crate) fn ended(parser: &mut Parser<'_>, directive: impl Directive + 'static) -> Outcome<Statement> {
+    parser.end_statement()?;
+    Ok(parser.directive(directive))
+}
+
 /// A directive whose operands are all of its statement.
 pub(crate) fn simple<D: Directive + 'static>(
     parser: &mut Parser<'_>,
     parse: impl FnOnce(&mut Parser<'_>) -> Outcome<D>,
 ) -> Outcome<Statement> {
     let directive: D = parse(parser)?;
-    parser.end_statement()?;
-    Ok(parser.directive(directive))
+    ended(parser, directive)
 }
 
-/// The same for one that opens a block. If it is faulty, the block is skipped.
+/// A directive that opens a block. If it is faulty, the block is skipped.
 pub(crate) fn block<D: Directive + 'static>(
     parser: &mut Parser<'_>,
     bracket: &'static Bracket,

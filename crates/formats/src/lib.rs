@@ -1,5 +1,6 @@
 //! The files that rasterline reads and writes, as functions between bytes and data.
 
+pub mod bbc_basic;
 pub mod crt;
 pub mod d64;
 pub mod disassembly;
@@ -7,4 +8,5 @@ pub mod elf;
 pub mod flat;
 pub mod labels;
 pub mod listing;
+pub mod prg_studio;
 pub mod ssd;

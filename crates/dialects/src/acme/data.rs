@@ -7,8 +7,8 @@ use rasterline_object::{Field, MEMORY_SIZE};
 use rasterline_source::{Diagnostic, Span};
 
 use super::literal;
-use super::pseudo_opcodes::{ended, optional_argument};
 use super::state::version;
+use crate::parsing::{ended, optional};
 
 const NOP: u8 = 0xEA;
 
@@ -122,7 +122,7 @@ pub(super) fn hex(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 pub(super) fn fill(parser: &mut Parser<'_>) -> Outcome<Statement> {
-    let fill: Fill = Fill { count: parser.expression()?, value: optional_argument(parser)?, default: Some(0) };
+    let fill: Fill = Fill { count: parser.expression()?, value: optional(parser)?, default: Some(0) };
     ended(parser, fill)
 }
 
@@ -156,6 +156,6 @@ pub(super) fn align(parser: &mut Parser<'_>) -> Outcome<Statement> {
     parser.expect(b',')?;
     let wanted: ExprId = parser.expression()?;
     let count: ExprId = parser.computed(Misalignment { mask, wanted }, start)?;
-    let value: Option<ExprId> = optional_argument(parser)?;
+    let value: Option<ExprId> = optional(parser)?;
     ended(parser, Fill { count, value, default: Some(NOP) })
 }

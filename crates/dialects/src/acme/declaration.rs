@@ -3,7 +3,9 @@
 use rasterline_asm::Assembly;
 use rasterline_source::{Diagnostic, Severity, Span};
 
-use super::{Acme, Findings, Settings, Version};
+use super::front_end::Acme;
+use super::settings::{Settings, Version};
+use super::state::Findings;
 use crate::detect::{Clue, Votes, is_origin};
 use crate::{Dialect, Job, Setup};
 

@@ -8,11 +8,12 @@ use rasterline_asm::{Assembler, Bracket, Encoding, Outcome};
 use rasterline_object::{MEMORY_SIZE, NamedOutput, OutputFormat, RowKind};
 use rasterline_source::{Diagnostic, ExpansionKind, FileId, Site, Span};
 
-use super::pseudo_opcodes::{ended, keyword, optional_block};
 use super::report::Inclusion;
 use super::settings::format_named;
 use super::state::{findings, notes, settings, state};
+use super::steps::{keyword, optional_block};
 use super::{library, message};
+use crate::parsing::ended;
 
 struct FileName {
     path: String,

@@ -4,23 +4,12 @@ use rasterline_asm::directives::{If, IsDefined};
 use rasterline_asm::syntax::{Directive, Expr, ExprId, Parser, Statement};
 use rasterline_asm::{Assembler, Binding, Bracket, Outcome, Reference, ScopeKind, Value, Width};
 use rasterline_object::UnaryOperator;
-use rasterline_source::{Diagnostic, ExpansionKind, Name, Span};
+use rasterline_source::{ExpansionKind, Name, Span};
 
-use super::pseudo_opcodes::{ended, optional_argument, optional_block};
 use super::state::version;
+use super::steps::{BLOCK, ONE_STATEMENT, opening_brace, optional_block};
 use super::{functions, names, skip};
-
-pub(super) static BLOCK: Bracket = Bracket { open: "{", close: "}" };
-/// What `!ifdef` governs when it has no block.
-pub(super) static ONE_STATEMENT: Bracket = Bracket { open: "!ifdef", close: "the end of the statement" };
-
-pub(super) fn opening_brace(parser: &mut Parser<'_>) -> Outcome {
-    if parser.eat(b'{') {
-        return Ok(());
-    }
-    let error: Box<Diagnostic> = parser.expected("`{`");
-    Err(if parser.at_statement_end() { error.help("a block opens on the line of its keyword").into() } else { error })
-}
+use crate::parsing::{ended, optional};
 
 /// `}`, and what may follow it: another branch, or a loop's condition.
 pub(super) fn closing_brace(parser: &mut Parser<'_>) -> Statement {
@@ -147,7 +136,7 @@ pub(super) fn for_loop(parser: &mut Parser<'_>) -> Outcome<Statement> {
         Range::Items(parser.expression()?)
     } else if parser.eat(b',') {
         let first: ExprId = parser.expression()?;
-        optional_argument(parser)?.map_or(Range::Count(first), |last| Range::Between(first, last))
+        optional(parser)?.map_or(Range::Count(first), |last| Range::Between(first, last))
     } else {
         return Err(parser.expected("`,` or `in`"));
     };

@@ -6,22 +6,9 @@ use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_object::AddressSize;
 use rasterline_source::{Diagnostic, Lint, Span};
 
-use super::names;
 use super::settings::Settings;
 use super::state::suggestion;
-
-/// The CPU that ACME calls `name`.
-pub fn cpu_named(name: &[u8]) -> Result<Cpu, String> {
-    let name: Vec<u8> = name.to_ascii_lowercase();
-    let problem: &str = match (name.as_slice(), Cpu::from_name(&name)) {
-        (_, Some(cpu)) => return Ok(cpu),
-        (b"nmos6502", _) => return Ok(Cpu::Nmos6510),
-        (b"65816" | b"65ce02" | b"4502" | b"m65" | b"c64dtv2", _) => "is not supported",
-        _ => "is unknown",
-    };
-    let known: String = Cpu::ALL.map(Cpu::name).join(", ");
-    Err(format!("the CPU `{}` {problem}; there are {known} and nmos6502", name.escape_ascii()))
-}
+use super::{names, pseudo_opcodes};
 
 /// A mnemonic as it was written: `dop` and `top` are `nop` with a short and a long operand.
 #[derive(Clone, Copy)]
@@ -117,7 +104,7 @@ pub(super) fn not_a_label(parser: &mut Parser<'_>, span: Span, settings: &Settin
         _ if written.eq_ignore_ascii_case("else") => {
             Diagnostic::error("this `else` follows no `}`").at(span).help("write `} else {` on one line")
         }
-        _ if word[0] == b'.' && !settings.full_stop && super::pseudo_opcodes::exists(&word[1..]) => {
+        _ if word[0] == b'.' && !settings.full_stop && pseudo_opcodes::exists(&word[1..]) => {
             Diagnostic::error(format!("`{written}` is a local label, not a pseudo opcode"))
                 .at(span)
                 .help(format!("write `!{}`, or use `rasterline acme --fullstop`", &written[1..]))

@@ -7,8 +7,8 @@ use rasterline_asm::syntax::{Directive, Parser, Statement};
 use rasterline_asm::{Assembler, Lookup, Outcome, Parameter, Reference, Signature};
 use rasterline_source::{Name, Span};
 
-use super::flow::{BLOCK, opening_brace};
 use super::names;
+use super::steps::{BLOCK, opening_brace};
 
 /// Items with commas between them, unless `is_empty`.
 fn comma_list<T>(

@@ -8,8 +8,8 @@ use rasterline_source::{Diagnostic, ExpansionKind, Lint, Severity, Site, Span};
 use rustc_hash::FxHashSet;
 
 use super::data;
-use super::pseudo_opcodes::ended;
 use super::state::{Message, findings};
+use crate::parsing::ended;
 
 /// The bytes of a message that are shown.
 const LONGEST: usize = 4096;

@@ -1,17 +1,17 @@
-//! The words that start with `!`, and the steps that their parsers share.
+//! The table of the words that start with `!`.
 
 use rasterline_asm::directives::SetCpu;
-use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
+use rasterline_asm::syntax::{Parser, Statement};
 use rasterline_asm::{Bracket, Encoding, Outcome};
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, ByteOrder, Field};
 use rasterline_source::Diagnostic;
 
-use super::flow::{self, BLOCK};
 use super::message::{self, Kind};
-use super::settings::Version;
-use super::state::{suggestion, version};
-use super::{data, files, instruction, macros, names, segments, statement};
+use super::settings::cpu_named;
+use super::state::suggestion;
+use super::steps::{keyword, obsolete, optional_block};
+use super::{assignment, data, files, flow, macros, names, segments};
 
 type Parse = fn(&mut Parser<'_>) -> Outcome<Statement>;
 
@@ -22,7 +22,7 @@ const fn big(field: Field) -> Field {
     Field { order: ByteOrder::Big, ..field }
 }
 
-/// Each with its other names. The common ones come first.
+/// Each pseudo opcode is listed with all its names, and the common ones come first.
 static PSEUDO_OPCODES: &[(&[&str], Parse)] = &[
     (&["byte", "by", "8", "08"], |parser| data::numbers(parser, Field::BYTE)),
     (&["ifdef"], |parser| flow::if_defined(parser, true)),
@@ -33,7 +33,7 @@ static PSEUDO_OPCODES: &[(&[&str], Parse)] = &[
     (&["pet"], |parser| data::text(parser, Some(Encoding::petscii()))),
     (&["scr"], |parser| data::text(parser, Some(Encoding::screen_codes()))),
     (&["raw"], |parser| data::text(parser, Some(Encoding::UNCHANGED))),
-    (&["set"], statement::set),
+    (&["set"], assignment::set),
     (&["zone", "zn"], flow::zone),
     (&["macro"], macros::definition),
     (&["address", "addr"], flow::address),
@@ -99,47 +99,8 @@ pub(super) fn pseudo_opcode(parser: &mut Parser<'_>) -> Outcome<Statement> {
     }
 }
 
-/// An error, unless the chosen version still has the `old` form.
-pub(super) fn obsolete(parser: &mut Parser<'_>, old: &str, new: &str) -> Outcome {
-    if version(parser) < Version::V0_94_8 {
-        return Ok(());
-    }
-    let error: Diagnostic = Diagnostic::error(format!("`{old}` is obsolete; it is now written `{new}`"));
-    Err(error.help(Version::V0_94_6.advice()).into())
-}
-
-/// Ends a statement that opens no block.
-pub(super) fn ended(parser: &mut Parser<'_>, directive: impl Directive + 'static) -> Outcome<Statement> {
-    parser.end_statement()?;
-    Ok(parser.directive(directive))
-}
-
-/// Moves over a `{`, or else checks that the statement ends.
-pub(super) fn optional_block(parser: &mut Parser<'_>) -> Outcome<Option<&'static Bracket>> {
-    if parser.eat(b'{') { Ok(Some(&BLOCK)) } else { parser.end_statement().map(|()| None) }
-}
-
-/// `, expression`, if there is a comma.
-pub(super) fn optional_argument(parser: &mut Parser<'_>) -> Outcome<Option<ExprId>> {
-    parser.eat(b',').then(|| parser.expression()).transpose()
-}
-
-/// What `meaning` makes of the next word. `what` names it for the error: "a CPU".
-pub(super) fn keyword<T>(
-    parser: &mut Parser<'_>,
-    what: &str,
-    meaning: impl FnOnce(&[u8]) -> Result<T, String>,
-) -> Outcome<T> {
-    parser.skip_spaces();
-    let start: usize = parser.position();
-    match names::word(parser) {
-        [] => Err(parser.expected(what)),
-        word => meaning(&word.to_ascii_lowercase()).map_err(|message| parser.error_from(start, message)),
-    }
-}
-
 fn cpu(parser: &mut Parser<'_>) -> Outcome<Statement> {
-    let cpu: Cpu = keyword(parser, "a CPU", instruction::cpu_named)?;
+    let cpu: Cpu = keyword(parser, "a CPU", cpu_named)?;
     let bracket: Option<&Bracket> = optional_block(parser)?;
     Ok(parser.directive(SetCpu { cpu, bracket }))
 }

@@ -6,9 +6,11 @@ use rasterline_object::{Address, BinaryOperator, Field, MEMORY_SIZE, Section, Se
 use rasterline_source::{Diagnostic, Span};
 
 use super::data::eventual_integer;
-use super::pseudo_opcodes::{ended, keyword, obsolete, optional_block};
+use super::message;
 use super::settings::Version;
 use super::state::{Shift, settings, state};
+use super::steps::{keyword, obsolete, optional_block};
+use crate::parsing::ended;
 
 fn load_address(assembler: &mut Assembler) -> i64 {
     let id: SectionId = assembler.current_section();
@@ -187,7 +189,7 @@ impl Directive for InitialMemory {
         let chosen: u8 = *state(assembler).initial_memory.get_or_insert(wanted);
         assembler.set_gap_fill(chosen);
         if chosen != wanted {
-            super::message::ignored(assembler, format!("memory is already filled with ${chosen:02x}"));
+            message::ignored(assembler, format!("memory is already filled with ${chosen:02x}"));
         }
         Ok(())
     }

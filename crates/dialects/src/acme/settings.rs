@@ -1,5 +1,6 @@
 //! What ACME's command line can change about the language.
 
+use rasterline_isa::Cpu;
 use rasterline_object::{Address, OutputFormat};
 
 /// A release with which the language changed.
@@ -87,4 +88,17 @@ pub fn format_named(name: &[u8]) -> Result<OutputFormat, String> {
         b"apple" => Ok(OutputFormat::Apple),
         _ => Err(format!("unknown format `{}`; there are plain, cbm and apple", name.escape_ascii())),
     }
+}
+
+/// The CPU that ACME calls `name`.
+pub fn cpu_named(name: &[u8]) -> Result<Cpu, String> {
+    let name: Vec<u8> = name.to_ascii_lowercase();
+    let problem: &str = match (name.as_slice(), Cpu::from_name(&name)) {
+        (_, Some(cpu)) => return Ok(cpu),
+        (b"nmos6502", _) => return Ok(Cpu::Nmos6510),
+        (b"65816" | b"65ce02" | b"4502" | b"m65" | b"c64dtv2", _) => "is not supported",
+        _ => "is unknown",
+    };
+    let known: String = Cpu::ALL.map(Cpu::name).join(", ");
+    Err(format!("the CPU `{}` {problem}; there are {known} and nmos6502", name.escape_ascii()))
 }

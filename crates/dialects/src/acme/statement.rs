@@ -1,12 +1,15 @@
-//! Tells statements apart; and labels and assignments.
+//! Tells statements apart, and parses those that begin with a label.
 
 use rasterline_asm::directives::Assign;
-use rasterline_asm::syntax::{Directive, Expr, ExprId, Notation, Parser, Statement};
+use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
 use rasterline_asm::{Assembler, Binding, Lookup, Outcome, Reference, Value, Width};
 use rasterline_object::BinaryOperator;
 use rasterline_source::{Diagnostic, Span};
 
-use super::{Settings, flow, instruction, macros, names, pseudo_opcodes, segments, skip};
+use super::assignment::assigned_value;
+use super::settings::Settings;
+use super::steps::BLOCK;
+use super::{flow, instruction, macros, names, pseudo_opcodes, segments, skip};
 
 /// A statement with a fault. If it opens a block, that is skipped, so that its `}` causes no second error.
 struct Faulty {
@@ -18,7 +21,7 @@ impl Directive for Faulty {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
         assembler.report(self.error.clone());
         if self.opens_block {
-            assembler.open_skipped_block(&flow::BLOCK)?;
+            assembler.open_skipped_block(&BLOCK)?;
         }
         Ok(())
     }
@@ -139,31 +142,4 @@ impl Directive for SizedLabel {
         let sized: Value = assembler.binary(BinaryOperator::Add, here, Value::Integer(0, self.width))?;
         assembler.define(self.label, sized, Binding::Label, self.span).map(drop)
     }
-}
-
-/// After `=`: the rest of the statement, as wide as the symbol's postfix says.
-fn assigned_value(parser: &mut Parser<'_>, width: Width) -> Outcome<ExprId> {
-    parser.skip_spaces();
-    let start: usize = parser.position();
-    let value: ExprId = parser.expression()?;
-    parser.end_statement()?;
-    if width == Width::Natural {
-        return Ok(value);
-    }
-    let zero: ExprId = parser.node(Expr::Integer(0, width, Notation::Other), start)?;
-    parser.node(Expr::Binary(BinaryOperator::Add, value, zero), start)
-}
-
-/// `!set`
-pub(super) fn set(parser: &mut Parser<'_>) -> Outcome<Statement> {
-    parser.skip_spaces();
-    let start: usize = parser.position();
-    let target: Reference = names::symbol(parser, "a symbol")?;
-    let span: Span = parser.span_from(start);
-    let width: Width = names::postfix(parser)?;
-    parser.expect(b'=')?;
-    let value: ExprId = assigned_value(parser, width)?;
-    // Unlike a variable, a parameter does not inherit the width that the symbol had.
-    let binding: Binding = if width == Width::Natural { Binding::Variable } else { Binding::Parameter };
-    Ok(parser.directive(Assign { target, span, value, binding }))
 }

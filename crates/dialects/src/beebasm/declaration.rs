@@ -2,7 +2,8 @@
 
 use rasterline_asm::Assembly;
 
-use super::{BeebAsm, Settings};
+use super::front_end::BeebAsm;
+use super::state::Settings;
 use crate::detect::{Clue, Votes, is_one_of};
 use crate::{Dialect, Job, Setup};
 

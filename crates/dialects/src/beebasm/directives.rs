@@ -8,9 +8,11 @@ use rasterline_object::{Field, MEMORY_SIZE, RowKind};
 use rasterline_source::{Diagnostic, Name, Severity, Site, Span};
 
 use super::functions::{as_source, integer};
+use super::instruction::spelled_instruction;
+use super::number;
 use super::random::Generator;
 use super::state::state;
-use super::{number, statement, trace};
+use super::trace::{self, Kind, Traced};
 
 /// `name = value`, whose value must be known at once. With `is_default` it is `name =? value`.
 pub(super) struct Assign {
@@ -196,12 +198,13 @@ pub(super) fn assemble_text(assembler: &mut Assembler, operands: &[ExprId]) -> O
     let Some(line) = assembler.known_text(operands[0]) else { return Ok(()) };
     let span: Span = as_source(assembler, &line)?;
     let instruction: Statement = assembler.parse_at(span, |parser| -> Outcome<Statement> {
-        let instruction: Statement = statement::spelled_instruction(parser)?;
+        let statement: Statement = spelled_instruction(parser)?;
         parser.skip_to_statement();
         if !parser.at_end_of_file() {
             return Err(parser.expected("the end of the string").note("`ASM` takes one instruction").into());
         }
-        Ok(if parser.assembler().pass() > 1 { trace::traced(parser, instruction, 0) } else { instruction })
+        let kind: Option<Kind> = Kind::instruction(&line).filter(|_| parser.assembler().pass() > 1);
+        Ok(kind.map_or(statement, |kind| parser.directive(Traced { statement, kind })))
     })?;
     assembler.execute(instruction);
     Ok(())

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use rasterline_asm::functions::text;
 use rasterline_asm::syntax::ExprId;
 use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_formats::bbc_basic;
 use rasterline_object::{MEMORY_SIZE, SavedFile};
 use rasterline_source::{Diagnostic, FileId, Site, Span};
 
 use super::functions::integer;
 use super::state::{Action, settings, state};
-use super::{basic, memory, trace};
+use super::{memory, trace};
 
 /// The filing system's addresses are written with up to three bytes.
 const GREATEST_ADDRESS: u32 = 0xFF_FFFF;
@@ -130,9 +131,9 @@ pub(super) fn put_basic(assembler: &mut Assembler, operands: &[ExprId]) -> Outco
     operands.finish()?;
     let listing: Vec<u8> = with_line_end(&assembler.load_binary(host_name.as_bytes(), span)?, b'\n', &[b"\r\n"]);
     assembler.spend(listing.len());
-    match basic::tokenise(&listing) {
+    match bbc_basic::tokenise(&listing) {
         Ok(program) => put(assembler, name, program, BASIC_LOAD_ADDRESS, BASIC_EXECUTION_ADDRESS),
-        Err(basic::Fault { line, message }) => {
+        Err(bbc_basic::Fault { line, message }) => {
             // The listing becomes a source only now, so that the error can show the line.
             let file: FileId = assembler.add_quoted_file(host_name, listing);
             let error: Diagnostic = Diagnostic::error(message).at(assembler.sources().file(file).span(line));

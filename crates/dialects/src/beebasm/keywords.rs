@@ -12,7 +12,7 @@ use rasterline_source::{Diagnostic, Name, Span};
 use super::directives::{self, Equate, Print, Printed};
 use super::expression::{self, SYNTAX};
 use super::state::Settings;
-use super::{files, memory, statement};
+use super::{files, instruction, memory};
 use crate::parsing::{alone, block, optional, required};
 
 pub(super) static BRACES: Bracket = Bracket { open: "{", close: "}" };
@@ -165,7 +165,7 @@ fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: Name = expression::name(parser, "a macro's name")?;
-    if statement::starts_with_mnemonic(parser.names().bytes(name), rasterline_isa::Cpu::Nmos6502)
+    if instruction::starts_with_mnemonic(parser.names().bytes(name), rasterline_isa::Cpu::Nmos6502)
         && !parser.notes::<Settings>().distinct_mnemonics
     {
         let error: Box<Diagnostic> = parser.error_from(start, "a macro's name cannot start with a mnemonic");

@@ -75,3 +75,7 @@ impl Labels {
         format!("[{{{}}}]\n", entries.join(","))
     }
 }
+
+/// What `-d` or `-dd` prints.
+#[derive(Debug)]
+pub struct DumpedLabels(pub String);

@@ -3,16 +3,17 @@
 use std::sync::LazyLock;
 
 use rasterline_asm::directives::{Argument, CallMacro, OpenScope};
-use rasterline_asm::syntax::{Expr, ExprId, Instruction, Parser, Shape, Statement};
+use rasterline_asm::syntax::{ExprId, Parser, Statement};
 use rasterline_asm::{Lookup, Outcome, Reference, ScopeKind, Signature};
-use rasterline_isa::{Cpu, Mnemonic, Mode};
+use rasterline_isa::{Cpu, Mnemonic};
 use rasterline_source::{Diagnostic, Name, Span};
 
 use super::directives::Assign;
-use super::expression::symbol;
+use super::expression::{self, symbol};
+use super::instruction::{instruction, spelled_instruction, starts_with_mnemonic};
 use super::keywords::{self, BRACES, Keyword};
 use super::state::state;
-use super::trace;
+use super::trace::{self, Kind, Traced};
 
 /// By mnemonic: whether every CPU has it, so that no macro can have its name.
 static IS_UNIVERSAL: LazyLock<[bool; Mnemonic::ALL.len()]> =
@@ -116,53 +117,37 @@ fn other_words() -> Vec<&'static str> {
     mnemonics.map(Mnemonic::name).chain(keywords::names()).collect()
 }
 
-/// The mnemonic in the first three bytes, and whether that spelling includes the accumulator.
-fn leading_mnemonic(text: &[u8], cpu: Cpu) -> Option<(Mnemonic, bool)> {
-    match &text.first_chunk::<3>()?.map(|byte| byte.to_ascii_lowercase()) {
-        b"ina" => Some((Mnemonic::Inc, true)),
-        b"dea" => Some((Mnemonic::Dec, true)),
-        b"clr" => Some((Mnemonic::Stz, false)),
-        name => Some((Mnemonic::from_name(name).filter(|&found| Cpu::Cmos65c02.has(found) || cpu.has(found))?, false)),
-    }
+/// Wraps a statement that has just been parsed from `start` on, if it adds to the listing or the label dump.
+pub(super) fn traced(parser: &mut Parser<'_>, statement: Statement, start: usize) -> Statement {
+    let end: usize = parser.position();
+    parser.seek(start);
+    let kind: Option<Kind> = kind(parser, statement);
+    parser.seek(end);
+    kind.map_or(statement, |kind| parser.directive(Traced { statement, kind }))
 }
 
-pub(super) fn starts_with_mnemonic(word: &[u8], cpu: Cpu) -> bool {
-    leading_mnemonic(word, cpu).is_some()
-}
-
-/// An instruction from its first letter on.
-pub(super) fn spelled_instruction(parser: &mut Parser<'_>) -> Outcome<Statement> {
-    let (mnemonic, on_accumulator): (Mnemonic, bool) =
-        leading_mnemonic(parser.rest(), parser.cpu()).ok_or_else(|| parser.expected("an instruction"))?;
-    parser.advance(3);
-    if !on_accumulator {
-        return instruction(parser, mnemonic);
-    }
-    parser.end_statement()?;
-    Ok(Statement::Instruction(Instruction { mnemonic, shape: Shape::Accumulator, size: None, operand: None }))
-}
-
-#[inline]
-fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
-    let first: u8 = parser.skip_spaces();
+fn kind(parser: &mut Parser<'_>, statement: Statement) -> Option<Kind> {
+    let text: &[u8] = parser.rest();
     let start: usize = parser.position();
-    let mut instruction: Instruction = parser.instruction(mnemonic)?;
-    match instruction.shape {
-        Shape::Plain | Shape::IndexedX | Shape::IndexedY if first == b'(' => {
-            let error: Box<Diagnostic> = parser.error_from(start, "an operand that starts with `(` must be indirect");
-            return Err(error.help("group with `[` and `]` instead").into());
+    let word: &[u8] = symbol(parser);
+    let called: Option<Name> = Some(parser.intern(word)).filter(|&name| parser.is_macro(name));
+    Some(match statement {
+        Statement::Label(reference) => Kind::Label(reference),
+        Statement::Instruction(_) => Kind::instruction(text)?,
+        _ if word.is_empty() => Kind::Brace,
+        _ if parser.skip_spaces() == b'=' => return None,
+        _ if called.is_some() => Kind::Call(called?),
+        _ => {
+            let keyword: &str = keywords::at_start_of(word)?.name;
+            parser.seek(start + keyword.len());
+            match keyword {
+                "SKIP" => Kind::Skip,
+                "INCBIN" => Kind::Binary(parser.expression().ok()?),
+                "ENDMACRO" => Kind::EndOfMacro,
+                "FOR" => Kind::Loop(expression::name(parser, "a counter").ok()?),
+                "NEXT" => Kind::Next,
+                _ => return None,
+            }
         }
-        Shape::None if Cpu::Cmos65c02.encode(mnemonic, Mode::Accumulator).is_some() => {
-            let error: Diagnostic = Diagnostic::error(format!("`{mnemonic}` needs an operand"));
-            return Err(error.help("write `A` for the accumulator").into());
-        }
-        // Where the CPU has no such form, `A` is a symbol like any other.
-        Shape::Accumulator if parser.cpu().encode(mnemonic, Mode::Accumulator).is_none() => {
-            let name: Name = parser.intern(&[first]);
-            let operand: ExprId = parser.node(Expr::Symbol(Reference::lexical(name)), start)?;
-            instruction = Instruction { shape: Shape::Plain, operand: Some(operand), ..instruction };
-        }
-        _ => {}
-    }
-    Ok(Statement::Instruction(instruction))
+    })
 }

@@ -1,13 +1,13 @@
 //! Following statements as they run, for the listing of `-v` and for the label dump. A plain build has none of it.
 
 use rasterline_asm::functions::real;
-use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
+use rasterline_asm::syntax::{Directive, ExprId, Statement};
 use rasterline_asm::{Assembler, Lookup, Outcome, Reference, ScopeId, SymbolId, Value};
 use rasterline_isa::Mode;
 use rasterline_source::{ExpansionId, Name};
 
+use super::number;
 use super::state::{settings, state};
-use super::{expression, keywords, number};
 
 pub(super) const VERBOSE: &[u8] = b"VERBOSE";
 
@@ -62,9 +62,9 @@ pub(super) fn list_item(assembler: &mut Assembler, start: Start, is_string: bool
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+pub(super) enum Kind {
     Label(Reference),
-    /// With its mnemonic as it was spelled.
+    /// It holds the mnemonic as it was spelled.
     Instruction([u8; 3]),
     Skip,
     Binary(ExprId),
@@ -75,44 +75,17 @@ enum Kind {
     Brace,
 }
 
-struct Traced {
-    statement: Statement,
-    kind: Kind,
+impl Kind {
+    /// The kind of the instruction that `text` starts with.
+    pub(super) fn instruction(text: &[u8]) -> Option<Kind> {
+        Some(Kind::Instruction(text.first_chunk()?.map(|byte| byte.to_ascii_uppercase())))
+    }
 }
 
-/// `statement`, which has just been parsed from `start` on, with whatever it adds to the listing and the label dump.
-pub(super) fn traced(parser: &mut Parser<'_>, statement: Statement, start: usize) -> Statement {
-    let end: usize = parser.position();
-    parser.seek(start);
-    let kind: Option<Kind> = kind(parser, statement);
-    parser.seek(end);
-    kind.map_or(statement, |kind| parser.directive(Traced { statement, kind }))
-}
-
-fn kind(parser: &mut Parser<'_>, statement: Statement) -> Option<Kind> {
-    let text: &[u8] = parser.rest();
-    let start: usize = parser.position();
-    let word: &[u8] = expression::symbol(parser);
-    let called: Option<Name> = Some(parser.intern(word)).filter(|&name| parser.is_macro(name));
-    Some(match statement {
-        Statement::Label(reference) => Kind::Label(reference),
-        Statement::Instruction(_) => Kind::Instruction(text.first_chunk()?.map(|byte| byte.to_ascii_uppercase())),
-        _ if word.is_empty() => Kind::Brace,
-        _ if parser.skip_spaces() == b'=' => return None,
-        _ if called.is_some() => Kind::Call(called?),
-        _ => {
-            let keyword: &str = keywords::at_start_of(word)?.name;
-            parser.seek(start + keyword.len());
-            match keyword {
-                "SKIP" => Kind::Skip,
-                "INCBIN" => Kind::Binary(parser.expression().ok()?),
-                "ENDMACRO" => Kind::EndOfMacro,
-                "FOR" => Kind::Loop(expression::name(parser, "a counter").ok()?),
-                "NEXT" => Kind::Next,
-                _ => return None,
-            }
-        }
-    })
+/// A statement that also adds to the listing and the label dump.
+pub(super) struct Traced {
+    pub(super) statement: Statement,
+    pub(super) kind: Kind,
 }
 
 impl Directive for Traced {

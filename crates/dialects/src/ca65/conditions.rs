@@ -4,8 +4,8 @@ use rasterline_asm::syntax::{Computed, ExprId, Parser, Statement};
 use rasterline_asm::{Assembler, Bracket, Outcome, Value};
 use rasterline_source::Span;
 
-use super::expression::constant;
-use super::{act, expand, scan};
+use super::steps::{act, constant};
+use super::{expand, scan};
 
 pub(super) static IF: Bracket = Bracket { open: ".if", close: ".endif" };
 

@@ -8,18 +8,19 @@ use rasterline_asm::{Outcome, limits};
 use rasterline_object::{ByteOrder, Field, MEMORY_SIZE, RowKind, SectionId, UnaryOperator};
 use rasterline_source::Span;
 
-use super::expression::{constant, constant_in};
-use super::{act, scan, scopes, whole};
+use super::steps::{act, constant, constant_in};
+use super::{scan, scopes};
+use crate::parsing::ended;
 
 pub(super) fn numbers(parser: &mut Parser<'_>, size: u8, order: ByteOrder) -> Outcome<Statement> {
     let items: ExprList = parser.expression_list()?;
     let field: Field = Field { size, order, accepts: parser.assembler().rules().immediate };
-    whole(parser, Data::new(items, field))
+    ended(parser, Data::new(items, field))
 }
 
 pub(super) fn parts(parser: &mut Parser<'_>, part: UnaryOperator) -> Outcome<Statement> {
     let items: ExprList = parser.expression_list()?;
-    whole(parser, Data { part: Some(part), ..Data::new(items, Field::BYTE) })
+    ended(parser, Data { part: Some(part), ..Data::new(items, Field::BYTE) })
 }
 
 /// The strings, and one zero after them all.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rasterline_asm::Assembly;
 use rasterline_source::Loader;
 
-use super::Ca65;
+use super::front_end::Ca65;
 use crate::detect::{Clue, Votes, is_one_of, split_word};
 use crate::{Dialect, Environment, Job, Setup};
 

@@ -7,17 +7,19 @@ use rasterline_isa::Cpu;
 use rasterline_object::AddressSize::{Absolute, ZeroPage};
 use rasterline_object::ByteOrder::{Big, Little};
 use rasterline_object::UnaryOperator;
-use rasterline_source::{Diagnostic, ExpansionKind, FileId, Severity, Span, closest};
+use rasterline_source::{Diagnostic, Severity, Span, closest};
 
 use super::conditions::{self, IF, when};
-use super::expression::{Path, constant_in, path};
-use super::linkage::{self, Claim};
-use super::{
-    Feature, Features, LIBRARY, Processor, act, data, done, functions, macros, records, scan, scopes, segments, state,
-    statement, whole,
-};
+use super::expand::Line;
+use super::names::{self, path};
+use super::settings::{Feature, Features, Processor};
+use super::state::{Claim, state};
+use super::steps::{act, constant_in, done};
+use super::symbols::Path;
+use super::{data, functions, library, linkage, macros, records, scan, scopes, segments};
+use crate::parsing::ended;
 
-/// It gets the place of the directive's word.
+/// Parses what follows a directive's word, whose place it is given.
 type Parse = fn(&mut Parser<'_>, Span) -> Outcome<Statement>;
 
 /// The commonest come first.
@@ -47,8 +49,8 @@ static DIRECTIVES: &[(&str, Parse)] = &[
     (".dbg", ignored),
     (".dbyt", |parser, _| data::numbers(parser, 2, Big)),
     (".debuginfo", |parser, _| switch(parser, |assembler, is_on| state(assembler).hides_symbols &= !is_on)),
-    (".define", about_macros),
-    (".delmacro", about_macros),
+    (".define", |parser, span| with_tokens(parser, span, macros::define_inline)),
+    (".delmacro", |parser, span| with_tokens(parser, span, |parser, line| macros::remove(parser, line, false))),
     (".destructor", |parser, _| linkage::table_entry(parser, Some(1))),
     (".dword", |parser, _| data::numbers(parser, 4, Little)),
     (".end", |parser, _| ignored_rest(parser).and_then(|_| act(parser, Assembler::exit_source))),
@@ -96,8 +98,8 @@ static DIRECTIVES: &[(&str, Parse)] = &[
     (".lobytes", |parser, _| data::parts(parser, UnaryOperator::LowByte)),
     (".local", |_, _| misplaced("`.local` belongs in a macro")),
     (".localchar", local_prefix),
-    (".macpack", macro_package),
-    (".macro", about_macros),
+    (".macpack", library::macro_package),
+    (".macro", |parser, span| with_tokens(parser, span, macros::define)),
     (".org", |parser, _| segments::origin(parser)),
     (".out", print),
     (".p02", |parser, _| choose_cpu(parser, "6502")),
@@ -121,7 +123,7 @@ static DIRECTIVES: &[(&str, Parse)] = &[
     (".smart", |parser, _| switch(parser, |_, _| ())),
     (".struct", |parser, span| records::open(parser, &records::STRUCT, span, None)),
     (".tag", |parser, _| data::tag(parser)),
-    (".undefine", about_macros),
+    (".undefine", |parser, span| with_tokens(parser, span, |parser, line| macros::remove(parser, line, true))),
     (".union", |parser, span| records::open(parser, &records::UNION, span, None)),
     (".warning", |parser, _| message(parser, Severity::Warning)),
     (".zeropage", |parser, _| segments::named(parser, "ZEROPAGE")),
@@ -151,17 +153,23 @@ fn misplaced(message: &str) -> Outcome<Statement> {
     Err(Diagnostic::error(message).into())
 }
 
-/// These work on tokens, so they start again at their word.
-fn about_macros(parser: &mut Parser<'_>, span: Span) -> Outcome<Statement> {
+/// The directives about macros work on the tokens of their line, so it is scanned again from their word at `span`.
+fn with_tokens(
+    parser: &mut Parser<'_>,
+    span: Span,
+    parse: fn(&mut Parser<'_>, Line) -> Outcome<Statement>,
+) -> Outcome<Statement> {
     parser.seek(parser.start_of(span));
-    statement::from_tokens(parser)
+    let mut line = Line::read(parser)?;
+    line.next(parser.assembler())?;
+    parse(parser, line)
 }
 
 fn ignored_rest(parser: &mut Parser<'_>) -> Outcome<Statement> {
     scan::rest_of_line(parser).map(|_| Statement::Nothing)
 }
 
-/// For what shapes only ca65's own listing and debug records.
+/// Passes over a directive that shapes only ca65's own listing and debug records.
 fn ignored(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     ignored_rest(parser)
 }
@@ -187,7 +195,7 @@ fn set_feature(assembler: &mut Assembler, feature: Feature, is_on: bool) {
 
 fn feature(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     loop {
-        let name: Path = scopes::plain_name(parser)?;
+        let name: Path = names::plain_name(parser)?;
         let feature: Feature =
             Feature::from_name(&parser.names().text(name.reference.name)).map_err(|error| error.at(name.span))?;
         let is_on: bool = is_on(parser);
@@ -256,24 +264,12 @@ fn refer_to(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
 
 fn include(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     let name: ExprId = parser.expression()?;
-    whole(parser, Include { name })
-}
-
-fn macro_package(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
-    let name: Path = scopes::plain_name(parser)?;
-    let (package, span): (String, Span) = (parser.names().text(name.reference.name).to_lowercase(), name.span);
-    let built_in: String = format!("macpack {package}");
-    let file_name: String =
-        if LIBRARY.iter().any(|(known, _)| *known == built_in) { built_in } else { package + ".mac" };
-    act(parser, move |assembler| {
-        let file: FileId = assembler.load_source(file_name.as_bytes(), span)?;
-        assembler.enter_file(ExpansionKind::Include, file)
-    })
+    ended(parser, Include { name })
 }
 
 fn message(parser: &mut Parser<'_>, severity: Severity) -> Outcome<Statement> {
     let parts: ExprList = parser.expression_list()?;
-    whole(parser, Message { severity, parts })
+    ended(parser, Message { severity, parts })
 }
 
 fn fatal(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {

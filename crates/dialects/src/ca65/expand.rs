@@ -7,9 +7,11 @@ use rasterline_asm::tokens::{Token, TokenKind, TokenMacro};
 use rasterline_asm::{Assembler, Outcome};
 use rasterline_source::{Diagnostic, FileId, Name, Span};
 
-use super::expression::{SYNTAX, constant};
 use super::format::{self, Argument};
-use super::{Feature, Features, macros, scan, state};
+use super::scan;
+use super::settings::{Feature, Features};
+use super::state::{counted, state};
+use super::steps::constant;
 
 /// Token functions and the arguments of `.define` macros inside one another.
 const DEEPEST_NESTING: u8 = 100;
@@ -39,7 +41,7 @@ pub(super) fn may_need_rewriting(parser: &mut Parser<'_>, features: Features) ->
     let (text, mut index, mut had_quote): (&[u8], usize, bool) = (parser.rest(), 0, false);
     while let Some(&byte) = text.get(index) {
         index += 1;
-        if !(NOTABLE.contains(byte) || (has_inline && SYNTAX.word_start.contains(byte))) {
+        if !(NOTABLE.contains(byte) || (has_inline && scan::WORD_START.contains(byte))) {
             continue;
         }
         match byte {
@@ -126,7 +128,7 @@ impl Line {
                     Some(definition) if definition.is_inline && self.applies_macros => {
                         (self.nested(|line| line.call(assembler, &definition))?, false)
                     }
-                    _ => return Ok(Some(macros::counted(assembler, token))),
+                    _ => return Ok(Some(counted(assembler, token))),
                 },
                 TokenKind::Keyword(name) if self.applies_functions => match function(assembler.names().bytes(name)) {
                     Some(function) => (self.nested(|line| line.apply(assembler, function))?, true),
@@ -324,7 +326,7 @@ impl Line {
             Some((b'.', rest)) if features.has(Feature::LeadingDotInIdentifiers) => (TokenKind::Word, rest),
             _ => (TokenKind::Word, &text),
         };
-        let starts_well: bool = name.first().is_some_and(|&first| SYNTAX.word_start.contains(first));
+        let starts_well: bool = name.first().is_some_and(|&first| scan::WORD_START.contains(first));
         if !starts_well || !name.iter().all(|&byte| scan::continues_word(byte, features)) {
             return Err(self.error(format!("\"{}\" is not a valid name", text.escape_ascii())));
         }

@@ -8,8 +8,11 @@ use rasterline_asm::{Operation, Outcome, SymbolId, Value};
 use rasterline_object::{AddressSize, BinaryOperator, UnaryOperator};
 use rasterline_source::{Diagnostic, Name, closest};
 
-use super::expression::{Path, constant_in, integer, path};
-use super::{Features, Processor, expand, linkage, scan, scopes, statement};
+use super::names::path;
+use super::settings::{Features, Processor};
+use super::steps::{constant_in, integer};
+use super::symbols::Path;
+use super::{expand, instruction, linkage, scan, scopes};
 
 /// What ca65 2.19 says of itself.
 const VERSION: i64 = 0x320;
@@ -138,7 +141,7 @@ fn is_macro(parser: &mut Parser<'_>) -> Outcome<bool> {
 fn is_mnemonic(parser: &mut Parser<'_>) -> Outcome<bool> {
     let name: Name = scan::identifier(parser, "a word")?;
     let word: Vec<u8> = parser.names().bytes(name).to_vec();
-    Ok(statement::mnemonic(parser.assembler(), &word).is_some()
+    Ok(instruction::mnemonic(parser.assembler(), &word).is_some()
         && parser.assembler().token_macros().get(name).is_none())
 }
 

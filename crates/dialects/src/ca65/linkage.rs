@@ -7,40 +7,11 @@ use rasterline_asm::{Assembler, Base, Binding, Operation, Outcome, ScopeId, Symb
 use rasterline_object::{AddressSize, BankImport, BinaryOperator, Field, SectionId, SectionKind, TableEntry};
 use rasterline_source::{Diagnostic, Name, Severity, Site, Span};
 
-use super::expression::{Path, constant_in};
-use super::{act, done, scopes, state, statement, whole};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Claim {
-    Import,
-    /// An import that must exist even if nothing uses it.
-    ForcedImport,
-    /// An export if this source defines it, and otherwise an import.
-    Global,
-}
-
-pub(super) struct External {
-    claim: Claim,
-    symbol: SymbolId,
-    name: Path,
-    site: Site,
-}
-
-/// `: zeropage` or `: absolute`, if there is one.
-pub(super) fn address_size(parser: &mut Parser<'_>) -> Outcome<Option<AddressSize>> {
-    if parser.skip_spaces() != b':' || parser.peek_at(1) == b'=' {
-        return Ok(None);
-    }
-    parser.advance(1);
-    let mut is_any = |words: &[&str]| words.iter().any(|word| parser.eat_word(word));
-    if is_any(&["zp", "zeropage", "direct"]) {
-        Ok(Some(AddressSize::ZeroPage))
-    } else if is_any(&["abs", "absolute", "near", "far", "long", "dword"]) {
-        Ok(Some(AddressSize::Absolute))
-    } else {
-        Err(parser.expected("`zeropage` or `absolute`"))
-    }
-}
+use super::names;
+use super::state::{Claim, External, state};
+use super::steps::{act, constant_in, done};
+use super::symbols::{self, Path};
+use crate::parsing::ended;
 
 /// Names with commas between them, each with its address size if it has one.
 fn each_name(
@@ -48,7 +19,7 @@ fn each_name(
     mut handle: impl FnMut(&mut Parser<'_>, Path, Option<AddressSize>) -> Outcome,
 ) -> Outcome<Statement> {
     loop {
-        let (name, size): (Path, Option<AddressSize>) = (scopes::plain_name(parser)?, address_size(parser)?);
+        let (name, size): (Path, Option<AddressSize>) = (names::plain_name(parser)?, names::address_size(parser)?);
         handle(parser, name, size)?;
         if !parser.eat(b',') {
             return done(parser);
@@ -80,7 +51,7 @@ pub(super) fn export(parser: &mut Parser<'_>) -> Outcome<Statement> {
         if parser.eat(b'=') {
             let expression: ExprId = parser.expression()?;
             let value: Value = parser.assembler().evaluate(expression);
-            statement::define(parser.assembler(), name, value, binding)?;
+            symbols::define(parser.assembler(), name, value, binding)?;
         }
         Ok(())
     })
@@ -119,13 +90,13 @@ pub(super) fn assert(parser: &mut Parser<'_>) -> Outcome<Statement> {
         return Err(parser.expected("`error`, `warning`, `lderror` or `ldwarning`"));
     };
     let message: ExprList = if parser.eat(b',') { parser.expression_list()? } else { ExprList::default() };
-    whole(parser, Assert { condition, severity, message })
+    ended(parser, Assert { condition, severity, message })
 }
 
 /// `name, priority`; for `.condes`, which has no `table` of its own, `name, table, priority`.
 pub(super) fn table_entry(parser: &mut Parser<'_>, table: Option<u8>) -> Outcome<Statement> {
     const USUAL_PRIORITY: i64 = 7;
-    let name: Path = scopes::plain_name(parser)?;
+    let name: Path = names::plain_name(parser)?;
     let table: u8 = match table {
         Some(table) => table,
         None => {

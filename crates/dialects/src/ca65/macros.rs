@@ -1,39 +1,19 @@
 //! `.macro`, `.define` and `.repeat`.
 
+use std::rc::Rc;
+
 use rasterline_asm::syntax::{Parser, Statement};
 use rasterline_asm::tokens::{Token, TokenKind, TokenMacro};
 use rasterline_asm::{Assembler, Bracket, Outcome};
 use rasterline_source::{Diagnostic, ExpansionId, ExpansionKind, FileId, Name, Span};
 
 use super::expand::Line;
-use super::expression::constant;
-use super::{Feature, act, done, scan, state, statement};
+use super::settings::{Feature, Features};
+use super::state::{Loop, state};
+use super::steps::{act, constant, done};
+use super::{instruction, scan};
 
 pub(super) static REPEAT: Bracket = Bracket { open: ".repeat", close: ".endrepeat" };
-
-/// A `.repeat` that is running.
-pub(super) struct Loop {
-    /// Its counter means nothing in the macros that its body calls.
-    expansion: Option<ExpansionId>,
-    counter: Option<Name>,
-    round: i64,
-    rounds: i64,
-    /// ca65 finishes a macro's loops before it acts on `.exitmacro`.
-    exits_macro: bool,
-}
-
-/// The value of the loop counter `name`.
-#[inline]
-pub(super) fn counter(assembler: &mut Assembler, name: Name) -> Option<i64> {
-    let expansion: Option<ExpansionId> = assembler.site().expansion;
-    let mut around = state(assembler).loops.iter().rev().take_while(|running| running.expansion == expansion);
-    around.find(|running| running.counter == Some(name)).map(|running| running.round)
-}
-
-/// The token, or the value of the loop counter that it names.
-pub(super) fn counted(assembler: &mut Assembler, token: Token) -> Token {
-    counter(assembler, token.spelling).map_or(token, |round| Token::number(round, assembler.names_mut()))
-}
 
 fn name(line: &mut Line, assembler: &mut Assembler, what: &str) -> Outcome<Name> {
     match line.next(assembler)? {
@@ -77,7 +57,8 @@ fn empty_macro(assembler: &mut Assembler, span: Span, is_inline: bool) -> TokenM
 }
 
 /// After `.define`.
-pub(super) fn define_inline(assembler: &mut Assembler, mut line: Line) -> Outcome<Statement> {
+pub(super) fn define_inline(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Statement> {
+    let assembler: &mut Assembler = parser.assembler();
     let name: Name = name(&mut line, assembler, "a new macro's name")?;
     let mut definition: TokenMacro = empty_macro(assembler, line.span, true);
     line.applies_functions = false;
@@ -91,7 +72,8 @@ pub(super) fn define_inline(assembler: &mut Assembler, mut line: Line) -> Outcom
 }
 
 /// After `.undefine` or `.delmacro`.
-pub(super) fn remove(assembler: &mut Assembler, mut line: Line, is_inline: bool) -> Outcome<Statement> {
+pub(super) fn remove(parser: &mut Parser<'_>, mut line: Line, is_inline: bool) -> Outcome<Statement> {
+    let assembler: &mut Assembler = parser.assembler();
     line.applies_macros = !is_inline;
     let name: Name = name(&mut line, assembler, "a macro's name")?;
     line.expect_end(assembler)?;
@@ -138,7 +120,8 @@ pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Stateme
 fn heading(line: &mut Line, assembler: &mut Assembler, definition: &mut TokenMacro) -> Outcome<Name> {
     let name: Name = name(line, assembler, "the macro's name")?;
     let word: Vec<u8> = assembler.names().bytes(name).to_vec();
-    if statement::mnemonic(assembler, &word).is_some() && !state(assembler).features.has(Feature::UbiquitousIdentifiers)
+    if instruction::mnemonic(assembler, &word).is_some()
+        && !state(assembler).features.has(Feature::UbiquitousIdentifiers)
     {
         let error: Box<Diagnostic> = line.error("a macro cannot have the name of an instruction");
         return Err(error.help("`.feature ubiquitous_idents` allows it").into());
@@ -176,6 +159,12 @@ fn body_line(parser: &mut Parser<'_>, definition: &mut TokenMacro) -> Outcome<bo
         }
     }
     Ok(end.is_some())
+}
+
+#[inline]
+pub(super) fn called_macro(parser: &mut Parser<'_>, word: &[u8], features: Features) -> Option<Rc<TokenMacro>> {
+    let name: Name = scan::intern(parser.assembler().names_mut(), word, features);
+    parser.assembler().token_macros().get(name).filter(|definition| !definition.is_inline).cloned()
 }
 
 /// After the name of a macro that is a statement.

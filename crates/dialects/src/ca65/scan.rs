@@ -1,12 +1,15 @@
 //! Words, numbers and strings, for the parser; and the same as tokens, for macros.
 
 use rasterline_asm::Outcome;
-use rasterline_asm::syntax::{Notation, Parser};
+use rasterline_asm::syntax::{ByteSet, Notation, Parser};
 use rasterline_asm::tokens::{LOCAL_MARK, Token, TokenKind};
 use rasterline_source::{Interner, Name};
 
-use super::expression::SYNTAX;
-use super::{Feature, Features, directives, functions, macros, state};
+use super::settings::{Feature, Features};
+use super::state::{counted, state};
+
+pub(super) const WORD_START: &ByteSet = &ByteSet::LETTERS;
+pub(super) const WORD_REST: &ByteSet = &ByteSet::LETTERS_AND_DIGITS;
 
 /// Encloses a string as hexadecimal digits, since ca65 has no way to write every string. Like [`LOCAL_MARK`], it has a
 /// meaning only in generated text. That is made from tokens, and a user's backquote never becomes one.
@@ -45,7 +48,7 @@ pub(super) fn features(parser: &mut Parser<'_>) -> Features {
 
 #[inline]
 pub(super) fn continues_word(byte: u8, features: Features) -> bool {
-    SYNTAX.word_rest.contains(byte)
+    WORD_REST.contains(byte)
         || (byte == b'@' && features.has(Feature::AtInIdentifiers))
         || (byte == b'$' && features.has(Feature::DollarInIdentifiers))
 }
@@ -71,19 +74,19 @@ pub(super) fn keyword(word: &[u8]) -> &[u8] {
 /// Whether the name of a symbol, scope or macro starts right here.
 #[inline]
 pub(super) fn at_identifier(parser: &mut Parser<'_>, features: Features) -> bool {
-    SYNTAX.word_start.contains(parser.peek())
+    WORD_START.contains(parser.peek())
         || (features.has(Feature::LeadingDotInIdentifiers) && at_dotted_identifier(parser, features))
 }
 
 #[cold]
 fn at_dotted_identifier(parser: &mut Parser<'_>, features: Features) -> bool {
-    if parser.peek() != b'.' || !SYNTAX.word_start.contains(parser.peek_at(1)) {
+    if parser.peek() != b'.' || !WORD_START.contains(parser.peek_at(1)) {
         return false;
     }
     let start: usize = parser.position();
     let written: &[u8] = word(parser, features);
     parser.seek(start);
-    let mut reserved = directives::names().chain(functions::names()).chain(SYNONYMS.map(|(other, _)| other));
+    let mut reserved = state(parser.assembler()).reserved_words.iter().copied().chain(SYNONYMS.map(|(other, _)| other));
     !reserved.any(|name| name.as_bytes().eq_ignore_ascii_case(written))
 }
 
@@ -258,7 +261,7 @@ pub(super) fn token(parser: &mut Parser<'_>) -> Outcome<Option<Token>> {
             if !is_register(word) {
                 let kind: TokenKind = if is_word { TokenKind::Word } else { TokenKind::RegionalWord };
                 let spelling: Name = intern(parser.assembler().names_mut(), word, features);
-                return Ok(Some(macros::counted(parser.assembler(), Token { kind, spelling, spaced })));
+                return Ok(Some(counted(parser.assembler(), Token { kind, spelling, spaced })));
             }
             parser.seek(start);
             fixed(parser, 1)

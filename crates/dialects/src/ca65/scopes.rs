@@ -3,34 +3,17 @@
 use rasterline_asm::syntax::{Directive, Parser, Statement};
 use rasterline_asm::{Assembler, Binding, Bracket, Lookup, Outcome, Reference, ScopeId, ScopeKind, SymbolId, Value};
 use rasterline_object::{Offset, SectionId};
-use rasterline_source::{Diagnostic, Name, Site, Span};
-use rustc_hash::FxHashMap;
+use rasterline_source::{Diagnostic, Name, Span};
 
-use super::expression::{Path, path};
-use super::{Features, done, linkage, scan, state, statement};
+use super::names::{self, path};
+use super::scan;
+use super::settings::Features;
+use super::state::{Open, Sized, state};
+use super::steps::done;
+use super::symbols::{self, Path};
 
 pub(super) static PROC: Bracket = Bracket { open: ".proc", close: ".endproc" };
 pub(super) static SCOPE: Bracket = Bracket { open: ".scope", close: ".endscope" };
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Sized {
-    Symbol(SymbolId),
-    Scope(ScopeId),
-}
-
-/// These are no blocks of the core's, since `.exitmacro` must leave them open.
-struct Open {
-    bracket: &'static Bracket,
-    site: Site,
-    outer: ScopeId,
-    start: (SectionId, Offset),
-}
-
-#[derive(Default)]
-pub(super) struct Scopes {
-    open: Vec<Open>,
-    pub(super) sizes: FxHashMap<Sized, i64>,
-}
 
 fn position(assembler: &mut Assembler) -> (SectionId, Offset) {
     (assembler.current_section(), assembler.offset())
@@ -55,18 +38,6 @@ impl Directive for Measured {
         measure(assembler, Sized::Symbol(self.symbol), start);
         Ok(())
     }
-}
-
-/// A name that is defined in the current scope, unless the statement ends here.
-pub(super) fn optional_name(parser: &mut Parser<'_>) -> Outcome<Option<Path>> {
-    if parser.at_statement_end() { Ok(None) } else { plain_name(parser).map(Some) }
-}
-
-pub(super) fn plain_name(parser: &mut Parser<'_>) -> Outcome<Path> {
-    parser.skip_spaces();
-    let start: usize = parser.position();
-    let reference: Reference = Reference::lexical(scan::identifier(parser, "a name")?);
-    Ok(Path { scope: parser.assembler().scope(), reference, span: parser.span_from(start) })
 }
 
 /// The scope that `name` names, if it has begun.
@@ -98,7 +69,7 @@ pub(super) fn allow_depth(assembler: &mut Assembler, depth: usize, span: Span) -
 
 /// After `.proc` or `.scope`, which is written at `span`.
 pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Outcome<Statement> {
-    let name: Outcome<Option<Path>> = optional_name(parser);
+    let name: Outcome<Option<Path>> = names::optional_name(parser);
     let assembler: &mut Assembler = parser.assembler();
     let depth: usize = state(assembler).scopes.open.len();
     allow_depth(assembler, depth, span)?;
@@ -108,13 +79,13 @@ pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Spa
     let labelled: Outcome = match name {
         Ok(Some(name)) if *bracket == PROC => {
             let here: Value = assembler.here();
-            statement::define(assembler, name, here, Binding::Label).map(drop)
+            symbols::define(assembler, name, here, Binding::Label).map(drop)
         }
         _ => Ok(()),
     };
     let entered: Outcome = enter(assembler, name.clone().unwrap_or(None));
     name.and(labelled).and(entered)?;
-    linkage::address_size(parser)?;
+    names::address_size(parser)?;
     done(parser)
 }
 
@@ -130,7 +101,7 @@ pub(super) fn close(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Sp
     measure(assembler, Sized::Scope(assembler.scope()), open.start);
     // Cheap labels end with their scope, so those that follow need an owner of their own.
     let reference: Reference = Reference::lexical(assembler.names_mut().intern(b"`end"));
-    statement::define(
+    symbols::define(
         assembler,
         Path { scope: assembler.scope(), reference, span },
         Value::integer(0),

@@ -6,17 +6,10 @@ use rasterline_object::{Address, AddressSize, MEMORY_SIZE, Object, Offset, Overl
 use rasterline_source::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use super::expression::{SYNTAX, constant_in};
-use super::{Feature, Features, act, linkage, scan, scopes, state};
-
-#[derive(Default)]
-pub(super) struct Segments {
-    pushed: Vec<String>,
-    /// With `org_per_seg`: the address at which each section that has had an `.org` goes on.
-    suspended: FxHashMap<SectionId, Value>,
-    /// The address that a section's first byte was assembled for.
-    origins: FxHashMap<SectionId, i64>,
-}
+use super::settings::{Feature, Features};
+use super::state::state;
+use super::steps::{act, constant_in};
+use super::{names, scan, scopes};
 
 fn current(assembler: &mut Assembler) -> &Section {
     let id: SectionId = assembler.current_section();
@@ -56,12 +49,12 @@ pub(super) fn segment(parser: &mut Parser<'_>) -> Outcome<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: Vec<u8> = scan::string(parser)?;
-    let is_word: bool = name.first().is_some_and(|&first| SYNTAX.word_start.contains(first))
+    let is_word: bool = name.first().is_some_and(|&first| scan::WORD_START.contains(first))
         && name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
     if !is_word {
         return Err(parser.error_from(start, "a segment's name is a letter or `_`, and then letters, digits and `_`"));
     }
-    let (name, size): (String, Option<AddressSize>) = (name.escape_ascii().to_string(), linkage::address_size(parser)?);
+    let (name, size): (String, Option<AddressSize>) = (name.escape_ascii().to_string(), names::address_size(parser)?);
     act(parser, move |assembler| switch(assembler, &name, size))
 }
 

@@ -2,10 +2,8 @@
 
 use rasterline_asm::{Assembler, Encoding, Outcome, Value};
 use rasterline_isa::Cpu;
-use rasterline_object::Accepts;
+use rasterline_object::petscii;
 use rasterline_source::{Diagnostic, closest};
-
-use super::state;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
@@ -86,16 +84,6 @@ impl Features {
     pub(super) fn local_prefix(self) -> u8 {
         if self.has(Feature::QuestionMarkLocals) { b'?' } else { b'@' }
     }
-
-    pub(super) fn apply(self, assembler: &mut Assembler) {
-        state(assembler).features = self;
-        assembler.set_immediate_range(if self.has(Feature::ForceRange) {
-            Accepts::Anything
-        } else {
-            Accepts::Unsigned
-        });
-        assembler.take_short_text_as_character(self.has(Feature::LooseCharTerm) || self.has(Feature::LooseStringTerm));
-    }
 }
 
 /// A CPU as ca65 knows it.
@@ -120,17 +108,6 @@ impl Processor {
             }
         };
         Ok(Processor::Chip(cpu))
-    }
-
-    pub(super) fn current(assembler: &mut Assembler) -> Processor {
-        if state(assembler).lacks_instructions { Processor::None } else { Processor::Chip(assembler.cpu()) }
-    }
-
-    pub(super) fn apply(self, assembler: &mut Assembler) {
-        state(assembler).lacks_instructions = self == Processor::None;
-        if let Processor::Chip(cpu) = self {
-            assembler.set_cpu(cpu);
-        }
     }
 
     /// What `.cpu` gives: a bit for each instruction set.
@@ -165,7 +142,7 @@ const fn plain(symbols: &'static [&'static str]) -> Target {
 }
 
 const fn commodore(symbols: &'static [&'static str]) -> Target {
-    Target { characters: Some(petscii), ..plain(symbols) }
+    Target { characters: Some(cc65_petscii), ..plain(symbols) }
 }
 
 const fn atari(symbols: &'static [&'static str]) -> Target {
@@ -225,13 +202,12 @@ impl Target {
     }
 }
 
-/// Control codes trade places with the Commodore's own, and punctuation that it lacks becomes graphics.
-fn petscii(byte: u8) -> u8 {
+/// In cc65's table, control codes trade places with Commodore's own, and punctuation that PETSCII lacks becomes
+/// graphics.
+fn cc65_petscii(byte: u8) -> u8 {
     const TRADED: [(u8, u8); 4] = [(0x08, 0x14), (0x0A, 0x0D), (0x0B, 0x11), (0x0C, 0x93)];
     let traded = TRADED.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]).find(|pair| pair.0 == byte);
     match byte {
-        b'A'..=b'Z' => byte + 0x80,
-        b'a'..=b'z' => byte - 0x20,
         0xC0..=0xDF => byte - 0x60,
         b'\\' => 0xBF,
         b'_' => 0xA4,
@@ -241,7 +217,7 @@ fn petscii(byte: u8) -> u8 {
         b'}' => 0xAB,
         b'~' => 0xB1,
         0x7F => 0xDF,
-        _ => traded.map_or(byte, |(_, other)| other),
+        _ => traded.map_or(petscii::from_ascii(byte), |(_, other)| other),
     }
 }
 

@@ -4,8 +4,9 @@ use rasterline_asm::syntax::Parser;
 use rasterline_asm::{Assembler, Bracket};
 
 use super::conditions::IF;
-use super::expression::SYNTAX;
-use super::{Feature, Features, directives, expand, scan, state};
+use super::settings::{Feature, Features};
+use super::state::state;
+use super::{directives, expand, scan};
 
 enum Role {
     Opens,
@@ -61,7 +62,7 @@ fn skip(
                     memchr::memmem::find(&parser.rest()[2..], b"*/").map_or(parser.rest().len(), |length| length + 4),
                 );
             }
-            _ if byte == b'.' || SYNTAX.word_start.contains(byte) => {
+            _ if byte == b'.' || scan::WORD_START.contains(byte) => {
                 let mut word: &[u8] = scan::word(parser, features);
                 let assembler: &Assembler = parser.assembler();
                 if starts_line

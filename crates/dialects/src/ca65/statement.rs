@@ -1,19 +1,19 @@
 //! A line: its label, and an assignment, instruction, macro call or directive.
 
-use std::rc::Rc;
-
-use rasterline_asm::syntax::{Expr, ExprId, ExprList, Instruction, Parser, Shape, Statement};
-use rasterline_asm::tokens::{Token, TokenMacro};
-use rasterline_asm::{Assembler, Binding, Lookup, Outcome, Reference, ScopeId, SymbolId, Value};
-use rasterline_isa::{Cpu, Mnemonic, Mode};
-use rasterline_object::AddressSize;
-use rasterline_source::{Diagnostic, Name, closest};
+use rasterline_asm::syntax::{ExprId, Parser, Statement};
+use rasterline_asm::tokens::Token;
+use rasterline_asm::{Assembler, Binding, Lookup, Outcome, Reference, SymbolId, Value};
+use rasterline_isa::{Cpu, Mnemonic};
+use rasterline_source::{Diagnostic, closest};
 
 use super::expand::{self, Line};
-use super::expression::{Path, constant, path, unnamed_label};
-use super::{
-    Feature, Features, State, conditions, directives, done, macros, records, scan, scopes, segments, skip, state,
-};
+use super::instruction::{instruction, mnemonic};
+use super::names::{path, unnamed_label};
+use super::settings::{Feature, Features};
+use super::state::{State, state};
+use super::steps::{constant, done};
+use super::symbols::{Path, define};
+use super::{conditions, directives, macros, members, scan, scopes, segments, skip};
 
 #[inline]
 pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
@@ -24,8 +24,8 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
     if expand::may_need_rewriting(parser, features) { from_tokens(parser) } else { from_text(parser) }
 }
 
-/// For a line that may have to be rewritten, or that defines a macro.
-pub(super) fn from_tokens(parser: &mut Parser<'_>) -> Outcome<Statement> {
+/// Parses a line that may have to be rewritten. A macro's definition takes its tokens before they are all expanded.
+fn from_tokens(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let (start, is_indented): (usize, bool) = (parser.position(), !parser.in_first_column());
     if parser.eat_word(".elseif") {
         return conditions::else_if(parser);
@@ -34,9 +34,9 @@ pub(super) fn from_tokens(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let first: Option<Token> = line.next(parser.assembler())?;
     let keyword: Vec<u8> = scan::keyword_of(first, parser.names()).to_vec();
     match keyword.as_slice() {
-        b".define" => return macros::define_inline(parser.assembler(), line),
-        b".undefine" => return macros::remove(parser.assembler(), line, true),
-        b".delmacro" => return macros::remove(parser.assembler(), line, false),
+        b".define" => return macros::define_inline(parser, line),
+        b".undefine" => return macros::remove(parser, line, true),
+        b".delmacro" => return macros::remove(parser, line, false),
         b".macro" => return macros::define(parser, line),
         _ => {}
     }
@@ -60,7 +60,7 @@ fn from_text(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let (features, in_record): (Features, bool) =
         (scan::features(parser), !state(parser.assembler()).records.is_empty());
     if in_record {
-        return records::member(parser, features);
+        return members::member(parser, features);
     }
     if let Some(statement) = command(parser, features)? {
         return Ok(statement);
@@ -91,7 +91,7 @@ fn command(parser: &mut Parser<'_>, features: Features) -> Outcome<Option<Statem
     let word: &[u8] = scan::word(parser, features);
     let mnemonic: Option<Mnemonic> = mnemonic(parser.assembler(), word);
     let is_reserved: bool = mnemonic.is_some() && !features.has(Feature::UbiquitousIdentifiers);
-    if !is_reserved && let Some(definition) = called_macro(parser, word, features) {
+    if !is_reserved && let Some(definition) = macros::called_macro(parser, word, features) {
         return macros::call(parser, &definition).map(Some);
     }
     match mnemonic {
@@ -107,12 +107,6 @@ fn command(parser: &mut Parser<'_>, features: Features) -> Outcome<Option<Statem
     }
 }
 
-#[inline]
-pub(super) fn called_macro(parser: &mut Parser<'_>, word: &[u8], features: Features) -> Option<Rc<TokenMacro>> {
-    let name: Name = scan::intern(parser.assembler().names_mut(), word, features);
-    parser.assembler().token_macros().get(name).filter(|definition| !definition.is_inline).cloned()
-}
-
 /// After a word: whether it is being given a value.
 #[inline]
 fn at_definition(parser: &mut Parser<'_>) -> bool {
@@ -121,94 +115,6 @@ fn at_definition(parser: &mut Parser<'_>) -> bool {
         b':' => !matches!(parser.peek_at(1), b'+' | b'-' | b':'),
         b'.' => parser.at_text(".set"),
         _ => false,
-    }
-}
-
-/// The instruction that `word` is on the current CPU. On another it is free to be a name.
-#[inline]
-pub(super) fn mnemonic(assembler: &mut Assembler, word: &[u8]) -> Option<Mnemonic> {
-    let mnemonic: Mnemonic = match Mnemonic::from_name(word) {
-        Some(Mnemonic::Sbx | Mnemonic::Lxa) => return None,
-        Some(mnemonic) => mnemonic,
-        None if word.eq_ignore_ascii_case(b"axs") => Mnemonic::Sbx,
-        None if word.eq_ignore_ascii_case(b"ina") && assembler.cpu().is_cmos() => Mnemonic::Inc,
-        None if word.eq_ignore_ascii_case(b"dea") && assembler.cpu().is_cmos() => Mnemonic::Dec,
-        None => return None,
-    };
-    (assembler.cpu().has(mnemonic) && !state(assembler).lacks_instructions).then_some(mnemonic)
-}
-
-#[inline]
-fn instruction(parser: &mut Parser<'_>, word: &[u8], mnemonic: Mnemonic, features: Features) -> Outcome<Statement> {
-    // `ina` and `dea` name their operand.
-    if matches!(mnemonic, Mnemonic::Inc | Mnemonic::Dec) && word[2] | 0x20 == b'a' {
-        parser.end_statement()?;
-    }
-    let start: usize = parser.position();
-    let size: Option<AddressSize> = match (parser.peek(), parser.peek_at(1)) {
-        (b'a' | b'A', b':') => Some(AddressSize::Absolute),
-        (b'z' | b'Z', b':') => Some(AddressSize::ZeroPage),
-        (b'f' | b'F', b':') => {
-            parser.advance(2);
-            return Err(parser.error_from(start, "far addresses need the 65816, which is not supported"));
-        }
-        (b'(' | b'[', _) if features.has(Feature::BracketAsIndirect) => None,
-        _ if Cpu::Wdc65c02.encode(mnemonic, Mode::ZeroPageRelative).is_some() => return bit_branch(parser, mnemonic),
-        (b'(', _) => return bracketed(parser, mnemonic),
-        _ => return parser.instruction(mnemonic).map(Statement::Instruction),
-    };
-    parser.advance(if size.is_some() { 2 } else { 0 });
-    let (shape, operand): (Shape, ExprId) = if size.is_none() && parser.eat(b'[') {
-        let operand: ExprId = parser.expression()?;
-        let inner: Shape = index(parser)?;
-        parser.expect(b']')?;
-        match (inner, index(parser)?) {
-            (Shape::Plain, Shape::Plain) => (Shape::Indirect, operand),
-            (Shape::Plain, Shape::IndexedY) => (Shape::IndirectY, operand),
-            (Shape::IndexedX, Shape::Plain) => (Shape::IndirectX, operand),
-            _ => return Err(parser.error_from(start, "indirect operands are `[zp,x]` and `[zp],y`")),
-        }
-    } else {
-        let operand: ExprId = parser.expression()?;
-        (index(parser)?, operand)
-    };
-    parser.end_statement()?;
-    Ok(Statement::Instruction(Instruction { mnemonic, shape, size, operand: Some(operand) }))
-}
-
-/// A bracket at the start of an operand always means indirection.
-fn bracketed(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
-    let start: usize = parser.position();
-    let instruction: Instruction = parser.instruction(mnemonic)?;
-    let is_branch: bool = parser.cpu().encode(mnemonic, Mode::Relative).is_some();
-    if matches!(instruction.shape, Shape::Plain | Shape::IndexedX | Shape::IndexedY) && !is_branch {
-        let error: Box<Diagnostic> =
-            parser.error_from(start, "indirect operands are `(address)`, `(zp,x)` and `(zp),y`");
-        return Err(error.help("if the bracket only groups, write `+` before it").into());
-    }
-    Ok(Statement::Instruction(instruction))
-}
-
-/// ca65 has stored the opcode and the address by the time that it reads the target, so `*` is past them there.
-fn bit_branch(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
-    let (start, address): (usize, ExprId) = (parser.position(), parser.expression()?);
-    parser.expect(b',')?;
-    state(parser.assembler()).here_offset = 2;
-    let target: Outcome<ExprId> = parser.expression();
-    state(parser.assembler()).here_offset = 0;
-    let both: ExprList = parser.list(&[address, target?]);
-    let operand: Option<ExprId> = Some(parser.node(Expr::List(both), start)?);
-    parser
-        .end_statement()
-        .map(|()| Statement::Instruction(Instruction { mnemonic, shape: Shape::Pair, size: None, operand }))
-}
-
-fn index(parser: &mut Parser<'_>) -> Outcome<Shape> {
-    match parser.eat(b',') {
-        false => Ok(Shape::Plain),
-        true if parser.eat_word("x") => Ok(Shape::IndexedX),
-        true if parser.eat_word("y") => Ok(Shape::IndexedY),
-        true => Err(parser.expected("`x` or `y`")),
     }
 }
 
@@ -253,23 +159,6 @@ fn number(parser: &mut Parser<'_>) -> Outcome<Value> {
         }
         value => Ok(value),
     }
-}
-
-/// Every definition but that of a cheap or an unnamed label begins a new region for cheap ones.
-#[inline]
-pub(super) fn define(assembler: &mut Assembler, target: Path, value: Value, binding: Binding) -> Outcome<SymbolId> {
-    let is_ordinary: bool = matches!(target.reference.lookup, Lookup::Lexical | Lookup::Current);
-    // A variable too is its scope's own, whatever there is further out.
-    let lookup: Lookup = if is_ordinary { Lookup::Current } else { target.reference.lookup };
-    let current: ScopeId = assembler.scope();
-    assembler.return_to_scope(target.scope);
-    let symbol: Outcome<SymbolId> =
-        assembler.define(Reference { lookup, ..target.reference }, value, binding, target.span);
-    assembler.return_to_scope(current);
-    if let (Ok(symbol), true) = (&symbol, is_ordinary) {
-        assembler.begin_region(*symbol);
-    }
-    symbol
 }
 
 /// Defines a label, and goes on with what follows it on its line.

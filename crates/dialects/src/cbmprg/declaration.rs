@@ -2,7 +2,8 @@
 
 use rasterline_asm::Assembly;
 
-use super::CbmPrg;
+use super::front_end::CbmPrg;
+use super::project;
 use crate::detect::{Clue, Votes, is_one_of, is_origin, split_word};
 use crate::{Dialect, Job};
 
@@ -10,7 +11,7 @@ pub const DIALECT: Dialect = Dialect {
     name: "cbmprg",
     summary: "CBM prg Studio",
     extensions: &[],
-    project_extensions: &["cbmprj"],
+    project_extensions: &[project::EXTENSION],
     votes: &VOTES,
     assemble,
 };

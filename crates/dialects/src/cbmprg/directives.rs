@@ -1,37 +1,14 @@
 //! What the directives do, where the core has none that does the same.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use rasterline_asm::directives::{self, Data};
 use rasterline_asm::syntax::{Computed, Directive, ExprId};
-use rasterline_asm::{Assembler, Macro, Outcome, Signature, Value};
-use rasterline_isa::{Cpu, Mnemonic};
+use rasterline_asm::{Assembler, Outcome, Value};
 use rasterline_object::{Field, NamedOutput, OutputFormat};
-use rasterline_source::{Name, Site, Span};
+use rasterline_source::{Site, Span};
 
-use super::expression::PARAMETER_MARKS;
-use super::keywords;
 use super::state::{Modes, state};
-
-pub(super) struct CallMacro {
-    pub(super) name: Name,
-    pub(super) span: Span,
-    pub(super) arguments: Vec<Vec<u8>>,
-}
-
-fn other_words() -> Vec<&'static str> {
-    let mnemonics = Mnemonic::ALL.iter().copied().filter(|&mnemonic| Cpu::Nmos6502.has(mnemonic));
-    mnemonics.map(Mnemonic::name).chain(keywords::all()).collect()
-}
-
-impl Directive for CallMacro {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
-        let definition: Rc<Macro> = assembler.find_macro(self.name, Signature::default(), self.span, other_words)?;
-        let text: Vec<u8> = assembler.substitute_text(definition.body, PARAMETER_MARKS, &self.arguments)?;
-        assembler.enter_generated(definition.body, text, true)
-    }
-}
 
 /// `*=`, which also ends a `relocate`.
 pub(super) struct Origin(pub(super) ExprId);

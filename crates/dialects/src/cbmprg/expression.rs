@@ -53,6 +53,15 @@ pub(super) static SYNTAX: Syntax = Syntax {
     primary,
 };
 
+/// A word, which unlike a symbol's name may start with a digit.
+pub(super) fn word<'a>(parser: &mut Parser<'a>) -> &'a [u8] {
+    if parser.peek().is_ascii_digit() {
+        parser.take_while(|byte| SYNTAX.word_rest.contains(byte))
+    } else {
+        parser.word()
+    }
+}
+
 /// The symbol that `word` names.
 pub(super) fn reference(parser: &mut Parser<'_>, word: &[u8]) -> Reference {
     let lookup: Lookup = if word.starts_with(b"@") { Lookup::Regional } else { Lookup::Lexical };

@@ -1,82 +1,25 @@
 //! `incbin`, which turns the sprite, character and screen editors' own files into bytes.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use rasterline_asm::directives::IncludeBinary;
 use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
 use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_formats::prg_studio::{Glyph, Graphics, Reading, Screen, read_characters, read_screens, read_sprites};
 use rasterline_source::{Diagnostic, Lint, Span};
-use roxmltree::{Document, Node};
-use rustc_hash::FxHashMap;
 
-use super::keywords;
 use super::state::state;
-use super::xml::{self, Reading};
+use super::text;
 use crate::Font;
 use crate::parsing::optional;
 
-const SPRITE_ROWS: usize = 21;
 const CHARACTERS: usize = 256;
 /// What VICE and its packages call a C64's character ROM.
 const CHARACTER_ROM_NAMES: [&str; 3] = ["chargen", "chargen-901225-01.bin", "chargen.bin"];
 
-type Glyph = [u8; 8];
 type Reader = fn(&[u8]) -> Reading<Graphics>;
-
-pub(super) struct Screen {
-    characters: Vec<u8>,
-    colours: Vec<u8>,
-}
-
-pub(super) enum Graphics {
-    Sprites(Vec<Vec<u8>>),
-    /// Only the characters that have been drawn are in the file.
-    Characters {
-        drawn: FxHashMap<usize, Glyph>,
-        is_upper_case: bool,
-    },
-    Screens(Vec<Screen>),
-}
-
-fn sprites(bytes: &[u8]) -> Reading<Graphics> {
-    let document: Document<'_> = xml::parse(bytes, "sprites")?;
-    let pixels = |sprite: Node<'_, '_>| {
-        let rows: Vec<u32> = xml::all(sprite, "data").map(xml::number).collect::<Reading<_>>()?;
-        if rows.len() != SPRITE_ROWS || rows.iter().any(|&row| row >> 24 != 0) {
-            return Err(format!("has a sprite that is not {SPRITE_ROWS} rows of 24 bits"));
-        }
-        Ok(rows.iter().flat_map(|row| row.to_be_bytes().into_iter().skip(1)).collect())
-    };
-    xml::all(document.root(), "sprite").map(pixels).collect::<Reading<_>>().map(Graphics::Sprites)
-}
-
-fn characters(bytes: &[u8]) -> Reading<Graphics> {
-    let document: Document<'_> = xml::parse(bytes, "charset")?;
-    let glyph = |character: Node<'_, '_>| {
-        let code: usize = xml::number(xml::all(character, "charcode").next().ok_or("has a character without a code")?)?;
-        let rows: Vec<u8> = xml::all(character, "data").map(xml::number).collect::<Reading<_>>()?;
-        Ok((code, Glyph::try_from(rows).map_err(|_| format!("does not have 8 rows for character {code}"))?))
-    };
-    Ok(Graphics::Characters {
-        drawn: xml::all(document.root(), "character").map(glyph).collect::<Reading<_>>()?,
-        is_upper_case: xml::flag(document.root(), "Uppercase").unwrap_or(true),
-    })
-}
-
-fn screens(bytes: &[u8]) -> Reading<Graphics> {
-    let document: Document<'_> = xml::parse(bytes, "ScreenDesignerData")?;
-    // A cell is seven hexadecimal digits: two for the character, and the fourth for its colour.
-    let cell = |text: &str| match u32::from_str_radix(text.trim(), 16) {
-        Ok(cell) if text.trim().len() == 7 => Ok(((cell >> 20) as u8, (cell >> 12) as u8 & 0x0F)),
-        _ => Err(format!("has `{text}` for a cell of a screen")),
-    };
-    let screen = |screen: Node<'_, '_>| {
-        let cells = xml::all(screen, "RowData").flat_map(|row| xml::text(row).split(','));
-        cells.map(cell).collect::<Reading<_>>().map(|(characters, colours)| Screen { characters, colours })
-    };
-    xml::all(document.root(), "Screen").map(screen).collect::<Reading<_>>().map(Graphics::Screens)
-}
 
 /// `incbin "file", first, last`, and then options.
 struct IncludeGraphics {
@@ -101,14 +44,14 @@ struct Options {
 pub(super) fn include_binary(parser: &mut Parser<'_>) -> Outcome<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
-    let name: String = keywords::file_name(parser)?;
+    let name: String = text::file_name(parser)?;
     let (span, literal): (Span, ExprId) = (parser.span_from(start), parser.literal(Value::text(name.as_str()), start)?);
     let (first, last): (Option<ExprId>, Option<ExprId>) = (optional(parser)?, optional(parser)?);
     let extension: String = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let (read, words): (Reader, &[&str]) = match extension.as_str() {
-        "spt" => (sprites, &["true", "false"]),
-        "cst" => (characters, &[]),
-        "sdd" => (screens, &["char", "colour", "color", "both", "interleave"]),
+        "spt" => (read_sprites, &["true", "false"]),
+        "cst" => (read_characters, &[]),
+        "sdd" => (read_screens, &["char", "colour", "color", "both", "interleave"]),
         _ => {
             parser.end_statement()?;
             return Ok(parser.directive(IncludeBinary { name: literal, skip: first, length: last }));
@@ -179,7 +122,7 @@ impl IncludeGraphics {
         state(assembler).stand_in_font.map_or([0; size_of::<Font>()], |font| font())
     }
 
-    fn emit_characters(&self, assembler: &mut Assembler, drawn: &FxHashMap<usize, Glyph>, is_upper_case: bool) {
+    fn emit_characters(&self, assembler: &mut Assembler, drawn: &BTreeMap<usize, Glyph>, is_upper_case: bool) {
         let both_sets: bool = self.last.is_some() || drawn.keys().any(|&code| code >= CHARACTERS);
         let greatest: usize = if both_sets { 2 * CHARACTERS - 1 } else { CHARACTERS - 1 };
         let Some(codes) = self.range(assembler, 0..=greatest, "a character's number") else { return };

@@ -12,7 +12,7 @@ use rasterline_source::{Name, Span};
 
 use super::directives::{CountedText, GenerateTo, IsTarget, Origin, Relocate, SetMode, SetTarget};
 use super::state::Modes;
-use super::{expression, graphics, names, statement, text};
+use super::{expression, graphics, names, text};
 use crate::parsing::{alone, block, optional, simple};
 
 static IF: Bracket = Bracket { open: "if", close: "endif" };
@@ -59,7 +59,7 @@ static OTHERS: &[(&str, Parse)] = &[
     }),
     ("operator", |parser| switch(parser, ["calc", "hilo"], |modes| &mut modes.calculates_first)),
     ("zpopt", |parser| switch(parser, ["off", "on"], |modes| &mut modes.avoids_zero_page)),
-    ("generateto", |parser| simple(parser, |parser| Ok(GenerateTo(file_name(parser)?)))),
+    ("generateto", |parser| simple(parser, |parser| Ok(GenerateTo(text::file_name(parser)?)))),
     ("target", target),
     ("targettype", target),
     // It only tells the debugger what to show.
@@ -96,24 +96,10 @@ pub(super) fn origin(parser: &mut Parser<'_>) -> Outcome<Statement> {
     Ok(parser.directive(Origin(address)))
 }
 
-/// A name in quotes, or else up to the next comma.
-pub(super) fn file_name(parser: &mut Parser<'_>) -> Outcome<String> {
-    let is_quoted: bool = parser.eat(b'"');
-    let ends: &[u8] = if is_quoted { b"\"\n" } else { b",;\n" };
-    let name: &[u8] = parser.take_while(|byte| !ends.contains(&byte)).trim_ascii();
-    if name.is_empty() {
-        return Err(parser.expected("a file's name"));
-    }
-    if is_quoted {
-        parser.expect(b'"')?;
-    }
-    Ok(String::from_utf8_lossy(name).into_owned())
-}
-
 fn file_name_expression(parser: &mut Parser<'_>) -> Outcome<ExprId> {
     parser.skip_spaces();
     let start: usize = parser.position();
-    let name: String = file_name(parser)?;
+    let name: String = text::file_name(parser)?;
     parser.literal(Value::text(name), start)
 }
 
@@ -233,7 +219,7 @@ fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Outcome<If> {
 
 fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
     parser.skip_spaces();
-    let name: Name = match statement::word(parser) {
+    let name: Name = match expression::word(parser) {
         [] => return Err(parser.expected("a macro's name")),
         word => names::macro_name(parser, word),
     };

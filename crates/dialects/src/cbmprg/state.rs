@@ -5,11 +5,10 @@ use std::rc::Rc;
 
 use rasterline_asm::syntax::Parser;
 use rasterline_asm::{Assembler, ReadingMode};
+use rasterline_formats::prg_studio::{Graphics, Settings};
 use rasterline_source::{Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graphics::Graphics;
-use super::project::Settings;
 use crate::Font;
 
 /// Settings that change how the text after them is read.
@@ -64,7 +63,7 @@ pub(super) struct State {
     /// The editors' files by the place of the statement that names them, so that each is read only once.
     pub(super) graphics: FxHashMap<Span, Rc<Graphics>>,
     /// The settings of the project that a lone source belongs to.
-    pub(super) surroundings: Option<Rc<Settings>>,
+    pub(super) surroundings: Option<Settings>,
     /// The machine, as `ifdef TGT_…` names it.
     pub(super) target: String,
 }

@@ -7,19 +7,10 @@ use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_object::AddressSize;
 use rasterline_source::{Name, Span};
 
-use super::directives::CallMacro;
-use super::expression::{self, SYNTAX};
+use super::expression::{self, word};
+use super::macros::{CallMacro, arguments};
 use super::state::{Modes, notes};
 use super::{keywords, names};
-
-/// A word, which unlike a symbol's name may start with a digit.
-pub(super) fn word<'a>(parser: &mut Parser<'a>) -> &'a [u8] {
-    if parser.peek().is_ascii_digit() {
-        parser.take_while(|byte| SYNTAX.word_rest.contains(byte))
-    } else {
-        parser.word()
-    }
-}
 
 pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let (start, in_first_column): (usize, bool) = (parser.position(), parser.in_first_column());
@@ -180,29 +171,4 @@ fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement
         instruction.size = Some(AddressSize::Absolute);
     }
     Ok(Statement::Instruction(instruction))
-}
-
-/// The rest of the statement, split at the commas outside quotes and brackets.
-fn arguments(parser: &mut Parser<'_>) -> Vec<Vec<u8>> {
-    let mut arguments: Vec<Vec<u8>> = Vec::new();
-    let mut has_more: bool = !parser.at_statement_end();
-    while has_more {
-        let (start, mut depth): (usize, usize) = (parser.position(), 0);
-        while !parser.at_statement_end() && (parser.peek() != b',' || depth > 0) {
-            let byte: u8 = parser.peek();
-            parser.advance(1);
-            match byte {
-                b'(' | b'[' => depth += 1,
-                b')' | b']' => depth = depth.saturating_sub(1),
-                b'"' | b'\'' => {
-                    parser.take_while(|inner| inner != byte && inner != b'\n');
-                    parser.eat(byte);
-                }
-                _ => {}
-            }
-        }
-        arguments.push(parser.text()[start..parser.position()].trim_ascii().to_vec());
-        has_more = parser.eat(b',');
-    }
-    arguments
 }

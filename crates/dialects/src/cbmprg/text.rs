@@ -2,6 +2,7 @@
 
 use rasterline_asm::Outcome;
 use rasterline_asm::syntax::Parser;
+use rasterline_object::petscii;
 use rasterline_source::{closest, describe_character};
 
 const LONGEST_REPEAT: usize = 0xFFFF;
@@ -34,19 +35,6 @@ fn key(name: &str) -> Option<u8> {
     }
 }
 
-/// What shows a PETSCII code on the screen. A control code shows as it does between quotes, in reverse.
-fn screen_code(petscii: u8) -> u8 {
-    match petscii {
-        0x00..=0x1F => petscii + 0x80,
-        0x20..=0x3F => petscii,
-        0x40..=0x5F | 0xA0..=0xBF => petscii - 0x40,
-        0x60..=0x7F => petscii - 0x20,
-        0x80..=0x9F => petscii + 0x40,
-        0xC0..=0xFE => petscii - 0x80,
-        0xFF => 0x5E,
-    }
-}
-
 /// After `{`: a key, and how often it is pressed.
 fn braced(parser: &mut Parser<'_>, quote: u8) -> Outcome<(u8, usize)> {
     let start: usize = parser.position() - 1;
@@ -71,12 +59,11 @@ fn next_code(parser: &mut Parser<'_>, quote: u8) -> Outcome<(u8, usize)> {
             return braced(parser, quote);
         }
         // The pound sign, in UTF-8 and in Windows-1252.
-        [0xC2, 0xA3, ..] => (0x5C, 2),
-        [0xA3, ..] => (0x5C, 1),
-        [letter @ b'a'..=b'z', ..] => (letter - 0x20, 1),
-        // A capital is a shifted letter only in PETSCII.
-        [letter @ b'A'..=b'Z', ..] if quote == b'"' => (letter + 0x80, 1),
-        [other @ ..0x80, ..] => (other, 1),
+        [0xC2, 0xA3, ..] => (petscii::POUND, 2),
+        [0xA3, ..] => (petscii::POUND, 1),
+        // Among screen codes, a capital is an unshifted letter too.
+        [ascii @ ..0x80, ..] if quote == b'\'' => (petscii::from_ascii(ascii.to_ascii_lowercase()), 1),
+        [ascii @ ..0x80, ..] => (petscii::from_ascii(ascii), 1),
         _ => {
             let (start, (name, length)): (usize, (String, usize)) =
                 (parser.position(), describe_character(parser.rest()));
@@ -88,8 +75,8 @@ fn next_code(parser: &mut Parser<'_>, quote: u8) -> Outcome<(u8, usize)> {
     Ok((code, 1))
 }
 
-fn encoded(petscii: u8, quote: u8) -> u8 {
-    if quote == b'\'' { screen_code(petscii) } else { petscii }
+fn encoded(code: u8, quote: u8) -> u8 {
+    if quote == b'\'' { petscii::screen_code(code) } else { code }
 }
 
 /// The string that starts here.
@@ -124,4 +111,18 @@ pub(super) fn character(parser: &mut Parser<'_>) -> Outcome<u8> {
         return Err(parser.error_from(start, "a string serves as a number only if it has one character"));
     }
     Ok(encoded(code, quote))
+}
+
+/// A name in quotes, or else up to the next comma.
+pub(super) fn file_name(parser: &mut Parser<'_>) -> Outcome<String> {
+    let is_quoted: bool = parser.eat(b'"');
+    let ends: &[u8] = if is_quoted { b"\"\n" } else { b",;\n" };
+    let name: &[u8] = parser.take_while(|byte| !ends.contains(&byte)).trim_ascii();
+    if name.is_empty() {
+        return Err(parser.expected("a file's name"));
+    }
+    if is_quoted {
+        parser.expect(b'"')?;
+    }
+    Ok(String::from_utf8_lossy(name).into_owned())
 }

@@ -1,6 +1,6 @@
 //! How the classic dialect is named, recognised and started.
 
-use super::Classic;
+use super::front_end::Classic;
 use crate::Dialect;
 use crate::detect::{Clue, Votes, is_one_of, is_origin};
 

@@ -23,7 +23,7 @@ const GREATEST_LINE_NUMBER: u16 = 32767;
 /// A line's carriage return, number and length.
 const LINE_HEADER_SIZE: usize = 4;
 
-/// In the order in which BASIC tries them, which decides what an abbreviation means.
+/// The keywords are in the order in which BASIC tries them, which decides what an abbreviation means.
 #[rustfmt::skip]
 static KEYWORDS: &[(&str, u8, u8)] = &[
     ("AND", 0x80, 0), ("ABS", 0x94, 0), ("ACS", 0x95, 0), ("ADVAL", 0x96, 0), ("ASC", 0x97, 0), ("ASN", 0x98, 0),
@@ -56,15 +56,16 @@ static KEYWORDS: &[(&str, u8, u8)] = &[
     ("VPOS", 0xBC, WHOLE), ("WIDTH", 0xFE, CONTINUES),
 ];
 
+/// A line that BASIC would not take.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Fault {
-    /// Offsets into the listing.
-    pub(super) line: Range<usize>,
-    pub(super) message: String,
+pub struct Fault {
+    /// The offsets of the line in the listing.
+    pub line: Range<usize>,
+    pub message: String,
 }
 
 /// The program whose lines, ended by line feeds, are in `listing`. A line without a number follows the one before it.
-pub(super) fn tokenise(listing: &[u8]) -> Result<Vec<u8>, Fault> {
+pub fn tokenise(listing: &[u8]) -> Result<Vec<u8>, Fault> {
     let mut program: Vec<u8> = Vec::new();
     let mut previous: Option<u16> = None;
     let mut start: usize = 0;

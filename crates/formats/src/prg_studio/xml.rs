@@ -5,7 +5,7 @@ use std::str::FromStr;
 use roxmltree::{Document, Node};
 
 /// A file's fault, as words that can follow its name.
-pub(super) type Reading<T> = Result<T, String>;
+pub type Reading<T> = Result<T, String>;
 
 /// The real files are a few levels deep, and searching a far deeper one for each of its elements would take ages.
 const DEEPEST: usize = 64;

@@ -1,0 +1,54 @@
+//! A macro call, whose arguments are text.
+
+use rasterline_asm::syntax::{Directive, Parser};
+use rasterline_asm::{Assembler, Macro, Outcome, Signature};
+use rasterline_isa::{Cpu, Mnemonic};
+use rasterline_source::{Name, Span};
+use std::rc::Rc;
+
+use super::expression::PARAMETER_MARKS;
+use super::keywords;
+
+/// The rest of the statement, split at the commas outside quotes and brackets.
+pub(super) fn arguments(parser: &mut Parser<'_>) -> Vec<Vec<u8>> {
+    let mut arguments: Vec<Vec<u8>> = Vec::new();
+    let mut has_more: bool = !parser.at_statement_end();
+    while has_more {
+        let (start, mut depth): (usize, usize) = (parser.position(), 0);
+        while !parser.at_statement_end() && (parser.peek() != b',' || depth > 0) {
+            let byte: u8 = parser.peek();
+            parser.advance(1);
+            match byte {
+                b'(' | b'[' => depth += 1,
+                b')' | b']' => depth = depth.saturating_sub(1),
+                b'"' | b'\'' => {
+                    parser.take_while(|inner| inner != byte && inner != b'\n');
+                    parser.eat(byte);
+                }
+                _ => {}
+            }
+        }
+        arguments.push(parser.text()[start..parser.position()].trim_ascii().to_vec());
+        has_more = parser.eat(b',');
+    }
+    arguments
+}
+
+pub(super) struct CallMacro {
+    pub(super) name: Name,
+    pub(super) span: Span,
+    pub(super) arguments: Vec<Vec<u8>>,
+}
+
+fn other_words() -> Vec<&'static str> {
+    let mnemonics = Mnemonic::ALL.iter().copied().filter(|&mnemonic| Cpu::Nmos6502.has(mnemonic));
+    mnemonics.map(Mnemonic::name).chain(keywords::all()).collect()
+}
+
+impl Directive for CallMacro {
+    fn run(&self, assembler: &mut Assembler) -> Outcome {
+        let definition: Rc<Macro> = assembler.find_macro(self.name, Signature::default(), self.span, other_words)?;
+        let text: Vec<u8> = assembler.substitute_text(definition.body, PARAMETER_MARKS, &self.arguments)?;
+        assembler.enter_generated(definition.body, text, true)
+    }
+}

@@ -1,0 +1,44 @@
+//! The classic dialect as the core sees it.
+
+use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
+use rasterline_asm::{Bracket, FrontEnd, Lookup, Outcome, Rules};
+
+use super::{directives, expression, statement};
+
+pub(super) struct Classic;
+
+impl FrontEnd for Classic {
+    fn rules(&self) -> Rules {
+        Rules::PLAIN
+    }
+
+    fn syntax(&self) -> &'static Syntax {
+        &expression::SYNTAX
+    }
+
+    fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement> {
+        statement::statement(parser)
+    }
+
+    fn plain_lines(&self) -> Option<&'static PlainLines> {
+        Some(
+            const {
+                &PlainLines {
+                    byte_directive: ".byte",
+                    hexadecimal_prefixes: *b"$$",
+                    lookup: Lookup::Lexical,
+                    marks: &[],
+                    reserved_words: &["pi"],
+                }
+            },
+        )
+    }
+
+    fn skip_block(&self, parser: &mut Parser<'_>, bracket: &'static Bracket) -> bool {
+        directives::skip_block(parser, bracket)
+    }
+
+    fn built_in_file(&self, name: &str) -> Option<&'static [u8]> {
+        name.eq_ignore_ascii_case("c64.inc").then_some(include_bytes!("c64.inc"))
+    }
+}
