@@ -175,3 +175,33 @@ fn layout_errors() {
         Scratch::new().with("a.asm", " rts").with("l.toml", "version = 2\nnew = 1").run("asm a.asm --layout l.toml");
     insta::assert_snapshot!(cases.map(|layout| link(" rts", layout).stderr).join("\n") + &later.stderr);
 }
+
+#[test]
+fn a_segments_name_brings_in_no_other_dialects_conventions() {
+    let cases: [(&str, &[u8]); 4] = [
+        (" .segment \"CODE\"\n * = $1000\n .word $1002\n rts", &[0x00, 0x10, 0x02, 0x10, 0x60]),
+        (" .zp p\n .segment \"EXEHDR\"\n .byte 1\n .segment \"code\"\n lda #2", &[0x01, 0x08, 0xA9, 2, 1]),
+        (" .segment \"CODE\"\n rts\n .segment \"LOADADDR\"\n .word $c000", &[0x01, 0x08, 0x60, 0x00, 0xC0]),
+        (" .import EXEHDR\n lda #EXEHDR", &[0x01, 0x08, 0xA9, 7]),
+    ];
+    for (source, wanted) in cases {
+        let scratch = Scratch::new().with("a.asm", source).with("b.asm", " .export EXEHDR\nEXEHDR = 7");
+        scratch.run("asm --dialect classic a.asm b.asm").succeeded();
+        assert_eq!(scratch.read("a.prg"), wanted, "{source}");
+        scratch.run("asm --dialect classic -c a.asm b.asm").succeeded();
+        scratch.run("link a.o b.o -o linked.prg").succeeded();
+        assert_eq!(scratch.read("linked.prg"), wanted, "{source}");
+    }
+}
+
+#[test]
+fn an_object_of_ca65_keeps_its_conventions() {
+    let scratch = Scratch::new()
+        .with("bare.s", ".word $0801\n.org $0801\n: jmp :-")
+        .with("headed.s", ".segment \"LOADADDR\"\n.word $c000\n.code\n: jmp :-");
+    for (name, wanted) in [("bare", [0x01, 0x08, 0x4C, 0x01, 0x08]), ("headed", [0x00, 0xC0, 0x4C, 0x00, 0xC0])] {
+        scratch.run(&format!("ca65 {name}.s")).succeeded();
+        scratch.run(&format!("link {name}.o -o {name}.prg")).succeeded();
+        assert_eq!(scratch.read(&format!("{name}.prg")), wanted);
+    }
+}

@@ -40,6 +40,18 @@ fn objects_keep_their_dialects_conventions() {
 }
 
 #[test]
+fn only_the_objects_of_ca65_are_linked_by_their_segments_names() {
+    let project = version_1();
+    let link = |name: &str| {
+        project.run(&format!("link objects/{name}.o -o out.prg")).succeeded();
+        project.read("out.prg")
+    };
+    assert_eq!(link("own-header"), project.read("linked/own-header.prg"));
+    assert_eq!(link("named-code"), [0x00, 0x10, 0x02, 0x10, 0x60]);
+    assert!(matches!(link("named-header")[..], [0x01, 0x08, 0xA5, _, 0x60, 1]));
+}
+
+#[test]
 fn an_object_keeps_its_assertions_and_their_lines() {
     let layout = version_1().text("layout.toml").replace("$0a00-$0aff", "$0400-$04ff");
     version_1()

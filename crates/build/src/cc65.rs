@@ -125,6 +125,11 @@ pub(crate) fn dialect_implied_by(placer: &Placer) -> Option<Dialect> {
     config_for(placer, &[]).map(|_| ca65::DIALECT)
 }
 
+/// The objects in which the name of a segment says how the program is to be linked.
+fn for_ld65(objects: &[Object]) -> impl Iterator<Item = &Object> {
+    objects.iter().filter(|object| object.is_for_ld65)
+}
+
 /// The configuration for a link, if the plan names one; or, without a layout, if the program is written for the C64's.
 pub(crate) fn config_for<'a>(placer: &'a Placer, objects: &[Object]) -> Option<&'a Path> {
     let is_header = |name: &str| matches!(name.trim_matches('_'), "LOADADDR" | "EXEHDR");
@@ -135,7 +140,7 @@ pub(crate) fn config_for<'a>(placer: &'a Placer, objects: &[Object]) -> Option<&
     match placer {
         Placer::File(path) => has_extension(path, "cfg").then_some(path),
         Placer::Ld65(options) => Some(&options.config),
-        _ => objects.iter().any(wants_header).then_some(Path::new(USUAL_CONFIG)),
+        _ => for_ld65(objects).any(wants_header).then_some(Path::new(USUAL_CONFIG)),
     }
 }
 
@@ -156,7 +161,7 @@ pub(crate) fn take_own_header(objects: &[Object], linked: &mut Linked) -> Option
     let first: &Block = linked.image.blocks.first()?;
     let is_start = |section: &Section| section.name == "CODE" && section.address == Some(first.address);
     let whole: Option<Block> =
-        objects.iter().flat_map(|object| &object.sections).any(is_start).then(|| linked.image.flatten())?;
+        for_ld65(objects).flat_map(|object| &object.sections).any(is_start).then(|| linked.image.flatten())?;
     let file: OutputFile = whole.map(OutputFile::flat).filter(OutputFile::has_load_address)?;
     linked.image.blocks = OutputFile::load_all([&file].into_iter());
     Some(part(file))

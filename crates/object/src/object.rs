@@ -40,6 +40,9 @@ pub struct Object {
     pub zero_page_offered: ZeroPageSet,
     /// The zero-page addresses that instructions name by number. The linker puts no variable there.
     pub zero_page_in_use: ZeroPageSet,
+    /// Its source was written for ld65, where segments such as `LOADADDR` and `CODE` make up a file's header and body.
+    /// In any other object these names mean nothing.
+    pub is_for_ld65: bool,
 }
 
 impl Object {

@@ -104,6 +104,7 @@ impl FrontEnd for Ca65 {
 
     fn finish(&self, assembler: &mut Assembler, object: Option<&mut Object>) -> Byproducts {
         if let Some(object) = object {
+            object.is_for_ld65 = true;
             segments::offer_origins(assembler, object);
             if state(assembler).hides_symbols {
                 object.symbols.retain(|symbol| symbol.exported);

@@ -121,6 +121,8 @@ record! {
         definitions: Vec<(SymbolKey, (SectionId, Offset))>,
         /// In an executable.
         banks: Vec<BankRecord>,
+        /// In an object. Version 1 does not say.
+        is_for_ld65: Option<bool>,
     }
 }
 

@@ -8,11 +8,11 @@ use goblin::elf::sym::{STB_LOCAL, STB_WEAK};
 use goblin::elf::{Reloc, SectionHeader, Sym};
 use rasterline_object::{
     Address, AddressSize, Assertion, Expression, Field, Fixup, Import, ImportId, NamedOutput, Object, Offset, Row,
-    SavedFile, Section, SectionId, SectionKind, Symbol, SymbolKind,
+    SavedFile, Section, SectionId, SectionKind, Symbol, SymbolKind, TableEntry,
 };
 use rasterline_source::Site;
 
-use super::extras::{BySymbol, Extras, FileName, ImportRecords, Place, SavedFileRecord, SymbolRecord};
+use super::extras::{BySymbol, Extras, FileName, ImportRecords, Place, SavedFileRecord, SectionRecord, SymbolRecord};
 use super::lines_in::read_lines;
 use super::parse::{self, ElfFile};
 use super::places::SourceFinder;
@@ -66,6 +66,7 @@ pub(super) fn read_object(name: &str, bytes: &[u8], finder: &mut SourceFinder<'_
     reader.read_sections()?;
     if is_ours {
         reader.constrain_sections(&extras)?;
+        reader.object.is_for_ld65 = extras.is_for_ld65.unwrap_or_else(|| has_shape_of_ca65(&extras));
     }
     for (name, place) in imports {
         let site: Option<Site> = reader.site(place);
@@ -96,6 +97,19 @@ struct Reader<'a, 'f> {
 fn is_zero_page(name: &str, header: &SectionHeader) -> bool {
     let is_named = |stem: &str| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
     header.sh_flags & ZERO_PAGE_SECTION != 0 || [".zp", ".zeropage", ".directpage"].into_iter().any(is_named)
+}
+
+/// Tells whether ca65's dialect made an object that is too old to say. That dialect always opens `CODE` first, and has
+/// one section for each segment, since `.org` begins none. It has no variables, entry point or constraints.
+fn has_shape_of_ca65(extras: &Extras) -> bool {
+    let mut names: HashSet<&str> = HashSet::new();
+    let mut segments = extras.sections.iter().filter(|section| TableEntry::of_section(&section.name).is_none());
+    let is_plain = |section: &SectionRecord| {
+        !section.name.contains('.') && section.same_page.is_empty() && section.vic_bank.is_none()
+    };
+    extras.sections.first().is_none_or(|first| first.name == "CODE")
+        && segments.all(|section| is_plain(section) && names.insert(&section.name))
+        && extras.entry.is_none()
 }
 
 impl Reader<'_, '_> {

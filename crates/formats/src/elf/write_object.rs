@@ -224,6 +224,7 @@ impl Writer<'_> {
             saved_files: saved_files.collect(),
             zero_page_offered: object.zero_page_offered,
             zero_page_in_use: object.zero_page_in_use,
+            is_for_ld65: Some(object.is_for_ld65),
             ..self.extras
         };
         self.builder.add_bytes(extras::SECTION_NAME, extras::encode(&imports, &extras));

@@ -1,0 +1,4 @@
+ .segment "CODE"
+ * = $1000
+ .word $1002
+ rts

@@ -1,0 +1,6 @@
+ .zp p
+ .segment "EXEHDR"
+ .byte 1
+ .segment "code"
+ lda p
+ rts
