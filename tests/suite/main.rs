@@ -16,6 +16,7 @@ mod output_formats;
 mod projects;
 mod released;
 mod run;
+mod rust_library;
 mod screens;
 mod simulator;
 mod support;
