@@ -15,7 +15,7 @@ fn recursion() {
 
 #[test]
 fn expressions() {
-    for expression in ["(".repeat(100_000), "-".repeat(100_000) + "1", "1+".repeat(100_000) + "1"] {
+    for expression in ["(".repeat(100_000), "-".repeat(100_000) + "1", "1+(".repeat(100_000) + "1"] {
         stops(&format!(" .byte {expression}\n"), "nested more than 256 deep");
     }
     stops(" .byte 99999999999999999999\n", "does not fit in 64 bits");
@@ -26,13 +26,15 @@ fn expressions() {
 fn growth() {
     stops(" .set s = \"x\"\n .for i, 1, 99\n .set s = s + s\n .endfor\n", "longer than the limit");
     stops("here\n .set v = here\n .for i, 1, 99\n .set v = v ^ v\n .endfor\n", "operations to the linker");
+    stops("here\n .set v = here\n .for i, 1, 999\n .set v = here ^ v\n .endfor\n", "512 operations inside one another");
+    stops(&format!("here\nv = {}here\n .fill 60000, <v\n", "here ^ ".repeat(9999)), "40000000 steps");
     stops(" .for i, 1, 9999\n * = 0\n .fill 65536\n .endfor\n", "larger than the limit of 4 MB");
     stops(" .fill 40000\n .fill 40000\n", "larger than 64 KB");
 }
 
 #[test]
 fn endless_loop() {
-    stops(" .for i, 1, 1 << 60\n .endfor\n", "more than the limit of 1000000 times");
+    stops(" .for i, 1, 1 << 60\n .endfor\n", "more than the limit of 4000000 times");
 }
 
 #[test]

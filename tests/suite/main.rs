@@ -1,12 +1,14 @@
 //! End-to-end tests, a module per topic.
 
 mod acme;
+mod arithmetic;
 mod asm_command;
 mod beebasm;
 mod ca65;
 mod cbmprg;
 mod diagnostics;
 mod geo_sprites;
+mod large_sources;
 mod ld65;
 mod libraries;
 mod limits;

@@ -5,17 +5,18 @@
 pub const CALL_DEPTH: usize = 1000;
 /// Blocks inside one another, across all calls.
 pub const BLOCK_DEPTH: usize = 10_000;
-/// Brackets and operators inside one another in one expression.
+/// Brackets and operators inside one another in one expression. Operators in a row are not inside one another.
 pub const EXPRESSION_DEPTH: u16 = 256;
-/// Operators in a value that waits for the linker.
-pub const DEFERRED_SIZE: u16 = 256;
+/// Operators in a value that waits for the linker, and those among them that are inside one another.
+pub const DEFERRED_SIZE: u32 = 100_000;
+pub const DEFERRED_DEPTH: u16 = 512;
 /// Loop iterations and macro calls in one pass.
-pub const REPETITIONS: u32 = 1_000_000;
+pub const REPETITIONS: u32 = 4_000_000;
 /// Symbols, counting each macro call's and iteration's own.
-pub const SYMBOLS: usize = 2_000_000;
+pub const SYMBOLS: usize = 4_000_000;
 pub const PASSES: u16 = 200;
 /// Work in all passes together, in units of about one short statement.
-pub const STEPS: u64 = 20_000_000;
+pub const STEPS: u64 = 40_000_000;
 /// Source text, generated text and binary files together, in bytes.
 pub const INPUT_SIZE: usize = 128 << 20;
 /// Statements and expression nodes that are kept.

@@ -194,6 +194,11 @@ impl<'a> Values<'a> {
             Expression::Binary(operator, left, right) => {
                 operator.apply(self.compute(object, left)?, self.compute(object, right)?).map_err(Failure::Arithmetic)
             }
+            Expression::Chain(first, links) => {
+                links.iter().try_fold(self.compute(object, first)?, |left, (operator, right)| {
+                    operator.apply(left, self.compute(object, right)?).map_err(Failure::Arithmetic)
+                })
+            }
         }
     }
 
@@ -238,6 +243,10 @@ fn for_each_import(expression: &Expression, visit: &mut impl FnMut(ImportId)) {
         Expression::Binary(_, left, right) => {
             for_each_import(left, visit);
             for_each_import(right, visit);
+        }
+        Expression::Chain(first, links) => {
+            for_each_import(first, visit);
+            links.iter().for_each(|(_, right)| for_each_import(right, visit));
         }
     }
 }

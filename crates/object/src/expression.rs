@@ -119,4 +119,6 @@ pub enum Expression {
     Import(ImportId, i64),
     Unary(UnaryOperator, Box<Expression>),
     Binary(BinaryOperator, Box<Expression>, Box<Expression>),
+    /// Operators applied from left to right, each with its right operand: a sum too long to nest.
+    Chain(Box<Expression>, Box<[(BinaryOperator, Expression)]>),
 }

@@ -14,7 +14,10 @@ pub struct Assign {
 
 impl Directive for Assign {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
-        let value: Value = assembler.evaluate(self.value);
+        let value: Value = match self.binding {
+            Binding::Variable => assembler.evaluate_replacing(self.target, self.value),
+            _ => assembler.evaluate(self.value),
+        };
         assembler.define(self.target, value, self.binding, self.span).map(drop)
     }
 }

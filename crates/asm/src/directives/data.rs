@@ -73,7 +73,7 @@ impl Directive for Fill {
         };
         let (value, span): (Value, Span) = (assembler.evaluate(expression), assembler.span_of(expression));
         if let Value::Relative(..) | Value::Deferred(_) = value {
-            assembler.spend(count);
+            assembler.spend(count * (1 + value.cost_of_use()));
             if count == 0 {
                 assembler.left_open();
             }

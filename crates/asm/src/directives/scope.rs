@@ -31,7 +31,7 @@ pub struct Member {
 
 impl Computed for Member {
     fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
-        if let Some(scope) = assembler.find_scope(assembler.scope(), &self.path) {
+        if let Some(scope) = assembler.find_scope(assembler.symbols.scope, &self.path) {
             return Ok(assembler.read_symbol_in(scope, Reference { name: self.name, lookup: Lookup::Current }, span));
         }
         assembler.note_missing();

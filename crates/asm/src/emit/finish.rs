@@ -55,6 +55,10 @@ fn to_expression(value: &Value) -> Option<Expression> {
             let operand = |index: usize| to_expression(&deferred.operands[index]).map(Box::new);
             match deferred.operation {
                 Operation::Unary(operator) => Expression::Unary(operator, operand(0)?),
+                Operation::Binary(_) if !deferred.earlier.is_empty() => {
+                    let links = deferred.links().map(|(operator, right)| Some((operator, to_expression(right)?)));
+                    Expression::Chain(operand(0)?, links.collect::<Option<_>>()?)
+                }
                 Operation::Binary(operator) => Expression::Binary(operator, operand(0)?, operand(1)?),
                 Operation::Call(_) => return None,
             }

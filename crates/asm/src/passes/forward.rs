@@ -73,6 +73,10 @@ impl Assembler {
             while let Some(&id) = stack.last() {
                 visits[id.index()] = Visit::UnderWay;
                 let value: Value = self.symbols.get(id).value.clone();
+                self.spend(value.cost_of_use() / 64);
+                if self.progress.stopped {
+                    return;
+                }
                 if let Some(next) = self.first_waiting(&value, &visits) {
                     stack.push(next);
                     continue;
@@ -113,6 +117,7 @@ impl Assembler {
             Value::Unknown
         });
         self.progress.needs_pass |= matches!(resolved, Value::Unknown);
+        self.spend(resolved.cost_of_use());
         resolved
     }
 
@@ -125,6 +130,7 @@ impl Assembler {
 
     fn substitute(&mut self, value: &Value) -> Outcome<Value> {
         match value {
+            _ if self.progress.stopped => Ok(Value::Unknown),
             &Value::Relative(Base::Forward(id, _), offset) => match self
                 .target(id)
                 .map(|target| self.symbols.get(target))
@@ -140,6 +146,12 @@ impl Assembler {
                 Some(symbol) if offset == 0 => Ok(symbol.value.clone()),
                 Some(symbol) => self.binary(BinaryOperator::Add, symbol.value.clone(), Value::integer(offset.into())),
             },
+            Value::Deferred(deferred) if deferred.looks_ahead && !deferred.earlier.is_empty() => {
+                deferred.links().try_fold(self.substitute(&deferred.operands[0])?, |left, (operator, right)| {
+                    let right: Value = self.substitute(right)?;
+                    self.binary(operator, left, right)
+                })
+            }
             Value::Deferred(deferred) if deferred.looks_ahead => {
                 let operands: Vec<Value> =
                     deferred.operands.iter().map(|operand| self.substitute(operand)).collect::<Outcome<_>>()?;

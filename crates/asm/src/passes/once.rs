@@ -119,13 +119,15 @@ impl Assembler {
                 !self.is_defined_short(id) || offset.unsigned_abs() > 0xFF
             }
             _ if value.address_size() == AddressSize::ZeroPage => false,
-            Value::Deferred(deferred) => match deferred.operation {
-                Operation::Binary(And | Or | Xor | Divide | Remainder | ShiftLeft | ShiftRight) => {
-                    self.has_wide_part(&deferred.operands[0])
-                }
-                Operation::Binary(Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual) => false,
-                _ => deferred.operands.iter().any(|operand| self.has_wide_part(operand)),
-            },
+            Value::Deferred(deferred) if matches!(deferred.operation, Operation::Binary(_)) => {
+                let mut verdicts = deferred.links().rev().filter_map(|(operator, right)| match operator {
+                    And | Or | Xor | Divide | Remainder | ShiftLeft | ShiftRight => None,
+                    Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => Some(false),
+                    _ => self.has_wide_part(right).then_some(true),
+                });
+                verdicts.next().unwrap_or_else(|| self.has_wide_part(&deferred.operands[0]))
+            }
+            Value::Deferred(deferred) => deferred.operands.iter().any(|operand| self.has_wide_part(operand)),
             _ => true,
         }
     }

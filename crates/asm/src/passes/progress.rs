@@ -61,6 +61,11 @@ impl Assembler {
         }
     }
 
+    /// Counts bytes that a value takes up as work, which bounds the memory of all values together.
+    pub(crate) fn spend_memory(&mut self, bytes: usize) {
+        self.spend(bytes / 4);
+    }
+
     #[cold]
     fn stop_runaway(&mut self) {
         let message: String = format!("assembly has taken more than the limit of {} steps", limits::STEPS);

@@ -151,7 +151,7 @@ impl Assembler {
             false
         });
         if let (Some(scope), false) = (outer_scope, goes_on) {
-            self.symbols.scope = scope;
+            self.symbols.leave(scope);
         }
         goes_on
     }
@@ -179,7 +179,9 @@ impl Assembler {
         }
         let Role::Loop { body, outer_scope, mut next } = block.role else { return self.end(block.role) };
         let may_repeat: bool = condition.is_none_or(|condition| self.condition(condition) == Some(true));
-        self.symbols.scope = outer_scope.unwrap_or(self.symbols.scope);
+        if let Some(outer) = outer_scope {
+            self.symbols.leave(outer);
+        }
         self.flow.span = block.site.span;
         if may_repeat && self.begin_round(outer_scope, &mut next) {
             self.flow.cursor = body;

@@ -194,7 +194,7 @@ impl Assembler {
             self.report_open_blocks(if self.flow.frames.is_empty() { 0 } else { frame.open_blocks });
         }
         if let Some(scope) = frame.caller_scope {
-            self.symbols.scope = scope;
+            self.symbols.leave(scope);
         }
         self.flow.cursor = frame.return_to;
         self.flow.expansion = frame.caller_expansion;

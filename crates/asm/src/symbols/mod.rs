@@ -7,6 +7,8 @@ mod read;
 mod scopes;
 mod undefined;
 
+use std::cell::Cell;
+
 use rasterline_object::AddressSize;
 use rasterline_source::{Name, Site, id};
 use rustc_hash::FxHashMap;
@@ -106,6 +108,10 @@ pub(crate) struct Symbols {
     definitions_last: bool,
     /// [`Symbols::clock`] as this pass began.
     clock_before_pass: u32,
+    /// The newest scope that something outside this table may refer to. It and all older ones have to stay.
+    newest_known: Cell<ScopeId>,
+    /// Strings or lists have been joined. Until then, no assignment has to look whether it makes one grow.
+    pub(crate) has_joined: bool,
     locals_reach_outwards: bool,
     locals_ignore_scopes: bool,
 }
@@ -122,6 +128,8 @@ impl Symbols {
             named_scopes: FxHashMap::default(),
             anonymous_counts: FxHashMap::default(),
             clock: 1,
+            newest_known: Cell::new(ScopeId::ROOT),
+            has_joined: false,
             clock_before_pass: 1,
             definitions_last: rules.definitions_last(),
             locals_reach_outwards: rules.locals_reach_outwards,

@@ -54,8 +54,11 @@ impl Assembler {
                 self.note_unknown(id, span);
                 Value::Unknown
             }
-            ref other if other.looks_ahead() => self.read_waiting(id),
-            ref other => other.clone(),
+            ref other => {
+                let looks_ahead: bool = other.looks_ahead();
+                self.spend(other.cost_of_use());
+                if looks_ahead { self.read_waiting(id) } else { self.symbol_value(id).clone() }
+            }
         }
     }
 

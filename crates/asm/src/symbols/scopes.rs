@@ -2,7 +2,7 @@
 
 use rasterline_source::{Interner, Name, id};
 
-use super::{Lookup, Symbol, SymbolId, Symbols};
+use super::{Binding, Lookup, Symbol, SymbolId, Symbols};
 use crate::{Assembler, Outcome};
 
 id!(pub ScopeId);
@@ -20,6 +20,9 @@ pub enum ScopeKind {
     Zone(Option<Name>),
 }
 
+/// The first so many scopes always stay, so that a message can say that a name is local to a loop or a macro.
+const ALWAYS_KEPT: usize = 1024;
+
 #[derive(Debug)]
 pub(super) struct Scope {
     parent: Option<ScopeId>,
@@ -28,10 +31,17 @@ pub(super) struct Scope {
     pub(super) has_symbols: bool,
     /// [`Symbols::clock`] when it was last entered.
     pub(super) entered_at: u32,
-    /// Its children without a name form a list, so that each pass meets them in the same order.
+    /// Its children without a name form a list, so that each pass meets them in the same order. Those that were
+    /// dropped are missing from it, so each knows its number.
     first_child: Option<ScopeId>,
     next_sibling: Option<ScopeId>,
+    number: u32,
+    children_entered: u32,
     last_child_entered: Option<ScopeId>,
+    /// The sibling before it in that list, when it was made.
+    previous_sibling: Option<ScopeId>,
+    /// How many symbols there were when it was made. It is set only in the pass that made it.
+    symbols_before: Option<u32>,
     /// The label that its regional labels now belong to.
     region: Option<SymbolId>,
 }
@@ -46,13 +56,19 @@ impl Scope {
             entered_at: 0,
             first_child: None,
             next_sibling: None,
+            number: 0,
+            children_entered: 0,
             last_child_entered: None,
+            previous_sibling: None,
+            symbols_before: None,
             region: None,
         }
     }
 
     pub(super) fn begin_pass(&mut self) {
+        self.children_entered = 0;
         self.last_child_entered = None;
+        self.symbols_before = None;
         self.region = None;
     }
 }
@@ -70,25 +86,86 @@ impl Symbols {
         }
         let parent: ScopeId = self.scope;
         let fresh: ScopeId = ScopeId::new(self.scopes.len());
-        self.scope = match (kind, self.scopes[parent.index()].last_child_entered) {
-            (ScopeKind::Named(name), _) => *self.named_scopes.entry((parent, name)).or_insert(fresh),
-            (_, Some(sibling)) => *self.scopes[sibling.index()].next_sibling.get_or_insert(fresh),
-            (_, None) => *self.scopes[parent.index()].first_child.get_or_insert(fresh),
+        self.scope = match kind {
+            ScopeKind::Named(name) => *self.named_scopes.entry((parent, name)).or_insert(fresh),
+            _ => self.next_unnamed_child(parent),
         };
-        if self.scope == fresh {
-            self.scopes.push(Scope {
-                parent: Some(parent),
-                depth: self.scopes[parent.index()].depth + 1,
-                ..Scope::root()
-            });
-        }
-        if !matches!(kind, ScopeKind::Named(_)) {
-            self.scopes[parent.index()].last_child_entered = Some(self.scope);
+        if self.scope.index() == self.scopes.len() {
+            self.scopes.push(self.child_of(parent));
         }
         self.clock += 1;
         let scope: &mut Scope = &mut self.scopes[self.scope.index()];
         scope.kind = kind;
         scope.entered_at = self.clock;
+    }
+
+    fn child_of(&self, parent: ScopeId) -> Scope {
+        Scope { parent: Some(parent), depth: self.scopes[parent.index()].depth + 1, ..Scope::root() }
+    }
+
+    /// The link of `parent`'s list of children that follows `previous`.
+    fn link_after(&mut self, parent: ScopeId, previous: Option<ScopeId>) -> &mut Option<ScopeId> {
+        match previous {
+            Some(sibling) => &mut self.scopes[sibling.index()].next_sibling,
+            None => &mut self.scopes[parent.index()].first_child,
+        }
+    }
+
+    fn next_unnamed_child(&mut self, parent: ScopeId) -> ScopeId {
+        let Scope { children_entered: number, last_child_entered: previous_sibling, .. } = self.scopes[parent.index()];
+        let next_sibling: Option<ScopeId> = *self.link_after(parent, previous_sibling);
+        let child: ScopeId =
+            next_sibling.filter(|next| self.scopes[next.index()].number == number).unwrap_or_else(|| {
+                let fresh = ScopeId::new(self.scopes.len());
+                let symbols_before: Option<u32> = Some(self.all.len() as u32);
+                self.scopes.push(Scope {
+                    next_sibling,
+                    number,
+                    previous_sibling,
+                    symbols_before,
+                    ..self.child_of(parent)
+                });
+                *self.link_after(parent, previous_sibling) = Some(fresh);
+                fresh
+            });
+        let parent: &mut Scope = &mut self.scopes[parent.index()];
+        (parent.children_entered, parent.last_child_entered) = (number + 1, Some(child));
+        child
+    }
+
+    /// Goes back to `outer` from the scope of a loop's round or of a macro call.
+    ///
+    /// If that scope holds nothing but its parameters, neither a later statement nor a later pass has any use for it.
+    /// It is then dropped with them, so that a million rounds take no more memory than one.
+    pub(crate) fn leave(&mut self, outer: ScopeId) {
+        let left: ScopeId = std::mem::replace(&mut self.scope, outer);
+        let Scope { parent, symbols_before, previous_sibling, next_sibling, .. } = self.scopes[left.index()];
+        let is_newest: bool = left.index() + 1 == self.scopes.len() && left.index() > self.newest_known.get().index();
+        let Some(first) = symbols_before.filter(|_| is_newest && left.index() >= ALWAYS_KEPT && parent == Some(outer))
+        else {
+            return;
+        };
+        let is_spent = |symbol: &Symbol| {
+            symbol.key.scope == left && symbol.binding == Binding::Parameter && symbol.value.is_complete()
+        };
+        if !self.all[first as usize..].iter().all(is_spent) {
+            return;
+        }
+        for symbol in self.all.drain(first as usize..) {
+            self.others.remove(&symbol.key);
+        }
+        self.scopes.pop();
+        *self.link_after(outer, previous_sibling) = next_sibling;
+        self.scopes[outer.index()].last_child_entered = previous_sibling;
+    }
+
+    /// Keeps `scope` from being dropped, because something outside this table is about to refer to it.
+    #[inline]
+    pub(crate) fn make_known(&self, scope: ScopeId) -> ScopeId {
+        if scope.index() > self.newest_known.get().index() {
+            self.newest_known.set(scope);
+        }
+        scope
     }
 
     /// When definitions last from pass to pass, a scope is known by how many the pass has entered before it.
@@ -151,8 +228,9 @@ impl Symbols {
 }
 
 impl Assembler {
+    #[inline]
     pub fn scope(&self) -> ScopeId {
-        self.symbols.scope
+        self.symbols.make_known(self.symbols.scope)
     }
 
     /// Makes `scope`, which has been entered before, the current one again.

@@ -27,7 +27,7 @@ impl Assembler {
         let index: usize = self.reports.all.len();
         self.report(Diagnostic::error(message).at(site));
         if self.reports.all.len() > index && !is_anonymous {
-            self.reports.undefined.push((index, reference, scope));
+            self.reports.undefined.push((index, reference, self.symbols.make_known(scope)));
         }
     }
 

@@ -9,6 +9,9 @@ use super::{Computed, ComputedId, Expr, ExprId, ExprList, Infix, Operators, Pars
 use crate::functions::Function;
 use crate::{Operation, Outcome, Value, limits};
 
+/// So many operators in a row become nodes inside one another, which is quickest. Any more become a chain.
+const MOST_NESTED: u8 = 8;
+
 impl Parser<'_> {
     #[inline]
     pub fn expression(&mut self) -> Outcome<ExprId> {
@@ -44,15 +47,34 @@ impl Parser<'_> {
     /// Goes on with an expression whose first operand, from `start`, has been parsed.
     #[inline]
     pub fn expression_after(&mut self, mut left: ExprId, start: usize, floor: u8) -> Outcome<ExprId> {
-        let operators: &'static Operators = &self.syntax.operators;
-        while operators.infix_starts.contains(self.skip_spaces()) && !self.at_comment() {
-            let infix: Option<&Infix> = self.longest(operators.infix, |infix| infix.text);
-            let Some(infix) = infix.filter(|infix| infix.precedence > floor) else { break };
-            self.advance(infix.text.len());
-            let right: ExprId = self.expression_above(infix.precedence - u8::from(infix.groups_from_right))?;
+        let mut nested: u8 = 0;
+        while let Some(infix) = self.infix_above(floor) {
+            if nested == MOST_NESTED {
+                return self.chain(left, infix, start, floor);
+            }
+            let right: ExprId = self.right_operand(infix)?;
             left = self.operation(infix.operation, &[left, right], start)?;
+            nested += 1;
         }
         Ok(left)
+    }
+
+    /// Moves over the operator that is next, if its precedence is higher than `floor`.
+    #[inline(always)]
+    pub(super) fn infix_above(&mut self, floor: u8) -> Option<&'static Infix> {
+        let operators: &'static Operators = &self.syntax.operators;
+        if !operators.infix_starts.contains(self.skip_spaces()) || self.at_comment() {
+            return None;
+        }
+        let infix: &Infix =
+            self.longest(operators.infix, |infix| infix.text).filter(|infix| infix.precedence > floor)?;
+        self.advance(infix.text.len());
+        Some(infix)
+    }
+
+    #[inline]
+    pub(super) fn right_operand(&mut self, infix: &Infix) -> Outcome<ExprId> {
+        if infix.groups_from_right { self.tower(infix.precedence) } else { self.expression_above(infix.precedence) }
     }
 
     fn longest<T>(&self, table: &'static [T], text_of: impl Fn(&T) -> &'static str) -> Option<&'static T> {
@@ -174,7 +196,7 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn too_deep(&self, start: usize) -> Box<Diagnostic> {
+    pub(super) fn too_deep(&self, start: usize) -> Box<Diagnostic> {
         let message: String = format!("this expression is nested more than {} deep", limits::EXPRESSION_DEPTH);
         Box::new(self.error_from(start, message).help("give part of it a name"))
     }

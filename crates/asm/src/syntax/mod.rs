@@ -1,5 +1,6 @@
 //! The statement representation, and the parts from which a dialect builds its parser.
 
+mod chain;
 mod expression;
 mod operand;
 mod parser;

@@ -1,14 +1,12 @@
 //! Operators on values. Errors here have no place yet; the caller knows the expression.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
 use rasterline_object::{ArithmeticError, BinaryOperator, UnaryOperator};
 use rasterline_source::Diagnostic;
 
 use crate::functions::{Body, Function};
-use crate::values::value::Deferred;
-use crate::{Assembler, Base, Operation, Outcome, Value, Width, limits};
+use crate::{Assembler, Base, Operation, Outcome, Value, Width};
 
 fn error<T>(message: impl Into<String>) -> Outcome<T> {
     Err(Diagnostic::error(message).into())
@@ -121,9 +119,11 @@ impl Assembler {
     }
 
     fn mixed_binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Outcome<Value> {
-        use BinaryOperator::{Add, Divide, Equal, Max, Min, Multiply, NotEqual, Subtract};
+        use BinaryOperator::{Add, Divide, Equal, Max, Min, Multiply, NotEqual, Remainder, Subtract};
         if self.rules.addresses_cancel
             && matches!(operator, Add | Subtract)
+            && !left.is_long()
+            && !right.is_long()
             && let Some(value) =
                 crate::values::linear::cancel(Operation::Binary(operator), &[left.clone(), right.clone()])
         {
@@ -145,9 +145,8 @@ impl Assembler {
             _ if !left.is_settled() || !right.is_settled() => {
                 self.defer(Operation::Binary(operator), vec![left, right])
             }
-            (Value::Text(first), Value::Text(second)) if operator == Add => Ok(Value::text(self.join(first, second)?)),
-            (Value::List(first), Value::List(second)) if operator == Add => {
-                self.join(first, second).and_then(|items| self.new_list(items))
+            (Value::Text(_), Value::Text(_)) | (Value::List(_), Value::List(_)) if operator == Add => {
+                self.join(left, right)
             }
             (Value::List(_), Value::List(_)) if !left.is_complete() || !right.is_complete() => {
                 self.wait_for_next_pass()
@@ -175,6 +174,14 @@ impl Assembler {
                     (Multiply, _) => finite(first * second),
                     (Divide, _) if second == 0.0 => error("division by zero"),
                     (Divide, _) => finite(first / second),
+                    // A dialect in which reals serve as integers takes the remainder of their whole parts.
+                    (Remainder, _) if !self.rules.reals_truncate => {
+                        if second == 0.0 {
+                            error("division by zero")
+                        } else {
+                            finite(first % second)
+                        }
+                    }
                     (Min, _) => Ok(Value::Real(first.min(second))),
                     (Max, _) => Ok(Value::Real(first.max(second))),
                     _ => {
@@ -183,20 +190,6 @@ impl Assembler {
                 }
             }
         }
-    }
-
-    fn join<T: Clone>(&mut self, first: &[T], second: &[T]) -> Outcome<Vec<T>> {
-        self.allow_sequence(first.len() + second.len(), size_of::<T>())?;
-        Ok([first, second].concat())
-    }
-
-    /// Checks the length of a string or list that is about to be made, and counts the work.
-    pub fn allow_sequence(&mut self, length: usize, item_size: usize) -> Outcome {
-        if length > limits::SEQUENCE_LENGTH {
-            return error(format!("this would be longer than the limit of {} items", limits::SEQUENCE_LENGTH));
-        }
-        self.spend(length * item_size / 8);
-        Ok(())
     }
 
     pub fn call(&mut self, function: &'static Function, arguments: &[Value]) -> Outcome<Value> {
@@ -215,31 +208,6 @@ impl Assembler {
             _ if looks_ahead => self.wait_for_next_pass(),
             _ => Err(crate::values::evaluate::only_the_linker_knows(&format!("`{}`", function.name)).into()),
         }
-    }
-
-    /// An operation that waits for a later symbol or for the linker.
-    pub fn defer(&mut self, operation: Operation, mut operands: Vec<Value>) -> Outcome<Value> {
-        let looks_ahead: bool = operands.iter().any(Value::looks_ahead);
-        let size_of = |operand: &Value| if let Value::Deferred(inner) = operand { inner.size } else { 0 };
-        let size: u16 = operands.iter().map(size_of).fold(1, u16::saturating_add);
-        if size > limits::DEFERRED_SIZE && looks_ahead {
-            return self.wait_for_next_pass();
-        }
-        if size > limits::DEFERRED_SIZE {
-            return error(format!("this leaves more than {} operations to the linker", limits::DEFERRED_SIZE));
-        }
-        // A character is encoded as things stand now, not as they do when the value is worked out.
-        let waits_for_text: bool = looks_ahead && operands.iter().any(|operand| matches!(operand, Value::Text(_)));
-        if waits_for_text {
-            return self.wait_for_next_pass();
-        }
-        if !looks_ahead {
-            for operand in operands.iter_mut().filter(|operand| operand.is_settled()) {
-                *operand = Value::integer(self.to_integer(operand)?);
-            }
-        }
-        self.spend(8);
-        Ok(Value::Deferred(Rc::new(Deferred { operation, operands, size, looks_ahead })))
     }
 
     /// The dialect's true or false.

@@ -59,13 +59,7 @@ impl Assembler {
             }
             Expr::Binary(operator, left, right) => {
                 let left: Value = self.evaluate(left);
-                match (operator, left.as_integer()) {
-                    (BinaryOperator::LogicalAnd, Some(0)) => return Ok(self.boolean(false)),
-                    (BinaryOperator::LogicalOr, Some(value)) if value != 0 => return Ok(self.boolean(true)),
-                    _ => {}
-                }
-                let right: Value = self.evaluate(right);
-                self.binary(operator, left, right)
+                self.apply_to_next(operator, left, right)
             }
             Expr::Call(function, arguments) => {
                 let Expr::List(arguments) = self.expr(arguments) else { return Ok(Value::Unknown) };
@@ -90,23 +84,16 @@ impl Assembler {
         }
     }
 
-    /// Lists share their items, so a few statements could make one whose every traversal takes years.
-    pub(crate) fn new_list(&mut self, items: Vec<Value>) -> Outcome<Value> {
-        let mut pending: Vec<(&[Value], u16)> = vec![(&items, 0)];
-        let mut size: usize = 0;
-        while let Some((inner, depth)) = pending.pop() {
-            size += inner.len();
-            if depth > crate::limits::EXPRESSION_DEPTH || size > crate::limits::SEQUENCE_LENGTH {
-                self.spend(size);
-                return Err(Diagnostic::error("this list is too large or too deeply nested").into());
-            }
-            pending.extend(inner.iter().filter_map(|item| match item {
-                Value::List(list) => Some((list.as_slice(), depth + 1)),
-                _ => None,
-            }));
+    /// Applies an operator whose right operand has yet to be evaluated, and need not be if the left one decides.
+    #[inline(always)]
+    pub(crate) fn apply_to_next(&mut self, operator: BinaryOperator, left: Value, right: ExprId) -> Outcome<Value> {
+        match (operator, left.as_integer()) {
+            (BinaryOperator::LogicalAnd, Some(0)) => return Ok(self.boolean(false)),
+            (BinaryOperator::LogicalOr, Some(value)) if value != 0 => return Ok(self.boolean(true)),
+            _ => {}
         }
-        self.spend(size);
-        Ok(if items.contains(&Value::Unknown) { Value::Unknown } else { Value::list(items) })
+        let right: Value = self.evaluate(right);
+        self.binary(operator, left, right)
     }
 
     pub fn evaluate_all(&mut self, list: ExprList) -> Vec<Value> {

@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use rasterline_object::{AddressSize, BinaryOperator, ImportId, SectionId, UnaryOperator};
 
+use super::deferred::Deferred;
+use super::sequence::List;
 use crate::functions::Function;
 use crate::{SymbolId, Width};
 
@@ -23,7 +25,7 @@ pub enum Value {
     Integer(i64, Width),
     Real(f64),
     Text(Rc<Vec<u8>>),
-    List(Rc<Vec<Value>>),
+    List(Rc<List>),
     /// A base plus a constant.
     Relative(Base, i32),
     /// Any other operation on something that is not known yet.
@@ -32,15 +34,6 @@ pub enum Value {
     /// passes for a zero.
     #[default]
     Unknown,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Deferred {
-    pub(crate) operation: Operation,
-    pub(crate) operands: Vec<Value>,
-    /// The number of operations in the whole tree.
-    pub(crate) size: u16,
-    pub(crate) looks_ahead: bool,
 }
 
 /// What an operator or a call does.
@@ -59,10 +52,6 @@ impl Value {
 
     pub fn text(bytes: impl Into<Vec<u8>>) -> Value {
         Value::Text(Rc::new(bytes.into()))
-    }
-
-    pub fn list(items: Vec<Value>) -> Value {
-        Value::List(Rc::new(items))
     }
 
     pub fn as_integer(&self) -> Option<i64> {
@@ -85,7 +74,7 @@ impl Value {
     /// Whether it is settled and so, in a list, is every item.
     pub(crate) fn is_complete(&self) -> bool {
         match self {
-            Value::List(items) => items.iter().all(Value::is_complete),
+            Value::List(items) => items.summary().is_complete,
             _ => self.is_settled(),
         }
     }
@@ -93,7 +82,7 @@ impl Value {
     /// The work of comparing it with another, in steps.
     pub(crate) fn weight(&self) -> usize {
         match self {
-            Value::List(items) => items.iter().map(|item| 1 + item.weight()).sum(),
+            Value::List(items) => items.summary().weight,
             Value::Text(text) => text.len() / 256,
             _ => 0,
         }

@@ -251,6 +251,14 @@ impl Wire for Expression {
                 left.put(output);
                 right.put(output);
             }
+            Expression::Chain(first, links) => {
+                (5_u8, links.len()).put(output);
+                first.put(output);
+                for (operator, right) in links {
+                    operator.put(output);
+                    right.put(output);
+                }
+            }
         }
     }
 
@@ -265,6 +273,10 @@ impl Wire for Expression {
             2 => Expression::Import(ImportId::new(input.index_below(input.imports)?), input.take()?),
             3 => Expression::Unary(input.take()?, Box::new(input.take()?)),
             4 => Expression::Binary(input.take()?, Box::new(input.take()?), Box::new(input.take()?)),
+            5 => {
+                let (count, first): (usize, Expression) = input.take()?;
+                Expression::Chain(Box::new(first), (0..count).map(|_| input.take()).collect::<Result<_>>()?)
+            }
             _ => return Err(damaged()),
         };
         input.depth -= 1;

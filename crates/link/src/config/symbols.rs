@@ -151,6 +151,11 @@ impl<'a> Symbols<'a> {
                 let left: i64 = self.expression(object, left, depth + 1)?;
                 operator.apply(left, self.expression(object, right, depth + 1)?).map_err(|error| error.to_string())
             }
+            Expression::Chain(first, links) => {
+                links.iter().try_fold(self.expression(object, first, depth + 1)?, |left, (operator, right)| {
+                    operator.apply(left, self.expression(object, right, depth + 1)?).map_err(|error| error.to_string())
+                })
+            }
         }
     }
 }

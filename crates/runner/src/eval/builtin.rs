@@ -85,9 +85,10 @@ fn pure(builtin: Builtin, arguments: &[Value]) -> Result<Value, String> {
         (Builtin::Floor, _) => whole(f64::floor),
         (Builtin::Ceil, _) => whole(f64::ceil),
         (Builtin::Trunc, _) => whole(f64::trunc),
-        (Builtin::Pow, [Value::Integer(base), Value::Integer(exponent @ 0..)]) => {
-            let power: Option<i64> = u32::try_from(*exponent).ok().and_then(|exponent| base.checked_pow(exponent));
-            power.map(Value::Integer).ok_or_else(|| ArithmeticError::Overflow.to_string())
+        (Builtin::Pow, &[Value::Integer(base), Value::Integer(exponent)])
+            if u32::try_from(exponent).is_ok_and(|exponent| base.checked_pow(exponent).is_some()) =>
+        {
+            Ok(Value::Integer(base.pow(exponent as u32)))
         }
         (Builtin::Pow, _) => finite(first.real()?.powf(arguments[1].real()?)),
         (Builtin::Atan2, _) => finite(first.real()?.atan2(arguments[1].real()?)),

@@ -191,7 +191,6 @@ impl Assembler {
     fn define_lasting(&mut self, id: SymbolId, mut value: Value, binding: Binding, site: Site) -> Outcome {
         self.progress.while_undefined.labels_and_variables += u32::from(binding != Binding::Constant);
         if !matches!(value, Value::Integer(..)) {
-            self.spend(value.weight() / 4);
             self.progress.while_undefined.left_open |= !value.is_complete();
         }
         let (symbol, pass): (&Symbol, u16) = (self.symbols.get(id), self.pass());
