@@ -1,5 +1,7 @@
 //! What holds for every source: instructions survive a round trip, the shortcut changes nothing, and no input panics.
 
+mod shortcut;
+
 use std::rc::Rc;
 
 use proptest::prelude::*;
@@ -37,25 +39,6 @@ const PIECES: &str = "lda sta jmp bne asl bbr0 # ( ) , x y a $ff $100 1 -1 1.5 \
     .endrelocate .basic_start .include !byte !if !for !macro !zone !pseudopc !set else +m EQUB FOR NEXT IF ENDIF MACRO \
     ENDMACRO ORG SAVE .repeat .endrepeat .define .scope defm endm /1 byte \n \n \n \n \n \n \n \n";
 
-/// Programs full of forward references, some of which decide a size or a condition.
-fn program() -> impl Strategy<Value = String> {
-    let name = || select(vec!["a0", "a1", "a2", "k0", "k1", "k2"]);
-    let operand =
-        move || (name(), select(vec!["", "+1", "-2", "&$ff", "/2", "-a0"])).prop_map(|(a, b)| format!("{a}{b}"));
-    let line = prop_oneof![
-        6 => (select(vec!["lda ", "ldx ", "jmp ", "lda #<", ".word ", ".byte >"]), operand()).prop_map(|(a, b)| format!(" {a}{b}")),
-        1 => name().prop_map(|name| format!(" .fill {name} & 3")),
-        1 => name().prop_map(|name| format!(" .if {name} & 1\n nop\n .endif")),
-        1 => name().prop_map(|name| format!(" .for i, 1, 2\n lda {name}\n{name} = i\n .endfor")),
-        1 => select(vec!["$0f, 255", "%101,1 + 2", "200 + 56", "1 + 2 * 3", "$00ff", "010", "1,", "%111111111"]).prop_map(|list| format!(" .byte {list}")),
-        1 => Just(" bne +\n nop\n+".to_owned()),
-    ];
-    let definitions = ["a0", "a1", "a2", "k0 = $80", "k1 = a2 - a0 + 300", "k2 = k0 * 2 - 1"].map(String::from);
-    let lines = proptest::collection::vec(line, 1..8).prop_map(move |lines| [lines, definitions.to_vec()].concat());
-    (select(vec![0xF8, 0x1000]), lines.prop_shuffle())
-        .prop_map(|(origin, lines)| format!("* = {origin}\n{}\n", lines.join("\n")))
-}
-
 proptest! {
     #![proptest_config(seeded(12))]
 
@@ -84,12 +67,6 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(1000))]
-
-    #[test]
-    fn the_shortcut_changes_no_byte(source in program()) {
-        let slow = classic_bytes(&source, Options { without_shortcut: true, ..Options::default() });
-        prop_assert_eq!(classic_bytes(&source, Options::default()), slow);
-    }
 
     #[test]
     fn arbitrary_bytes_get_an_object_or_an_error(bytes in proptest::collection::vec(1..=255u8, 0..200)) {
