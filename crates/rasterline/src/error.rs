@@ -51,6 +51,11 @@ impl Error {
         Failure::Source { diagnostics, sources: Box::new(sources) }.into()
     }
 
+    /// A diagnostic that points into no source.
+    pub(crate) fn placeless(diagnostic: Diagnostic) -> Error {
+        Error::in_sources(vec![diagnostic], SourceMap::default())
+    }
+
     pub(crate) fn cause(&self) -> &Failure {
         &self.0
     }

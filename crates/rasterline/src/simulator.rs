@@ -3,10 +3,10 @@
 use std::ops::BitOr;
 use std::sync::Arc;
 
-use rasterline_rig::{self as rig, Check, Fault, Pause, Programs, Rig};
+use rasterline_rig::{self as rig, Caller, Check, Fault, Pause, Programs, Rig};
 use rasterline_runner::{Picture, build_rig};
 use rasterline_sim::{C64, Port};
-use rasterline_source::{Diagnostic, SourceMap};
+use rasterline_source::Diagnostic;
 
 use crate::animation::Animation;
 use crate::testing::DiskHost;
@@ -163,10 +163,6 @@ impl std::fmt::Debug for Simulator {
     }
 }
 
-fn placeless(diagnostic: Diagnostic) -> Error {
-    Error::in_sources(vec![diagnostic], SourceMap::default())
-}
-
 impl Simulator {
     pub fn new(model: Model, program: &Program) -> Result<Simulator> {
         let model: rig::Model = match model {
@@ -179,14 +175,15 @@ impl Simulator {
             return Err(Error::input("the program has 65C02 instructions, which this model's CPU lacks"));
         }
         let programs: Programs = Programs::of(program.clone().into());
-        let rig: Rig = build_rig(model, Arc::new(programs), &DiskHost::default()).map_err(|error| placeless(*error))?;
+        let rig: Rig =
+            build_rig(model, Arc::new(programs), &DiskHost::default()).map_err(|error| Error::placeless(*error))?;
         Ok(Simulator { rig })
     }
 
     fn explain(&self, fault: &Fault) -> Error {
         let mut diagnostic: Diagnostic = self.rig.explain(fault);
         diagnostic.notes.extend(self.rig.last_instructions());
-        placeless(diagnostic)
+        Error::placeless(diagnostic)
     }
 
     fn c64(&self) -> Result<&C64> {
@@ -195,7 +192,7 @@ impl Simulator {
 
     /// The address of a label.
     pub fn address<'name>(&self, location: impl Into<Location<'name>>) -> Result<u16> {
-        location.into().0.or_else(|name| self.rig.programs().address_of(name).map_err(|error| placeless(*error)))
+        location.into().0.or_else(|name| self.rig.programs().address_of(name).map_err(|error| Error::placeless(*error)))
     }
 
     fn addresses(&self, start: Location<'_>, length: usize) -> Result<impl Iterator<Item = u16> + use<>> {
@@ -262,7 +259,7 @@ impl Simulator {
 
     /// Makes the next run start here. Otherwise the first starts at the program's entry.
     pub fn start<'name>(&mut self, start: impl Into<Location<'name>>) -> Result<()> {
-        self.address(start).map(|address| self.rig.launch(address))
+        self.address(start).map(|address| self.rig.start_program(address, Caller::IdleLoop))
     }
 
     fn run(&mut self, begin: impl FnOnce(&mut Rig)) -> Result<Outcome> {

@@ -1,5 +1,10 @@
 //! Starting, running, watching and naming a simulated machine.
+//!
+//! [`Firmware`] boots a C64. A [`Rig`] loads programs into it or into bare RAM, and calls, runs and reads them, while
+//! its `watcher` applies the checks to every instruction. [`Programs`] translates between names, addresses and source
+//! lines. Nothing here reads a file or a clock, or prints.
 
+mod boot;
 mod cartridge;
 mod coverage;
 mod fault;
@@ -7,16 +12,18 @@ mod paths;
 mod profile;
 mod program;
 mod rig;
+mod system;
 mod watcher;
 mod wording;
 mod words;
 
+pub use boot::{Firmware, end_of_frame};
 pub use coverage::{Count, Coverage, FileCoverage, Hits, LineCoverage, Share};
 pub use fault::{Fault, Place, Purpose};
 pub use paths::tidy_path;
 pub use profile::{IDLE_NAME, Profile, Profiler, RasterChart};
 pub use program::{Program, Programs};
-pub use rig::{FRAMES_PER_KEY, Keystroke, Pause, Preservation, Rig, Timing, keystrokes};
+pub use rig::{Caller, Drawing, FRAMES_PER_KEY, Keystroke, Pause, Preservation, Rig, Timing, keystrokes};
 pub use watcher::Instruments;
 pub use watcher::budget::{Budget, Limit};
 pub use watcher::record::{Entry, MAX_ENTRIES, Watched};

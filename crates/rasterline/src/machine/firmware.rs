@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rasterline_object::Image;
-use rasterline_sim::{Address, Roms};
+use rasterline_rig::Firmware;
+use rasterline_sim::Address;
 use rasterline_source::Loader;
 
 use super::font;
@@ -30,16 +30,6 @@ pub(crate) struct RomChoice {
     pub(crate) chargen: Option<PathBuf>,
 }
 
-/// ROMs that any number of machines can share.
-#[derive(Clone)]
-pub(crate) struct Firmware {
-    pub(super) roms: Arc<Roms>,
-    /// Where the built-in KERNAL starts. The user's has its reset vector.
-    pub(super) built_in_start: Option<Address>,
-    /// The files that were read.
-    pub(crate) inputs: Vec<PathBuf>,
-}
-
 struct RomKind {
     title: &'static str,
     /// How its file's name begins.
@@ -52,26 +42,22 @@ const KERNAL: RomKind = RomKind { title: "KERNAL", prefix: "kernal", part_number
 const BASIC: RomKind = RomKind { title: "BASIC", prefix: "basic", part_number: "901226-01" };
 const CHARACTERS: RomKind = RomKind { title: "character", prefix: "char", part_number: "901225-01" };
 
-impl Firmware {
-    pub(crate) fn load(choice: &RomChoice) -> Result<Firmware> {
-        let mut inputs: Vec<PathBuf> = Vec::new();
-        let characters: [u8; 0x1000] = match (&choice.chargen, &choice.roms) {
-            (Some(file), _) => CHARACTERS.read(file.clone(), &mut inputs)?,
-            (None, Some(folder)) => CHARACTERS.read(CHARACTERS.find(folder)?, &mut inputs)?,
+impl RomChoice {
+    /// Adds the files that it reads to `inputs`.
+    pub(crate) fn load(&self, inputs: &mut Vec<PathBuf>) -> Result<Firmware> {
+        let characters: [u8; 0x1000] = match (&self.chargen, &self.roms) {
+            (Some(file), _) => CHARACTERS.read(file.clone(), inputs)?,
+            (None, Some(folder)) => CHARACTERS.read(CHARACTERS.find(folder)?, inputs)?,
             (None, None) => font::character_rom(),
         };
-        if let Some(folder) = &choice.roms {
-            let kernal: [u8; 0x2000] = KERNAL.read(KERNAL.find(folder)?, &mut inputs)?;
-            let basic: [u8; 0x2000] = BASIC.read(BASIC.find(folder)?, &mut inputs)?;
-            return Ok(Firmware { roms: Arc::new(Roms::new(basic, kernal, characters)), built_in_start: None, inputs });
+        if let Some(folder) = &self.roms {
+            let kernal: [u8; 0x2000] = KERNAL.read(KERNAL.find(folder)?, inputs)?;
+            let basic: [u8; 0x2000] = BASIC.read(BASIC.find(folder)?, inputs)?;
+            return Ok(Firmware::new(basic, kernal, characters));
         }
         let image: Image = assemble_kernal()?;
-        let mut roms: Roms = Roms::unmodelled(characters);
-        for block in &image.blocks {
-            roms.model(block.address, &block.bytes);
-        }
-        let start = image.symbols.iter().find(|symbol| symbol.name == "power_on").map(|symbol| symbol.value as Address);
-        Ok(Firmware { roms: Arc::new(roms), built_in_start: start, inputs })
+        let start = image.symbols.iter().find(|symbol| symbol.name == "power_on").expect("the KERNAL has a start");
+        Ok(Firmware::built_in(&image, start.value as Address, characters))
     }
 }
 

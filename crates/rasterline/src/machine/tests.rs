@@ -1,5 +1,6 @@
 //! The built-in KERNAL from the inside: its state, its timing and its keyboard.
 
+use rasterline_rig::end_of_frame;
 use rasterline_sim::{Address, C64, Cycle, Key, Machine, Model, Registers, Stop};
 
 use super::*;
@@ -7,11 +8,11 @@ use super::*;
 const CALLER: Address = 0xC000;
 
 fn booted(model: Model) -> C64 {
-    boot_c64(model, &Firmware::load(&RomChoice::default()).unwrap()).unwrap()
+    RomChoice::default().load(&mut Vec::new()).unwrap().boot(model).unwrap()
 }
 
 fn run_frames(c64: &mut C64, frames: u64) {
-    assert_eq!(c64.run(end_of_frame(c64, frames)), Stop::Limit);
+    assert_eq!(c64.run(end_of_frame(c64.model(), c64.cycle(), frames)), Stop::Limit);
 }
 
 fn step_to(c64: &mut C64, address: Address) {
@@ -134,7 +135,7 @@ fn a_clone_goes_on_exactly_as_its_original() {
     ];
     original.load(CALLER, &[&code[..], &[0x90, 0xF1]].concat());
     original.set_registers(Registers { pc: CALLER, ..original.registers() });
-    let end: Cycle = end_of_frame(&original, 6);
+    let end: Cycle = end_of_frame(original.model(), original.cycle(), 6);
     let mut clones: Vec<C64> = Vec::new();
     while original.cycle() < end {
         clones.push(original.clone());

@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use rasterline_build::{Format, Plan, Subject};
 use rasterline_dialects::Dialect;
 use rasterline_link::Machine;
-use rasterline_rig::{self as rig, tidy_path};
+use rasterline_rig::{self as rig, Firmware, tidy_path};
 use rasterline_runner::{Host, LoadRequest, Problem};
 use rasterline_sim::{C64, Model};
 use rasterline_source::{Diagnostic, Loader, SourceMap};
 
 use crate::files::FileSystem;
-use crate::machine::{self, Firmware, RomChoice};
+use crate::machine::RomChoice;
 use crate::{Assembler, Error, Program, Result};
 
 /// How many folders above a source's own may be the one that its build runs in.
@@ -155,10 +155,9 @@ impl Host for DiskHost {
     }
 
     fn boot(&self, model: Model) -> std::result::Result<C64, Box<Diagnostic>> {
-        let firmware = self.firmware.get_or_init(|| Firmware::load(&self.roms).map_err(|error| diagnostic_of(&error)));
+        let firmware =
+            self.firmware.get_or_init(|| self.roms.load(&mut Vec::new()).map_err(|error| diagnostic_of(&error)));
         let firmware: &Firmware = firmware.as_ref().map_err(Box::clone)?;
-        self.booted[model as usize]
-            .get_or_init(|| machine::boot_c64(model, firmware).map_err(|error| diagnostic_of(&error)))
-            .clone()
+        self.booted[model as usize].get_or_init(|| firmware.boot(model)).clone()
     }
 }

@@ -1,9 +1,10 @@
 //! Either kind of simulated machine, behind one type.
 
 use rasterline_object::Address;
-use rasterline_sim::{BareMachine, C64, Cycle, Direction, Machine, Region, Registers, Stop};
+use rasterline_sim::{BareMachine, C64, Cycle, Direction, Machine, Observer, Region, Registers, Stop};
 
 use crate::watcher::Watcher;
+use crate::watcher::observers::Observers;
 
 #[derive(Clone)]
 pub(super) enum Computer {
@@ -23,13 +24,31 @@ macro_rules! on_machine {
 pub(super) use on_machine;
 
 impl Computer {
-    /// Runs in view of `watcher`, and leaves it with no step half done.
-    pub(super) fn run(&mut self, until: Cycle, watcher: &mut Watcher) -> Stop {
-        on_machine!(self, machine => {
-            let stop: Stop = machine.run_observed(until, watcher);
-            watcher.finish_step(&machine.registers(), machine.cycle(), machine.view());
-            stop
-        })
+    /// Runs in view of `watcher`, and leaves it with no step half done. Without one, nothing slows the machine down.
+    pub(super) fn run(&mut self, until: Cycle, watcher: Option<&mut Watcher>) -> Stop {
+        let Some(watcher) = watcher else { return on_machine!(self, machine => machine.run(until)) };
+        let stop: Stop = on_machine!(self, machine => machine.run_observed(until, watcher));
+        self.finish_step(watcher);
+        stop
+    }
+
+    /// The same, in view of `extra` too. The result is `None` if it was `extra` that ended the run.
+    pub(super) fn run_observed(
+        &mut self,
+        until: Cycle,
+        watcher: Option<&mut Watcher>,
+        extra: &mut impl Observer,
+    ) -> Option<Stop> {
+        let mut both = Observers { watcher, extra, extra_has_asked: false };
+        let stop: Stop = on_machine!(self, machine => machine.run_observed(until, &mut both));
+        if let Some(watcher) = both.watcher {
+            self.finish_step(watcher);
+        }
+        (!both.extra_has_asked).then_some(stop)
+    }
+
+    fn finish_step(&self, watcher: &mut Watcher) {
+        on_machine!(self, machine => watcher.finish_step(&machine.registers(), machine.cycle(), machine.view()));
     }
 
     pub(super) fn restore(&mut self, original: &Computer) {

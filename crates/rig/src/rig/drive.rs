@@ -1,19 +1,18 @@
 //! Calling a routine, and running a program.
 
 use rasterline_object::Address;
-use rasterline_sim::{Cycle, Machine, Registers, Stop};
+use rasterline_sim::{Cycle, Machine, NEVER, Observer, Registers, Stop};
 
 use super::computer::{Computer, on_machine};
-use super::{Activity, Fault, IDLE_LOOP, Rig, STACK_PAGE};
+use super::timeline::Action;
+use super::{Activity, Caller, Fault, IDLE_LOOP, Rig, STACK_PAGE};
 use crate::profile::Profiler;
-use crate::watcher::Goal;
 use crate::watcher::flow::RegisterShadow;
 use crate::watcher::record::StepKind;
 use crate::watcher::stack::{CallKind, CallStack};
 use crate::watcher::taint::{TRACKED, Taint, Writer};
+use crate::watcher::{Goal, Watcher};
 use crate::words::Register;
-
-pub(super) const IDLE_CODE: [u8; 3] = [0x4C, IDLE_LOOP as u8, (IDLE_LOOP >> 8) as u8];
 
 /// What A, X and Y hold when the test has not set them: unlike each other, and unlike the ends of loops.
 const UNSET_VALUES: [(Register, u8); 3] = [(Register::A, 0x5B), (Register::X, 0xC7), (Register::Y, 0x39)];
@@ -33,7 +32,17 @@ pub enum Pause {
     Finished,
     /// The CPU is at a stub, which returns when the rig next proceeds.
     Stub(Address),
+    /// The cycle at which the caller wanted a pause has come.
+    AtCycle,
+    /// The caller's observer asked. It hears of the same instruction again when the rig next proceeds.
+    Observer,
+    /// The machine ended the run: the program wrote to the debug cartridge or, in a rig without checks, cannot go on.
+    Stopped(Stop),
 }
+
+/// Runs the computer to a cycle, in view of the watcher if one is given. The result is `None` if it was the caller's
+/// observer that ended the run.
+type Engine<'run> = dyn FnMut(&mut Computer, Option<&mut Watcher>, Cycle) -> Option<Stop> + 'run;
 
 /// The call or run in progress.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +51,9 @@ pub(super) struct Task {
     start: Cycle,
     stolen_before: Cycle,
     deadline: Cycle,
+    /// The cycle at which the rig next has work of its own, such as a key to press. It is kept over a pause, so that
+    /// pausing changes nothing.
+    pub next_duty: Option<Cycle>,
     at_stub: Option<Address>,
     was_given_mask: bool,
 }
@@ -69,6 +81,7 @@ impl Rig {
 
     /// Gets ready to call the routine at `target`. Each value must fit its register.
     pub fn begin_call(&mut self, target: Address, inputs: &[(Register, u16)]) {
+        self.record(|| Action::Call(target, inputs.into()));
         let mut registers: Registers = self.computer.registers();
         match self.state.activity {
             Activity::Running => {
@@ -92,8 +105,8 @@ impl Rig {
             if taint == Taint::unset(register) {
                 register.write(&mut registers, value.into());
             } else if !is_given {
-                let sources: u8 = if taint.is_unset() { taint.sources } else { 0 } | Taint::source_bit(register);
-                self.watcher.registers.set(register, Taint { sources, ..taint }, writer);
+                let sources: u8 = if taint.is_unset() { taint.sources() } else { 0 } | Taint::source_bit(register);
+                self.watcher.registers.set(register, taint.with_sources(sources), writer);
             }
         }
         let is_given =
@@ -102,7 +115,7 @@ impl Rig {
         registers.interrupt |= !was_given_mask;
         registers.decimal &= is_given(Register::Decimal);
         self.state.inputs = Some((registers, self.watcher.registers));
-        self.enter(registers, target, CallKind::Test);
+        self.enter(registers, target, IDLE_LOOP, CallKind::Test);
         self.begin(Goal::Return, target, self.computer.cycle().saturating_add(self.state.cycle_limit), was_given_mask);
         self.buffer_keys();
     }
@@ -114,40 +127,6 @@ impl Rig {
                 self.watcher.registers.set(register, Taint::unset(register), Writer::Nothing);
             }
         }
-    }
-
-    /// Does what a `jsr` from just before the idle loop would, in no time.
-    fn enter(&mut self, mut registers: Registers, target: Address, kind: CallKind) {
-        for byte in (IDLE_LOOP - 1).to_be_bytes() {
-            self.place(STACK_PAGE | Address::from(registers.sp), &[byte]);
-            registers.sp = registers.sp.wrapping_sub(1);
-        }
-        self.computer.set_registers(Registers { pc: target, ..registers });
-        self.watcher.stack.clear();
-        self.watcher.stack.push(kind, target, registers.sp);
-        self.watcher.instruments.profiler.iter_mut().for_each(Profiler::begin);
-    }
-
-    /// Lays the idle loop, and returns the registers with which a program starts.
-    fn prepare_to_run(&mut self) -> Registers {
-        self.place(IDLE_LOOP, &IDLE_CODE);
-        let registers: Registers = self.computer.registers();
-        self.state.activity = Activity::Running;
-        self.watcher.budgets.iter_mut().for_each(|budget| budget.abandon_pass());
-        Registers {
-            pc: IDLE_LOOP,
-            sp: self.state.home_sp.min(IDLE_LOOP as u8 - 1),
-            interrupt: self.state.masks_interrupts,
-            decimal: registers.decimal && self.watcher.registers.writer(Register::Decimal) == Writer::Test,
-            ..registers
-        }
-    }
-
-    /// Makes `target` the place where the next run starts.
-    pub fn launch(&mut self, target: Address) {
-        self.forget_leftovers(&TRACKED);
-        let registers: Registers = self.prepare_to_run();
-        self.enter(registers, target, CallKind::Subroutine);
     }
 
     /// Whether a run has something to go on with.
@@ -164,9 +143,10 @@ impl Rig {
     fn resume_program(&mut self) {
         match (std::mem::replace(&mut self.state.activity, Activity::Running), self.programs.entry()) {
             (Activity::Running, _) => {}
-            (Activity::Fresh, Some(entry)) => self.launch(entry),
+            (Activity::Fresh, Some(entry)) => self.start_unrecorded(entry, Caller::IdleLoop),
             (Activity::Fresh | Activity::Idle, _) => {
-                let registers: Registers = self.prepare_to_run();
+                let registers: Registers = self.lay_idle_loop();
+                self.mark_running();
                 self.computer.set_registers(registers);
                 self.watcher.stack.clear();
                 self.watcher.instruments.profiler.iter_mut().for_each(Profiler::begin);
@@ -195,7 +175,8 @@ impl Rig {
         self.begin_run_to((self.computer.cycle() / length).saturating_add(frames).saturating_mul(length));
     }
 
-    fn begin_run_to(&mut self, end: Cycle) {
+    pub fn begin_run_to(&mut self, end: Cycle) {
+        self.record(|| Action::RunTo(end));
         self.resume_program();
         self.draw_frames_from(end);
         self.begin(Goal::Time, 0, end, false);
@@ -203,6 +184,7 @@ impl Rig {
 
     /// Runs at least one instruction, so that each of several runs to a loop's label makes one lap.
     pub fn begin_run_until(&mut self, target: Address) {
+        self.record(|| Action::RunUntil(target));
         self.resume_program();
         self.draw_frames_from(0);
         self.begin(Goal::Address(target), target, self.computer.cycle().saturating_add(self.state.cycle_limit), false);
@@ -210,27 +192,74 @@ impl Rig {
 
     fn begin(&mut self, goal: Goal, target: Address, deadline: Cycle, was_given_mask: bool) {
         let (start, stolen_before): (Cycle, Cycle) = (self.computer.cycle(), self.computer.stolen_cycles());
+        self.state.is_watched |= goal != Goal::Time;
         self.watcher.begin(goal);
-        self.state.task = Some(Task { target, start, stolen_before, deadline, at_stub: None, was_given_mask });
+        self.state.task =
+            Some(Task { target, start, stolen_before, deadline, next_duty: None, at_stub: None, was_given_mask });
         let taints = TRACKED.into_iter().map(|register| self.watcher.registers.taint(register));
         let inherited: u8 = if goal == Goal::Return { 0 } else { self.state.unset_sources };
         self.state.unset_sources =
-            taints.filter(|taint| taint.is_unset()).fold(inherited, |all, taint| all | taint.sources);
+            taints.filter(|taint| taint.is_unset()).fold(inherited, |all, taint| all | taint.sources());
         self.still = None;
+    }
+
+    /// Gives up the call or run in progress, and leaves the machine where it is.
+    pub fn abandon(&mut self) {
+        self.record(|| Action::Abandon);
+        self.state.task = None;
     }
 
     /// Goes on with the call or run that has begun.
     pub fn proceed(&mut self) -> Result<Pause, Fault> {
+        self.proceed_to(NEVER)
+    }
+
+    /// The same, but pauses after the instruction in which the clock reaches `pause_at`.
+    pub fn proceed_to(&mut self, pause_at: Cycle) -> Result<Pause, Fault> {
+        self.proceed_by(pause_at, &mut |computer, watcher, until| Some(computer.run(until, watcher)))
+    }
+
+    /// The same, in view of `observer`, which may be a trace or a set of breakpoints. It hears of each instruction once
+    /// the checks have passed the one before.
+    pub fn proceed_observed(&mut self, pause_at: Cycle, observer: &mut impl Observer) -> Result<Pause, Fault> {
+        self.proceed_by(pause_at, &mut |computer, watcher, until| computer.run_observed(until, watcher, observer))
+    }
+
+    /// Stops on the way wherever the timeline wants a checkpoint.
+    fn proceed_by(&mut self, pause_at: Cycle, engine: &mut Engine<'_>) -> Result<Pause, Fault> {
+        let Some(mut checkpoint) = self.next_checkpoint() else { return self.advance(pause_at, engine) };
+        loop {
+            let ending: Result<Pause, Fault> = self.advance(pause_at.min(checkpoint), engine);
+            checkpoint = self.record_progress(matches!(ending, Ok(Pause::AtCycle | Pause::Observer)));
+            if ending != Ok(Pause::AtCycle) || self.cycle() >= pause_at {
+                return ending;
+            }
+        }
+    }
+
+    fn advance(&mut self, pause_at: Cycle, engine: &mut Engine<'_>) -> Result<Pause, Fault> {
         let Some(mut task) = self.state.task.take() else { return Ok(Pause::Finished) };
         self.still = None;
         if task.at_stub.take() == Some(self.computer.registers().pc) {
             self.return_from_stub();
         }
         loop {
+            // A stub's return may itself have been a fault, or have reached the goal.
+            if task.next_duty.is_none()
+                && self.watcher.progress.fault.is_none()
+                && !self.watcher.has_arrived(self.computer.registers().pc)
+            {
+                task.next_duty = Some(task.deadline.min(self.work_keyboard()));
+            }
             let mut stop: Stop = Stop::Limit;
-            if self.watcher.progress.fault.is_none() && !self.watcher.has_arrived(self.computer.registers().pc) {
-                let until: Cycle = task.deadline.min(self.work_keyboard());
-                stop = self.computer.run(until, &mut self.watcher);
+            if let Some(duty) = task.next_duty {
+                let watcher: Option<&mut Watcher> = self.state.is_watched.then_some(&mut self.watcher);
+                match engine(&mut self.computer, watcher, duty.min(pause_at)) {
+                    None => return Ok(self.suspend(task, Pause::Observer)),
+                    Some(Stop::Limit) if self.cycle() < duty => return Ok(self.suspend(task, Pause::AtCycle)),
+                    Some(other) => stop = other,
+                }
+                task.next_duty = None;
             }
             let pc: Address = self.computer.registers().pc;
             if let Some(fault) = self.watcher.progress.fault.take() {
@@ -238,12 +267,15 @@ impl Rig {
             }
             match (stop, self.watcher.progress.goal) {
                 _ if self.watcher.has_arrived(pc) => break,
-                (Stop::Observer, _) => {
-                    self.state.task = Some(Task { at_stub: Some(pc), ..task });
-                    return Ok(Pause::Stub(pc));
+                (Stop::Observer, _) => return Ok(self.suspend(Task { at_stub: Some(pc), ..task }, Pause::Stub(pc))),
+                (Stop::Jam { .. }, _) if self.state.has_checks => return Err(Fault::Jam),
+                (Stop::UnmodelledRom { address, .. }, _) if self.state.has_checks => {
+                    return Err(Fault::RunsUnmodelledRom(address));
                 }
-                (Stop::Jam { .. }, _) => return Err(Fault::Jam),
-                (Stop::UnmodelledRom { address, .. }, _) => return Err(Fault::RunsUnmodelledRom(address)),
+                (Stop::Jam { .. } | Stop::UnmodelledRom { .. } | Stop::DebugCart(_), _) => {
+                    self.finish(task);
+                    return Ok(Pause::Stopped(stop));
+                }
                 _ if self.computer.cycle() < task.deadline => {}
                 (_, Goal::Time) => break,
                 (_, Goal::Return) => {
@@ -259,6 +291,12 @@ impl Rig {
         }
         self.finish(task);
         Ok(Pause::Finished)
+    }
+
+    /// Keeps `task` for the next time that the rig proceeds.
+    fn suspend(&mut self, task: Task, pause: Pause) -> Pause {
+        self.state.task = Some(task);
+        pause
     }
 
     fn return_from_stub(&mut self) {

@@ -138,16 +138,13 @@ impl Rig {
 
     fn depends(&self, subject: &str, taint: Taint) -> Diagnostic {
         if !taint.comes_from_a_register() {
-            let origin: String = self
-                .watcher
-                .progress
-                .tolerated_read
-                .map_or_else(|| "memory".to_owned(), |address| self.programs.describe(address));
+            let origin: String =
+                taint.unset_address().map_or_else(|| "memory".to_owned(), |address| self.programs.describe(address));
             return Diagnostic::error(format!("{subject} depends on {origin}, which nothing loaded or wrote"));
         }
         // A register that an earlier call set is a source too, but is not to blame.
         let blamed: u8 =
-            Some(taint.sources & self.state.unset_sources).filter(|&blamed| blamed != 0).unwrap_or(taint.sources);
+            Some(taint.sources() & self.state.unset_sources).filter(|&blamed| blamed != 0).unwrap_or(taint.sources());
         let registers: Vec<Register> =
             TRACKED.into_iter().filter(|&register| blamed & Taint::source_bit(register) != 0).collect();
         let titles: Vec<String> = registers.iter().map(|register| register.title()).collect();

@@ -6,16 +6,16 @@ use rasterline_object::Address;
 use rasterline_object::petscii;
 use rasterline_sim::{Cycle, Joystick, Key, NEVER, Port};
 
+use super::timeline::Action;
 use super::{Computer, Rig};
+use crate::system::{KEY_BUFFER, KEY_COUNT};
 use crate::watcher::Goal;
 
 /// Long enough for a game that looks every other frame.
 const FRAMES_HELD: u64 = 2;
 pub const FRAMES_PER_KEY: u64 = FRAMES_HELD + 1;
 
-const KEY_BUFFER: Address = 0x0277;
 const KEY_BUFFER_SIZE: u8 = 10;
-const KEY_COUNT: Address = 0x00C6;
 
 /// What `{name}` types: the name, the key, whether shift is held, and the code that the KERNAL makes of it.
 const NAMED_KEYS: [(&str, &str, bool, Option<u8>); 23] = [
@@ -91,6 +91,7 @@ fn named_keystroke(name: &str) -> Result<Keystroke, String> {
 impl Rig {
     /// Closes the switches in `mask`, from bit 0: up, down, left, right, fire.
     pub fn set_joystick(&mut self, port: Port, mask: u8) {
+        self.record(|| Action::Joystick(port, mask));
         let switches = [Joystick::UP, Joystick::DOWN, Joystick::LEFT, Joystick::RIGHT, Joystick::FIRE].into_iter();
         let closed = switches.enumerate().filter(|(bit, _)| mask >> bit & 1 != 0);
         if let Computer::C64(machine) = &mut self.computer {
@@ -100,8 +101,15 @@ impl Rig {
 
     /// Queues the keys for later calls and runs.
     pub fn type_text(&mut self, text: &str) -> Result<(), String> {
-        self.state.keyboard.waiting.extend(keystrokes(text)?);
-        Ok(())
+        keystrokes(text).map(|strokes| self.queue_keys(&strokes))
+    }
+
+    pub(super) fn queue_keys(&mut self, strokes: &[Keystroke]) {
+        self.record(|| Action::Keys(strokes.into()));
+        self.state.keyboard.waiting.extend(strokes);
+        if let Some(task) = &mut self.state.task {
+            task.next_duty = None;
+        }
     }
 
     pub fn keys_waiting(&self) -> usize {

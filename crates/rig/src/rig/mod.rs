@@ -1,12 +1,15 @@
-//! A machine with the checks attached: what a test, in either language, loads, calls, runs and reads.
+//! A machine with programs in it, and usually with checks attached. Tests, the library and `rasterline run` all load,
+//! call, run and read through it.
 
 mod computer;
 mod drive;
 mod explain;
 mod keyboard;
-mod load;
+mod start;
+mod stop;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod video;
 
 use std::sync::Arc;
@@ -22,13 +25,16 @@ use crate::watcher::flow::RegisterShadow;
 use crate::watcher::record::{Entry, Watched};
 use crate::watcher::shadow::Cell;
 use crate::watcher::taint::{TRACKED, Taint, Writer};
-use crate::watcher::{Goal, Instruments, Watcher};
+use crate::watcher::{Allowed, Goal, Instruments, Watcher};
 use crate::words::{Check, Register};
 use computer::Computer;
 pub use drive::{Pause, Timing};
 use drive::{Suspended, Task};
 use keyboard::Keyboard;
 pub use keyboard::{FRAMES_PER_KEY, Keystroke, keystrokes};
+pub use start::Caller;
+use timeline::{Action, Timeline};
+pub use video::Drawing;
 
 /// How long a `call` or a `run until` may take unless the test says otherwise: 20 seconds of a C64's time.
 const DEFAULT_CYCLE_LIMIT: Cycle = 20_000_000;
@@ -46,11 +52,17 @@ pub struct Rig {
     state: State,
     /// A picture of the machine as it stands, kept until anything changes.
     still: Option<Arc<Frame>>,
+    timeline: Option<Box<Timeline>>,
 }
 
 /// What the rig itself knows, which is small enough to copy for every case.
 #[derive(Clone)]
 struct State {
+    has_checks: bool,
+    /// Whether the watcher sees every instruction. Without checks it does so only once a stub, a call or a run to an
+    /// address has needed it.
+    is_watched: bool,
+    is_loaded: bool,
     activity: Activity,
     task: Option<Task>,
     timing: Option<Timing>,
@@ -65,16 +77,16 @@ struct State {
     unset_sources: u8,
     /// When the test last called a routine or changed memory.
     disturbed_at: Cycle,
-    draws_frames: bool,
+    drawing: Drawing,
     keyboard: Keyboard,
 }
 
 /// What `run` goes on with.
 #[derive(Clone)]
 enum Activity {
-    /// Nothing has run: the program's entry.
+    /// Nothing has run yet, so a run starts at the program's entry.
     Fresh,
-    /// Only calls: the idle loop, and any interrupt handlers.
+    /// There have been only calls, so a run waits in the idle loop while interrupt handlers work.
     Idle,
     Running,
     /// A program that the test interrupted with a `call`.
@@ -84,22 +96,31 @@ enum Activity {
 impl Rig {
     /// 64 KB of RAM that hold nothing but `programs`.
     pub fn bare(cpu: Cpu, programs: Arc<Programs>) -> Rig {
-        Rig::new(Computer::Bare(BareMachine::new(cpu)), cpu, programs)
+        Rig::new(Computer::Bare(BareMachine::new(cpu)), cpu, programs, true)
     }
 
-    /// `machine` must have booted.
+    /// `machine` must have booted. The programs are loaded at once, so that a test can call them before any run.
     pub fn c64(mut machine: C64, programs: Arc<Programs>) -> Rig {
         machine.draw_frames_from(NEVER);
         if let Some(cartridge) = programs.parts().iter().find_map(|program| program.cartridge.clone()) {
             machine.set_cartridge(Some(cartridge));
             machine.set_registers(Registers { interrupt: true, ..machine.registers() });
         }
-        Rig::new(Computer::C64(machine), Cpu::Nmos6510, programs)
+        Rig::new(Computer::C64(machine), Cpu::Nmos6510, programs, true)
     }
 
-    fn new(computer: Computer, cpu: Cpu, programs: Arc<Programs>) -> Rig {
+    /// A rig that runs at full speed, and lets a program do whatever a real C64 would. `machine` must have booted, with
+    /// its cartridge if the program is one. The programs are loaded when one is started.
+    pub fn unchecked(machine: C64, programs: Arc<Programs>) -> Rig {
+        Rig::new(Computer::C64(machine), Cpu::Nmos6510, programs, false)
+    }
+
+    fn new(computer: Computer, cpu: Cpu, programs: Arc<Programs>, has_checks: bool) -> Rig {
         let registers: Registers = computer.registers();
         let state: State = State {
+            has_checks,
+            is_watched: has_checks,
+            is_loaded: false,
             activity: Activity::Fresh,
             task: None,
             timing: None,
@@ -110,17 +131,16 @@ impl Rig {
             inputs: None,
             unset_sources: 0,
             disturbed_at: computer.cycle(),
-            draws_frames: true,
+            drawing: Drawing::LastFrame,
             keyboard: Keyboard::default(),
         };
-        let mut rig: Rig =
-            Rig { computer, watcher: Watcher::new(cpu), programs: Arc::clone(&programs), state, still: None };
-        rig.mark_system_memory();
-        programs
-            .parts()
-            .iter()
-            .filter(|program| program.cartridge.is_none())
-            .for_each(|program| rig.load(&program.image));
+        let mut rig = Rig { computer, watcher: Watcher::new(cpu), programs, state, still: None, timeline: None };
+        if has_checks {
+            rig.mark_system_memory();
+            rig.load_programs();
+        } else {
+            rig.watcher.allowed = Allowed::ALL;
+        }
         rig
     }
 
@@ -130,6 +150,7 @@ impl Rig {
 
     /// Makes this the state that every case starts from. What its calls left in the registers is no input to a test.
     pub fn settle(&mut self) {
+        self.record(|| Action::Settle);
         if !matches!(self.state.activity, Activity::Running) {
             self.forget_leftovers(&TRACKED);
         }
@@ -144,25 +165,31 @@ impl Rig {
         self.computer.restore(&original.computer);
         self.watcher.restore(&original.watcher);
         self.state.clone_from(&original.state);
+        self.timeline.clone_from(&original.timeline);
         self.still = None;
     }
 
     pub fn allow(&mut self, check: Check) {
+        self.record(|| Action::Allow(check));
         self.watcher.allowed.insert(check);
     }
 
     pub fn set_cycle_limit(&mut self, cycles: Cycle) {
+        self.record(|| Action::SetCycleLimit(cycles));
         self.state.cycle_limit = cycles;
     }
 
     /// Makes the routine at `address` pause the call or run, and then return at once.
     pub fn stub(&mut self, address: Address) {
+        self.record(|| Action::Stub(address));
+        self.state.is_watched = true;
         if !std::mem::replace(&mut self.watcher.shadow.get_mut(address).is_stub, true) {
             self.watcher.late_stubs.push(address);
         }
     }
 
     pub fn watch(&mut self, watched: Watched) {
+        self.record(|| Action::Watch(watched.clone()));
         self.watcher.watched = watched;
     }
 
@@ -170,11 +197,27 @@ impl Rig {
         &mut self.watcher.instruments
     }
 
-    pub fn budgets(&mut self) -> &mut Vec<Budget> {
-        &mut self.watcher.budgets
+    pub fn budgets(&self) -> &[Budget] {
+        &self.watcher.budgets
     }
 
-    /// The last call's or run's.
+    pub fn add_budget(&mut self, budget: Budget) {
+        self.record(|| Action::AddBudget(Box::new(budget.clone())));
+        self.state.is_watched = true;
+        self.watcher.budgets.push(budget);
+    }
+
+    /// The next cycle to run, counted from power-on.
+    pub fn cycle(&self) -> Cycle {
+        self.computer.cycle()
+    }
+
+    /// How many of the cycles so far the VIC-II has stolen.
+    pub fn stolen_cycles(&self) -> Cycle {
+        self.computer.stolen_cycles()
+    }
+
+    /// How long the last call or run took.
     pub fn timing(&self) -> Option<Timing> {
         self.state.timing
     }
@@ -184,7 +227,7 @@ impl Rig {
     }
 
     fn require_set(&self, place: Place, taint: Taint, mask: u8) -> Result<(), Fault> {
-        if taint.bits & mask == 0 { Ok(()) } else { self.unless_allowed(Fault::ResultUnset(place, taint)) }
+        if taint.bits() & mask == 0 { Ok(()) } else { self.unless_allowed(Fault::ResultUnset(place, taint)) }
     }
 
     /// A, X and Y, as a stub finds them; `None` for one that is unset.
@@ -199,7 +242,8 @@ impl Rig {
         Ok(register.read(&self.computer.registers()))
     }
 
-    /// For a snapshot: `None` for a register that nothing has set, but a fault for a result that used an unset flag.
+    /// A register as a snapshot shows it. One that nothing has set is `None`, but one that was worked out from an
+    /// unset flag is a fault.
     pub fn register_if_set(&self, register: Register) -> Result<Option<u16>, Fault> {
         match self.register(register, 0xFF) {
             Err(Fault::ResultUnset(_, taint)) if register.maximum() == 1 || !taint.comes_from_a_flag() => Ok(None),
@@ -210,8 +254,9 @@ impl Rig {
     /// `value` must fit the register.
     pub fn set_register(&mut self, register: Register, value: u16) {
         if register == Register::Pc && self.state.task.is_none() {
-            return self.launch(value);
+            return self.start_program(value, Caller::IdleLoop);
         }
+        self.record(|| Action::SetRegister(register, value));
         let mut registers: Registers = self.computer.registers();
         register.write(&mut registers, value);
         self.computer.set_registers(registers);
@@ -240,7 +285,8 @@ impl Rig {
         Ok(self.computer.peek(address))
     }
 
-    /// For a snapshot: `None` for a byte that nothing has written, but a fault for one that came from an unset register.
+    /// A byte as a snapshot shows it. One that nothing has written is `None`, but one that came from an unset register
+    /// is a fault.
     pub fn read_if_set(&self, address: Address) -> Result<Option<u8>, Fault> {
         match self.read(address, 0xFF) {
             Err(Fault::ResultUnset(_, taint)) if !taint.comes_from_a_register() => Ok(None),
@@ -254,6 +300,7 @@ impl Rig {
     }
 
     fn store(&mut self, address: Address, value: u8, taint: Taint, writer: Writer) -> Result<(), Fault> {
+        self.record(|| Action::Store { address, value, taint, writer });
         match self.computer.region(address, Direction::Write) {
             Region::UnmodelledIo => self.unless_allowed(Fault::TouchesUnmodelled { address, by_test: true })?,
             Region::Io => {}
@@ -298,7 +345,7 @@ impl Rig {
         is_watched.then(|| entries.copied().collect())
     }
 
-    /// To all watched addresses. Recording stops after one more than [`MAX_ENTRIES`](crate::MAX_ENTRIES).
+    /// How many entries there were to all the watched addresses together. Recording stops after one more than [`MAX_ENTRIES`](crate::MAX_ENTRIES).
     pub fn entry_count(&self) -> usize {
         self.watcher.entries.len()
     }
@@ -320,8 +367,8 @@ impl Rig {
         let before: u16 = register.read(registers);
         let after: u16 = register.read(&self.computer.registers());
         let (given, left): (Taint, Taint) = (shadow.taint(register), self.watcher.registers.taint(register));
-        let is_same_value: bool = left.bits == given.bits && left.sources & given.sources == given.sources;
-        Some(match (before == after, given.sources == 0) {
+        let is_same_value: bool = left.bits() == given.bits() && left.sources() & given.sources() == given.sources();
+        Some(match (before == after, given.sources() == 0) {
             (true, _) if is_same_value => Preservation::Kept,
             (false, true) => Preservation::Changed { before, after },
             _ => Preservation::Overwritten,

@@ -6,11 +6,22 @@ use rasterline_object::Address;
 use rasterline_sim::{C64, Cycle, Frame, Machine, Model, NEVER, Registers, VicState};
 
 use super::{Computer, Fault, IDLE_LOOP, Place, Rig};
+use crate::boot::end_of_frame;
 use crate::watcher::shadow::Cell;
 
 /// On both models, nothing is drawn in a frame's first lines.
 const BLANK_LINES: Cycle = 14;
 const SPRITE_POINTERS: Address = 0x3F8;
+
+/// Which frames a run draws. It is quicker when nobody will look at them, and the program cannot tell the difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drawing {
+    Nothing,
+    /// Enough for a picture when the run ends.
+    LastFrame,
+    /// Enough for a picture at this cycle and at any later one.
+    From(Cycle),
+}
 
 impl Rig {
     pub fn as_c64(&self) -> Option<&C64> {
@@ -24,15 +35,39 @@ impl Rig {
         self.as_c64().map(|machine| machine.model().cycles_per_frame())
     }
 
-    /// Runs are quicker when nobody will look at their frames.
-    pub fn set_draws_frames(&mut self, draws_frames: bool) {
-        self.state.draws_frames = draws_frames;
+    /// Holds from the next run on.
+    pub fn set_drawing(&mut self, drawing: Drawing) {
+        self.state.drawing = drawing;
     }
 
-    pub(super) fn draw_frames_from(&mut self, first_look: Cycle) {
+    /// Tells the VIC-II what to draw in a run that cannot end before `earliest_end`.
+    pub(super) fn draw_frames_from(&mut self, earliest_end: Cycle) {
         if let Computer::C64(machine) = &mut self.computer {
-            machine.draw_frames_from(if self.state.draws_frames { first_look } else { NEVER });
+            machine.draw_frames_from(match self.state.drawing {
+                Drawing::Nothing => NEVER,
+                Drawing::LastFrame => earliest_end,
+                Drawing::From(first_look) => first_look,
+            });
         }
+    }
+
+    /// What a monitor shows at this moment, or `None` without a VIC-II. A program that stops by itself gives no notice,
+    /// so its last frames may not have been drawn; the timeline then draws them. A machine that has not yet finished
+    /// its first picture goes on, as a copy, until it has.
+    pub fn monitor_picture(&self) -> Option<Frame> {
+        let now: &C64 = self.as_c64()?;
+        now.screen().or_else(|| {
+            let mut copy: C64 = self.replay_to(now.cycle()).as_ref().and_then(Rig::as_c64).unwrap_or(now).clone();
+            copy.draw_frames_from(now.cycle());
+            [now.cycle(), end_of_frame(now.model(), now.cycle(), 1), end_of_frame(now.model(), now.cycle(), 2)]
+                .into_iter()
+                .find_map(|goal| {
+                    while copy.cycle() < goal {
+                        copy.run(goal);
+                    }
+                    copy.screen()
+                })
+        })
     }
 
     /// Fails if any of the bytes came from a register that was never set.
@@ -88,9 +123,8 @@ impl Rig {
 }
 
 fn still_of(mut machine: C64) -> Option<Arc<Frame>> {
-    let length: Cycle = machine.model().cycles_per_frame();
-    let end: Cycle = (machine.cycle() / length + 2) * length;
-    machine.load(IDLE_LOOP, &super::drive::IDLE_CODE);
+    let end: Cycle = end_of_frame(machine.model(), machine.cycle(), 2);
+    machine.load(IDLE_LOOP, &super::start::IDLE_CODE);
     machine.set_registers(Registers { pc: IDLE_LOOP, sp: 0x80, interrupt: true, ..machine.registers() });
     machine.draw_frames_from(end);
     // An NMI's handler may go astray and jam, which only ends one leg of the wait.

@@ -12,10 +12,14 @@ use crate::fault::{Fault, Purpose};
 use crate::words::{Check, Register};
 
 impl Watcher {
+    /// The taint of the byte at `address`. Reading one that nothing has set is the fault that `unset` makes.
     #[inline]
     fn taint_at(&mut self, address: Address, region: Region, unset: fn(Address) -> Fault) -> Taint {
         match region {
-            Region::Ram if self.shadow.get(address).writer == Writer::Nothing => self.report(unset(address)),
+            Region::Ram if self.shadow.get(address).writer == Writer::Nothing => {
+                self.report(unset(address));
+                return self.taint_of_unset(address);
+            }
             Region::Ram => return self.shadow.get(address).taint,
             Region::Rom | Region::Io => {}
             Region::UnmodelledRom | Region::UnmodelledIo => {
@@ -23,6 +27,11 @@ impl Watcher {
             }
         }
         Taint::CLEAN
+    }
+
+    /// A test that allows unset memory takes whatever is there for a proper value.
+    fn taint_of_unset(&self, address: Address) -> Taint {
+        if self.allowed.contains(Check::UnsetMemory) { Taint::CLEAN } else { Taint::unset_memory(address) }
     }
 
     /// Passes taints on, and returns that of the byte which the instruction stored or pushed.
@@ -79,8 +88,7 @@ impl Watcher {
             _ => false,
         };
         if is_tolerated && !self.allowed.contains(Check::UnsetMemory) {
-            self.progress.tolerated_read = Some(address);
-            return Taint::MEMORY;
+            return Taint::unset_memory(address);
         }
         self.taint_at(address, region, Fault::ReadsUnsetMemory)
     }

@@ -44,9 +44,7 @@ impl RegisterShadow {
 
     /// The taint of the status byte as it is pushed.
     pub(crate) fn status(&self) -> Taint {
-        STATUS_BITS.iter().fold(Taint::CLEAN, |status, &(flag, bit)| {
-            status | Taint { bits: self.taint(flag).bits * bit, sources: self.taint(flag).sources }
-        })
+        STATUS_BITS.iter().fold(Taint::CLEAN, |status, &(flag, bit)| status | self.taint(flag).as_bit(bit))
     }
 }
 
@@ -152,7 +150,7 @@ impl Flow<'_> {
             Bbr0 | Bbr1 | Bbr2 | Bbr3 | Bbr4 | Bbr5 | Bbr6 | Bbr7 | Bbs0 | Bbs1 | Bbs2 | Bbs3 | Bbs4 | Bbs5 | Bbs6
             | Bbs7 => self.branch(input.taint.flag(numbered_bit(opcode))),
             Rmb0 | Rmb1 | Rmb2 | Rmb3 | Rmb4 | Rmb5 | Rmb6 | Rmb7 | Smb0 | Smb1 | Smb2 | Smb3 | Smb4 | Smb5 | Smb6
-            | Smb7 => self.output = input.taint.with_bits(input.taint.bits & !numbered_bit(opcode)),
+            | Smb7 => self.output = input.taint.with_bits(input.taint.bits() & !numbered_bit(opcode)),
             Bra | Jmp | Jsr | Rts | Nop | Stz | Jam | Stp | Wai => {}
         }
     }
@@ -226,17 +224,15 @@ impl Flow<'_> {
     #[inline]
     fn modify(&mut self, mnemonic: Mnemonic, byte: Tainted) -> Tainted {
         let carry: Tainted = if matches!(mnemonic, Rol | Ror) { self.get(Carry) } else { known(0) };
-        let shifted = |bits: u8, carry_bit: u8| {
-            byte.taint.with_bits(bits) | Taint { bits: carry.taint.bits * carry_bit, sources: carry.taint.sources }
-        };
+        let shifted = |bits: u8, carry_bit: u8| byte.taint.with_bits(bits) | carry.taint.as_bit(carry_bit);
         match mnemonic {
             Asl | Rol => {
                 self.set(Carry, byte.taint.flag(0x80));
-                Tainted { value: byte.value << 1 | carry.value, taint: shifted(byte.taint.bits << 1, 0x01) }
+                Tainted { value: byte.value << 1 | carry.value, taint: shifted(byte.taint.bits() << 1, 0x01) }
             }
             Lsr | Ror => {
                 self.set(Carry, byte.taint.flag(0x01));
-                Tainted { value: byte.value >> 1 | carry.value << 7, taint: shifted(byte.taint.bits >> 1, 0x80) }
+                Tainted { value: byte.value >> 1 | carry.value << 7, taint: shifted(byte.taint.bits() >> 1, 0x80) }
             }
             Inc => Tainted { value: byte.value.wrapping_add(1), taint: byte.taint.carried() },
             _ => Tainted { value: byte.value.wrapping_sub(1), taint: byte.taint.carried() },
@@ -253,9 +249,9 @@ impl Flow<'_> {
         let status: Taint = self.input.taint;
         for (flag, bit) in STATUS_BITS {
             // The byte merged the sources of all flags; one that is among them most likely came from itself.
-            let own: u8 = status.sources & Taint::source_bit(flag);
+            let own: u8 = status.sources() & Taint::source_bit(flag);
             let taint: Taint = status.flag(bit);
-            self.set(flag, if own != 0 && taint.is_unset() { Taint { sources: own, ..taint } } else { taint });
+            self.set(flag, if own != 0 && taint.is_unset() { taint.with_sources(own) } else { taint });
         }
         self.decision = (Purpose::Mode, status.flag(MODE_BITS));
     }

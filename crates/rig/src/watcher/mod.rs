@@ -4,6 +4,7 @@ pub(crate) mod budget;
 mod control;
 mod data;
 pub(crate) mod flow;
+pub(crate) mod observers;
 pub(crate) mod record;
 pub(crate) mod shadow;
 pub(crate) mod stack;
@@ -41,6 +42,8 @@ pub(crate) enum Goal {
 pub(crate) struct Allowed(u8);
 
 impl Allowed {
+    pub(crate) const ALL: Allowed = Allowed(u8::MAX);
+
     pub(crate) fn insert(&mut self, check: Check) {
         self.0 |= 1 << check as u8;
     }
@@ -66,7 +69,7 @@ struct Traffic {
     written: Option<(Address, Region)>,
     pulled: [Tainted; 3],
     pull_count: usize,
-    /// The stolen cycles before it.
+    /// How many cycles the VIC-II had stolen when the instruction began.
     stolen: Cycle,
 }
 
@@ -82,9 +85,8 @@ pub(crate) struct Progress {
     pub handler_cycles: Cycle,
     /// Whether an `sei` is still in force.
     pub has_masked_interrupts: bool,
-    /// The last byte that was read although it is unset or not modelled, and whose bits were passed on.
-    pub tolerated_read: Option<Address>,
-    /// Set after a return to an address that was pushed by hand: what is wrong, if that proves to be no code.
+    /// A return to an address that was pushed by hand is a common trick. This is the fault to report if there proves to
+    /// be no code at that address.
     doubt: Option<Fault>,
     came_by_backward_branch: bool,
 }
@@ -98,7 +100,6 @@ impl Progress {
             returned: None,
             handler_cycles: 0,
             has_masked_interrupts: false,
-            tolerated_read: None,
             doubt: None,
             came_by_backward_branch: false,
         }
@@ -285,15 +286,20 @@ impl Watcher {
             Goal::Time => false,
         }
     }
-}
 
-impl Observer for Watcher {
-    #[inline]
-    fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
+    /// Finishes the last step, and ends the run if that was a fault or reached the goal.
+    #[inline(always)]
+    fn look_back(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
         self.finish_step(&registers, now, view);
         if self.progress.fault.is_some() || self.has_arrived(registers.pc) {
             return ControlFlow::Break(());
         }
+        ControlFlow::Continue(())
+    }
+
+    /// Begins the instruction at `registers.pc`, unless it is a stub or may not run.
+    #[inline(always)]
+    fn look_ahead(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
         let is_stub: bool = self.shadow.get(registers.pc).is_stub;
         if is_stub || self.watched.contains(registers.pc) {
             self.note_entry(&registers);
@@ -302,6 +308,14 @@ impl Observer for Watcher {
             self.arrive(registers, now, view);
         }
         if is_stub || self.progress.fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl Observer for Watcher {
+    #[inline]
+    fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
+        self.look_back(registers, now, view)?;
+        self.look_ahead(registers, now, view)
     }
 
     #[inline(always)]

@@ -16,8 +16,14 @@ pub(crate) struct Cell {
     is_changed: bool,
 }
 
-const UNTOUCHED: Cell =
-    Cell { taint: Taint::MEMORY, writer: Writer::Nothing, is_stub: false, is_listed: false, is_changed: false };
+/// Where nothing has written, the taint names no address. Whatever reads the byte puts that in.
+const UNTOUCHED: Cell = Cell {
+    taint: Taint::unset_memory(0),
+    writer: Writer::Nothing,
+    is_stub: false,
+    is_listed: false,
+    is_changed: false,
+};
 
 /// Pages exist only once they are written, so that a small program starts quickly.
 #[derive(Clone)]

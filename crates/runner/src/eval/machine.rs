@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::Address;
-use rasterline_rig::{Budget, Fault, Limit, Pause, Register};
+use rasterline_rig::{Budget, Caller, Fault, Limit, Pause, Register};
 use rasterline_sim::{Cycle, Model};
 use rasterline_source::{Diagnostic, Span};
 
@@ -60,7 +60,7 @@ impl<'file> Interpreter<'file> {
             RunEnd::Until(target) => self.address(target)?.into(),
         };
         match from {
-            Some(start) => self.rig.launch(start),
+            Some(start) => self.rig.start_program(start, Caller::IdleLoop),
             None if self.rig.can_run() => {}
             None => {
                 return Err(Diagnostic::error("no program is running")
@@ -135,8 +135,7 @@ impl<'file> Interpreter<'file> {
             Allowance::Lines(lines) => Limit::Lines(self.lines(lines, model.lines())?),
         };
         let budget: Budget = Budget::new(span, start.into()..end, limit, self.c64(span)?);
-        self.rig.budgets().push(budget);
-
+        self.rig.add_budget(budget);
         Ok(())
     }
 

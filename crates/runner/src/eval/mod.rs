@@ -10,7 +10,7 @@ mod sweep;
 use std::sync::Arc;
 
 use rasterline_object::Address;
-use rasterline_rig::{FRAMES_PER_KEY, Fault, Place, Rig, counted, grouped};
+use rasterline_rig::{Drawing, FRAMES_PER_KEY, Fault, Place, Rig, counted, grouped};
 use rasterline_source::{Diagnostic, SourceMap, Span};
 
 use crate::snapshot::Taken;
@@ -61,6 +61,11 @@ fn error(message: impl Into<String>, span: Span) -> Box<Failure> {
 fn runaway(message: &str, span: Span) -> Box<Failure> {
     let diagnostic: Diagnostic = Diagnostic::error(message).at(span).help("is a loop or a recursion endless?");
     Box::new(Failure { diagnostic, is_runaway: true })
+}
+
+/// Only a test that looks at the picture pays for drawing it.
+pub(crate) fn drawing(needs_frames: bool) -> Drawing {
+    if needs_frames { Drawing::LastFrame } else { Drawing::Nothing }
 }
 
 #[derive(Clone)]
@@ -182,7 +187,7 @@ impl<'file> Interpreter<'file> {
     pub(crate) fn run_case(&mut self, test: &'file Test, sweep: &Sweep, index: u64) -> Outcome<Pass> {
         let (base, inherited_budgets): (usize, usize) = (self.variables.len(), self.rig.budgets().len());
         sweep.push_case(index, &mut self.variables);
-        self.rig.set_draws_frames(test.needs_frames);
+        self.rig.set_drawing(drawing(test.needs_frames));
         self.body(&test.body, base)?;
         // A budget in `setup` is for the tests that run the program.
         let exempt: usize = if self.tally.has_run { 0 } else { inherited_budgets };

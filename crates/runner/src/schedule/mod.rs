@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use crate::eval::{Interpreter, Outcome, Sweep};
+use crate::eval::{Interpreter, Outcome, Sweep, drawing};
 use crate::host::{Host, Problem};
 use crate::results::{Results, TestResult};
 use crate::selection::{CaseFilter, Shard};
@@ -115,7 +115,7 @@ fn set_up<'file>(
     let problem = |diagnostic| Arc::new(file.parsed.problem(vec![diagnostic]));
     let mut rig: Rig = build_rig(model, Arc::clone(&file.programs), host).map_err(|diagnostic| problem(*diagnostic))?;
     rig.watch(file.facts.watched.clone());
-    rig.set_draws_frames(file.facts.needs_frames);
+    rig.set_drawing(drawing(file.facts.needs_frames));
     rig.instruments().hits = options.coverage.then(Hits::default);
     rig.instruments().profiler = options.profile.then(Profiler::default);
     let mut interpreter: Interpreter<'file> = Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig);

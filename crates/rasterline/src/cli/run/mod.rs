@@ -1,26 +1,26 @@
 //! `rasterline run`: runs a program on the simulated C64, and keeps what it shows.
 
-mod session;
-mod stop;
+mod playback;
 mod trace;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use rasterline_build::Files;
-use rasterline_rig::{Profiler, Programs};
+use rasterline_rig::{Drawing, Firmware, Profiler, Programs, Rig, end_of_frame};
 use rasterline_runner::Picture;
-use rasterline_sim::{Address, C64, CiaModel, Cycle, Machine, Model, Stop};
+use rasterline_sim::{Address, C64, CiaModel, Cycle, Model, Stop};
 
 use super::address::address_of;
 use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
 use crate::animation::Animation;
 use crate::files;
-use crate::machine::{self, Firmware, RomChoice};
+use crate::machine::RomChoice;
 use crate::{Error, Program, Result, program};
-use session::Session;
+use playback::Observers;
 use trace::Trace;
 
 const DEFAULT_FRAMES: u64 = 250;
@@ -101,34 +101,30 @@ impl Run {
             program = program.with_labels(path)?;
         }
         console.diagnostics(&program.warnings, &program.sources);
-        let firmware: Firmware = Firmware::load(&self.roms)?;
-        let inputs: Vec<PathBuf> = [&program.inputs[..], &firmware.inputs].concat();
-        let programs = Programs::of(program.into());
-        let c64: C64 = self.start_machine(&programs, &firmware)?;
+        let mut inputs: Vec<PathBuf> = std::mem::take(&mut program.inputs);
+        let firmware: Firmware = self.roms.load(&mut inputs)?;
+        let programs = Arc::new(Programs::of(program.into()));
+        let mut rig: Rig = self.start_rig(&programs, &firmware)?;
 
-        let (first_cycle, until): (Cycle, Cycle) = (c64.cycle(), self.limit(&c64));
-        let animation: Option<Animation> = self.gif.as_ref().map(|_| Animation::new(c64.model())).transpose()?;
-        let mut session: Session = Session::new(c64, self.screenshot.is_some(), animation);
-        session.draws_every_frame |= self.draw_every_frame;
-        let mut observers: (Option<Trace<'_>>, Option<Profiler>) =
+        let first_cycle: Cycle = rig.cycle();
+        let mut observers: Observers<'_> =
             (self.trace.then(|| Trace::new(&programs, first_cycle)), self.profile.then(Profiler::default));
-        let stop: Stop = session.run(until, !self.trace, |c64, end| {
-            observers.0.take_if(|trace| !trace.is_read());
-            if matches!(observers, (None, None)) { c64.run(end) } else { c64.run_observed(end, &mut observers) }
-        })?;
-        let (trace, profiler): (Option<Trace<'_>>, Option<Profiler>) = observers;
+        let mut animation: Option<Animation> = self.gif.as_ref().map(|_| Animation::new(self.model())).transpose()?;
+        let stop: Stop = playback::play(&mut rig, self.limit(first_cycle), &mut observers, animation.as_mut())?;
+        let (trace, profiler): Observers<'_> = observers;
         drop(trace);
 
         if let Some(mut profiler) = profiler {
-            profiler.pause(session.c64().cycle(), session.c64().stolen_cycles());
+            profiler.pause(rig.cycle(), rig.stolen_cycles());
             console.print(profiler.take_profile(&programs).text());
         }
-        if self.text {
-            console.print(session.c64().screen_text());
+        if let Some(c64) = rig.as_c64().filter(|_| self.text) {
+            console.print(c64.screen_text());
         }
-        let failure: Option<Error> = stop::explain(stop, session.c64(), &programs);
-        let elapsed: Cycle = session.c64().cycle() - first_cycle;
-        files::write(&self.outputs(session)?, &inputs)?;
+        let failure: Option<Error> =
+            rig.explain_stop(stop).map(|(diagnostic, sources)| Error::in_sources(vec![diagnostic], sources));
+        let elapsed: Cycle = rig.cycle() - first_cycle;
+        files::write(&self.outputs(&rig, animation)?, &inputs)?;
         match (failure, stop) {
             (Some(error), _) => Err(error),
             (None, Stop::DebugCart(status)) => Ok(ExitCode::from(status)),
@@ -140,50 +136,68 @@ impl Run {
         }
     }
 
-    fn start_machine(&self, programs: &Programs, firmware: &Firmware) -> Result<C64> {
+    fn model(&self) -> Model {
+        match self.model {
+            Standard::Pal => Model::Pal,
+            Standard::Ntsc => Model::Ntsc,
+        }
+    }
+
+    /// A rig whose next run is the program's first.
+    fn start_rig(&self, programs: &Arc<Programs>, firmware: &Firmware) -> Result<Rig> {
         let program: &rasterline_rig::Program = &programs.parts()[0];
         if program.image.instruction_sets.cmos {
             let message: String = format!("{} has 65C02 instructions, which a C64 lacks", self.program.display());
             return Err(Error::input_with_help(message, "run it from a test file with `machine 65c02`"));
         }
         let start: Option<Address> = self.start.as_deref().map(|text| address_of(text, programs)).transpose()?;
-        let model: Model = match self.model {
-            Standard::Pal => Model::Pal,
-            Standard::Ntsc => Model::Ntsc,
-        };
         let mut c64: C64 = match (&program.cartridge, start) {
-            (None, _) => machine::boot_c64(model, firmware)?,
-            (Some(cartridge), None) => machine::boot_cartridge(model, firmware, cartridge)?,
+            (None, _) => firmware.boot(self.model()),
+            (Some(cartridge), None) => firmware.boot_cartridge(self.model(), cartridge),
             (Some(_), Some(_)) => return Err(Error::usage("a cartridge starts by itself, so --start does not apply")),
-        };
+        }
+        .map_err(|problem| Error::placeless(*problem))?;
         c64.set_debug_cart(self.debugcart);
         c64.peripherals_mut().set_cia_model(match self.cia {
             CiaRevision::Old => CiaModel::Mos6526,
             CiaRevision::New => CiaModel::Mos8521,
         });
-        if program.cartridge.is_none() {
-            machine::start_program(&mut c64, firmware, &program.image, start)?;
+
+        let mut rig = Rig::unchecked(c64, Arc::clone(programs));
+        rig.autostart(start).map_err(|problem| Error::placeless(*problem))?;
+        if self.gif.is_some() || self.draw_every_frame {
+            rig.set_drawing(Drawing::From(0));
+        } else if self.screenshot.is_some() {
+            // The program may stop long before its limit, and the timeline then draws its last frames again.
+            rig.set_drawing(Drawing::LastFrame);
+            rig.keep_timeline();
+        } else {
+            rig.set_drawing(Drawing::Nothing);
         }
-        Ok(c64)
+        Ok(rig)
     }
 
-    /// The cycle at which to stop.
-    fn limit(&self, c64: &C64) -> Cycle {
+    /// The cycle at which to stop a run that begins at `first_cycle`.
+    fn limit(&self, first_cycle: Cycle) -> Cycle {
         let default: u64 = if self.debugcart { DEFAULT_FRAMES_WITH_DEBUG_CART } else { DEFAULT_FRAMES };
         let until: Cycle = match self.cycles {
-            Some(cycles) => c64.cycle().saturating_add(cycles),
-            None => machine::end_of_frame(c64, self.frames.unwrap_or(default)),
+            Some(cycles) => first_cycle.saturating_add(cycles),
+            None => end_of_frame(self.model(), first_cycle, self.frames.unwrap_or(default)),
         };
         until.min(MOST_CYCLES)
     }
 
-    fn outputs(&self, mut session: Session) -> Result<Files> {
+    fn outputs(&self, rig: &Rig, animation: Option<Animation>) -> Result<Files> {
+        let last_picture = || rig.monitor_picture().ok_or_else(|| Error::input("the VIC-II finished no picture"));
         let mut outputs = Files::default();
         if let Some(path) = &self.screenshot {
-            outputs.add(path, Picture::from(&session.last_picture()?).to_png());
+            outputs.add(path, Picture::from(&last_picture()?).to_png());
         }
-        if let (Some(path), Some(bytes)) = (&self.gif, session.finish_animation()?) {
-            outputs.add(path, bytes);
+        if let (Some(path), Some(mut animation)) = (&self.gif, animation) {
+            if animation.is_empty() {
+                animation.add(&Arc::new(last_picture()?))?;
+            }
+            outputs.add(path, animation.finish()?);
         }
         Ok(outputs)
     }

@@ -13,7 +13,7 @@ use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
 use super::{build, watch};
 use crate::files::{self, FileSystem};
-use crate::machine::{Firmware, RomChoice};
+use crate::machine::RomChoice;
 use crate::testing::render;
 use crate::{Error, Result, TestReport, Tests};
 use printer::Printer;
@@ -81,7 +81,7 @@ impl Test {
         let paths: Vec<PathBuf> = self.paths(console, inputs)?;
         inputs.extend_from_slice(&paths);
         if self.roms.roms.is_some() || self.roms.chargen.is_some() {
-            inputs.extend(Firmware::load(&self.roms)?.inputs);
+            self.roms.load(inputs)?;
         }
         let tests: Tests = Tests {
             paths,
