@@ -287,3 +287,33 @@ test \"silenced\" { [$d01a] = 0 : run for 1 frame }",
     );
     scratch.run("test game").failed_with("2 passed, 1 failed").failed_with("the code of this budget never ran");
 }
+
+fn game_that_includes_from_its_root() -> Scratch {
+    Scratch::new()
+        .with("game/src/main.a", "* = $c000\n!source \"lib/value.a\"\nget lda #VALUE\n rts")
+        .with("game/lib/value.a", "VALUE = 7")
+        .with("game/main.t65", "load \"src/main.a\"\ntest \"gets\" {\n call get\n expect cpu.a == 7\n}")
+}
+
+#[test]
+fn a_file_that_only_a_test_finds_is_said_to_be_so() {
+    let scratch = game_that_includes_from_its_root();
+    scratch.run("asm game/src/main.a").failed_with("cannot find `lib/value.a`");
+    let said = scratch.run("test game --deny warnings").succeeded().stderr;
+    assert!(said.contains("warning: `lib/value.a` is taken from game, a folder above the source"), "{said}");
+    assert!(said.contains("main.a:2:") && said.contains("`rasterline asm` would not find it"), "{said}");
+
+    scratch.write("game/src/lib/value.a", "VALUE = 8");
+    let said = scratch.run("test game").succeeded().stderr;
+    assert!(said.contains("`rasterline asm` would take game"), "{said}");
+}
+
+#[test]
+fn a_folder_above_that_every_command_searches_gets_no_warning() {
+    let scratch = game_that_includes_from_its_root();
+    for flags in ["-I game", "-I ./game"] {
+        assert!(!scratch.run(&format!("test game {flags}")).succeeded().stderr.contains("warning"));
+    }
+    scratch.write("game/rasterline.toml", "version = 1\n[[program]]\nsources = ['src/main.a']");
+    assert!(!scratch.run("test game").succeeded().stderr.contains("warning"));
+}

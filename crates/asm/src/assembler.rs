@@ -31,6 +31,8 @@ pub struct Options {
     /// Global constants, defined before the first line.
     pub definitions: Vec<(String, Value)>,
     pub include_folders: Vec<PathBuf>,
+    /// Those of the include folders that a test only supposes. A file that depends on one gets a warning.
+    pub guessed_folders: Vec<PathBuf>,
     /// Puts every symbol, and a row for every statement, into the object.
     pub debug_information: bool,
     pub lints: LintLevels,

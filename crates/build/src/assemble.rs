@@ -68,19 +68,23 @@ fn options(plan: &Plan, host: &dyn Host) -> Options {
         Definition::Text(text) => Value::text(text.as_bytes()),
     };
     let definitions = plan.settings.definitions.iter().map(|(name, definition)| (name.clone(), value(definition)));
+    let guessed_folders: Vec<PathBuf> = folders_above(plan);
     Options {
         cpu: plan.settings.cpu,
         definitions: definitions.collect(),
-        include_folders: [plan.settings.include_folders.clone(), folders_above(plan)].concat(),
+        include_folders: [&plan.settings.include_folders[..], &guessed_folders].concat(),
+        guessed_folders,
         lints: plan.settings.lints,
         without_shortcut: host.variable("RASTERLINE_NO_SHORTCUT").is_some(),
         ..Options::default()
     }
 }
 
+/// Those that are not searched anyway.
 fn folders_above(plan: &Plan) -> Vec<PathBuf> {
     let above = plan.first_path().ancestors().skip(2).take(plan.folders_above);
-    above.filter(|folder| !folder.as_os_str().is_empty()).map(Path::to_owned).collect()
+    let is_new = |folder: &PathBuf| !folder.as_os_str().is_empty() && !plan.settings.include_folders.contains(folder);
+    above.map(Path::to_owned).filter(is_new).collect()
 }
 
 /// Assembles `files` as one source, in the chosen dialect or else in the one that the first is written in.

@@ -4,7 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rasterline_source::{Diagnostic, FileId, Found, Lint, Loader, Span, closest, decode, find_file};
+use rasterline_source::{
+    Diagnostic, FileId, Found, Lint, Loader, Severity, Span, closest, decode, find_file, host_path,
+};
 use rustc_hash::FxHashMap;
 
 use crate::{Assembler, IncludeSearch, Outcome, limits};
@@ -13,6 +15,8 @@ use crate::{Assembler, IncludeSearch, Outcome, limits};
 struct Loaded {
     path: PathBuf,
     wrong_case: bool,
+    /// For a file that would not be taken without a guessed folder.
+    guess_warning: Option<Diagnostic>,
     content: Content,
 }
 
@@ -73,6 +77,9 @@ impl Assembler {
                 loaded
             }
         };
+        if let Some(warning) = &loaded.guess_warning {
+            self.report(warning.clone().at(span));
+        }
         if loaded.wrong_case {
             let message: String = format!("the file's name has another letter case: {}", loaded.path.display());
             self.report(Diagnostic::warning(Lint::PathCase, message).at(span));
@@ -103,6 +110,7 @@ impl Assembler {
             },
             Err(error) => return Err(Diagnostic::error(format!("cannot read `{name}`: {error}")).into()),
         };
+        let guess_warning: Option<Diagnostic> = self.warn_of_guess(name, &found, &folders);
         self.count_input(found.bytes.len())?;
         let content: Content = if *as_source {
             let text: Vec<u8> =
@@ -111,7 +119,25 @@ impl Assembler {
         } else {
             Content::Binary(Rc::new(found.bytes))
         };
-        Ok(Loaded { path: found.path, wrong_case: found.wrong_case, content })
+        Ok(Loaded { path: found.path, wrong_case: found.wrong_case, guess_warning, content })
+    }
+
+    /// Says so if the search for `name` would end otherwise without the guessed ones among `folders`.
+    fn warn_of_guess(&self, name: &str, found: &Found, folders: &[&Path]) -> Option<Diagnostic> {
+        let guesses: &[PathBuf] = &self.options.guessed_folders;
+        let holds_it = |folder: &&PathBuf| folder.join(host_path(name)).as_os_str().eq_ignore_ascii_case(&found.path);
+        let guess: &Path = guesses.iter().find(holds_it)?;
+        let mut certain: Vec<&Path> = folders.to_vec();
+        certain.retain(|folder| !guesses.iter().any(|guess| guess == folder));
+        let otherwise: String = match find_file(&*self.files.loader, name, &certain) {
+            Ok(other) if other.bytes == found.bytes => return None,
+            Ok(other) => format!("would take {} instead", other.path.display()),
+            Err(_) => "would not find it".to_owned(),
+        };
+        let message: String = format!("`{name}` is taken from {}, a folder above the source", guess.display());
+        let warning: Diagnostic = Diagnostic::new(Severity::Warning, message)
+            .note(format!("only a test looks there: from this working folder, `rasterline asm` {otherwise}"));
+        Some(warning.help("name the folder with `-I`, or with `include` in rasterline.toml"))
     }
 
     fn not_found(&self, name: &str, folders: &[&Path]) -> Diagnostic {
