@@ -1,8 +1,8 @@
-//! Defining and calling macros whose arguments are values.
+//! Defining and calling macros whose arguments are values, and returning from one that was called as a function.
 
 use std::rc::Rc;
 
-use rasterline_source::{Diagnostic, Name, Span};
+use rasterline_source::{Name, Span};
 
 use crate::syntax::{Directive, ExprId};
 use crate::{Assembler, Binding, Bracket, Macro, Outcome, Parameter, Reference, Signature, SymbolId, Value};
@@ -45,18 +45,13 @@ impl Directive for CallMacro {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
         let definition: Rc<Macro> = assembler.find_macro(self.name, self.signature, self.span, self.other_words)?;
         let arguments: &[Argument] = self.arguments.as_ref().map_err(Clone::clone)?;
-        let wanted: usize = definition.parameters.len();
-        if arguments.len() != wanted {
-            let (name, plural) = (assembler.names.text(self.name), if wanted == 1 { "" } else { "s" });
-            let message: String = format!("`{name}` takes {wanted} argument{plural}, not {}", arguments.len());
-            return Err(Diagnostic::error(message).also(definition.site, "it is defined here").into());
-        }
+        assembler.check_argument_count(&definition, arguments.len())?;
         let bind = |argument: &Argument| match *argument {
             Argument::Value(expression) => Bound::Value(assembler.evaluate(expression)),
             Argument::Symbol(reference) => Bound::Symbol(assembler.declare(reference)),
         };
         let bound: Vec<Bound> = arguments.iter().map(bind).collect();
-        assembler.spend(4 * wanted);
+        assembler.spend(4 * arguments.len());
         assembler.enter_macro(&definition)?;
         for (parameter, bound) in definition.parameters.iter().zip(bound) {
             match bound {
@@ -67,5 +62,17 @@ impl Directive for CallMacro {
             }
         }
         Ok(())
+    }
+}
+
+/// Ends the function that is running, and gives its caller a value.
+pub struct Return {
+    pub value: ExprId,
+}
+
+impl Directive for Return {
+    fn run(&self, assembler: &mut Assembler) -> Outcome {
+        let value: Value = assembler.evaluate(self.value);
+        assembler.return_from_function(value)
     }
 }

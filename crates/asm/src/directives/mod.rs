@@ -17,7 +17,7 @@ pub use conditional::{If, IsDefined};
 pub use data::{Align, Data, Fill};
 pub use include::{Include, IncludeBinary};
 pub use linkage::{BasicStart, Export, Import, OfferZeroPage, SamePage, Variable};
-pub use macros::{Argument, CallMacro, DefineMacro};
+pub use macros::{Argument, CallMacro, DefineMacro, Return};
 pub use message::{Assert, Message};
 pub use origin::{Origin, Relocate, Segment};
 pub use repeat::For;

@@ -210,7 +210,8 @@ impl Assembler {
     /// The open block that the running statement may act on, if it is one that is `wanted`.
     fn innermost(&self, wanted: impl Fn(&Block) -> bool) -> Option<usize> {
         if self.rules.blocks_may_interleave {
-            return self.blocks.iter().rposition(wanted);
+            let floor: usize = self.blocks_of_caller();
+            return self.blocks[floor..].iter().rposition(wanted).map(|index| floor + index);
         }
         let floor: usize = self.flow.frames.last().map_or(0, |frame| frame.open_blocks);
         self.blocks.len().checked_sub(1).filter(|&index| index >= floor && wanted(&self.blocks[index]))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rasterline_source::{Diagnostic, Expansion, ExpansionId, ExpansionKind, FileId, SourceFile, Span};
 
+use super::calls::FunctionCall;
 use super::kept::Reading;
 use crate::symbols::ScopeId;
 use crate::syntax::{Directive, Node, Parser, PlainLines, Statement, StatementId};
@@ -12,7 +13,7 @@ use crate::{Assembler, FrontEnd, Outcome, limits};
 
 /// A file or macro body that is running.
 #[derive(Debug)]
-pub(crate) struct Frame {
+pub(crate) struct CallFrame {
     pub(crate) kind: ExpansionKind,
     /// The statement after which the caller goes on.
     return_to: StatementId,
@@ -33,7 +34,9 @@ pub(crate) struct Flow {
     /// The statement that is running.
     pub(crate) span: Span,
     pub(crate) expansion: Option<ExpansionId>,
-    pub(crate) frames: Vec<Frame>,
+    pub(crate) frames: Vec<CallFrame>,
+    /// The functions that are running, each inside a statement that has yet to finish.
+    pub(super) functions: Vec<FunctionCall>,
     /// Room for the bytes of a plain line, kept to spare an allocation.
     pub(crate) plain_bytes: Vec<u8>,
 }
@@ -45,6 +48,7 @@ impl Default for Flow {
             span: Span::default(),
             expansion: None,
             frames: Vec::new(),
+            functions: Vec::new(),
             plain_bytes: Vec::new(),
         }
     }
@@ -64,13 +68,18 @@ pub(crate) fn too_much_source() -> Diagnostic {
 impl Assembler {
     /// Runs a file that the user named, with all that it includes.
     pub(crate) fn run_file(&mut self, file: FileId) {
-        let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
-        let plain: Option<&PlainLines> = front_end.plain_lines().filter(|_| !self.options.without_shortcut);
-        let mut text: Text = self.text(file);
         self.flow.expansion = None;
         self.push_frame(ExpansionKind::Include, None);
         self.flow.cursor = self.start_of_file(file);
-        while !self.flow.frames.is_empty() && !self.progress.stopped {
+        self.run_frames(0);
+    }
+
+    /// Runs statements from the cursor until only `floor` frames are left. A statement may call this again.
+    pub(super) fn run_frames(&mut self, floor: usize) {
+        let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
+        let plain: Option<&PlainLines> = front_end.plain_lines().filter(|_| !self.options.without_shortcut);
+        let mut text: Text = self.text(self.tree.statements[self.flow.cursor.index()].file);
+        while self.flow.frames.len() > floor && !self.progress.stopped {
             let last: &Node = &self.tree.statements[self.flow.cursor.index()];
             let (next, resume): (Option<StatementId>, u32) = (last.next, last.span.end);
             if last.file != text.file {
@@ -154,7 +163,7 @@ impl Assembler {
 
     fn push_frame(&mut self, kind: ExpansionKind, caller_expansion: Option<ExpansionId>) {
         let (return_to, open_blocks): (StatementId, usize) = (self.flow.cursor, self.blocks.len());
-        self.flow.frames.push(Frame {
+        self.flow.frames.push(CallFrame {
             kind,
             return_to,
             caller_expansion,
@@ -206,17 +215,19 @@ impl Assembler {
         let Some(depth) = self.flow.frames.iter().rposition(|frame| frame.kind == kind) else {
             return Err(Diagnostic::error("this is not inside a macro").into());
         };
+        self.refuse_to_end_caller(depth)?;
         self.exit_frames(depth)
     }
 
     /// Ends the file that the user named now, as if its text ended here.
     pub fn exit_source(&mut self) -> Outcome {
+        self.refuse_to_end_caller(0)?;
         self.exit_frames(0)
     }
 
-    fn exit_frames(&mut self, depth: usize) -> Outcome {
+    pub(super) fn exit_frames(&mut self, depth: usize) -> Outcome {
         while let Some(open_blocks) =
-            self.flow.frames.get(depth..).and_then(<[Frame]>::last).map(|frame| frame.open_blocks)
+            self.flow.frames.get(depth..).and_then(<[CallFrame]>::last).map(|frame| frame.open_blocks)
         {
             self.abandon_blocks(open_blocks)?;
             self.leave_frame()?;

@@ -128,6 +128,17 @@ impl Assembler {
         .into())
     }
 
+    pub(crate) fn check_argument_count(&self, definition: &Macro, given: usize) -> Outcome {
+        let wanted: usize = definition.parameters.len();
+        if given != wanted {
+            let plural: &str = if wanted == 1 { "" } else { "s" };
+            let message: String =
+                format!("`{}` takes {wanted} argument{plural}, not {given}", self.names.text(definition.name));
+            return Err(Diagnostic::error(message).also(definition.site, "it is defined here").into());
+        }
+        Ok(())
+    }
+
     /// Runs a macro's body in a scope of its own. The caller then defines the parameters.
     pub fn enter_macro(&mut self, definition: &Macro) -> Outcome {
         self.enter_frame(ExpansionKind::Macro, definition.start)?;

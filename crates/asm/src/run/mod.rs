@@ -1,6 +1,7 @@
 //! Running statements: the loop, and the blocks, macros and files that it enters.
 
 pub(crate) mod blocks;
+mod calls;
 pub(crate) mod files;
 pub(crate) mod interpreter;
 pub(crate) mod kept;

@@ -127,12 +127,17 @@ impl Parser<'_> {
         Ok(inner)
     }
 
-    /// After a function's name, which began at `start`: its arguments in round brackets.
-    pub fn call(&mut self, function: &'static Function, start: usize) -> Outcome<ExprId> {
+    /// Any number of expressions in round brackets.
+    pub(crate) fn arguments(&mut self) -> Outcome<ExprList> {
         self.expect(b'(')?;
         let arguments: ExprList =
             if self.skip_spaces() == b')' { ExprList::default() } else { self.expression_list()? };
-        self.expect(b')')?;
+        self.expect(b')').map(|()| arguments)
+    }
+
+    /// After a function's name, which began at `start`: its arguments in round brackets.
+    pub fn call(&mut self, function: &'static Function, start: usize) -> Outcome<ExprId> {
+        let arguments: ExprList = self.arguments()?;
         let (least, most): (u8, u8) = function.arity;
         if !(least.into()..=most.into()).contains(&arguments.len()) {
             let wanted: String = match most - least {
