@@ -14,6 +14,15 @@ pub(crate) struct Reports {
     others: usize,
     /// A statement in a loop or macro is blamed once, however often it runs.
     blamed: FxHashSet<(Span, Severity)>,
+    /// The errors of all passes by which text was lost: see [`Assembler::lose_text`].
+    losses: Vec<Diagnostic>,
+}
+
+impl Reports {
+    /// Forgets what a pass has reported, except that text was lost.
+    pub(crate) fn clear(&mut self) {
+        *self = Reports { losses: std::mem::take(&mut self.losses), ..Reports::default() };
+    }
 }
 
 impl Assembler {
@@ -70,6 +79,39 @@ impl Assembler {
             self.reports.all.push(Diagnostic { primary: Some(primary), ..error.clone() });
         }
         Box::new(error)
+    }
+
+    /// Reports an error by which the source has lost text, such as a missing include or a block without an end. It is
+    /// given back for the caller to return.
+    ///
+    /// The rest of the source still runs. But the lost text may have defined any name, so from here on, and in all of
+    /// any later pass, a name that is missing is no error of its own.
+    #[cold]
+    pub fn lose_text(&mut self, error: Diagnostic) -> Box<Diagnostic> {
+        let span: Span = error.primary.as_ref().map_or(self.flow.span, |label| label.site.span);
+        let error: Diagnostic = error.at(span);
+        let is_same = |earlier: &Diagnostic| earlier.primary.as_ref().is_some_and(|label| label.site.span == span);
+        if self.reports.losses.len() < limits::REPORTS && !self.reports.losses.iter().any(is_same) {
+            self.reports.losses.push(error.clone());
+        }
+        self.report(error.clone());
+        Box::new(error)
+    }
+
+    /// Says that what is written at `span` lacks something that lost text could have provided. If text has been lost,
+    /// no error is shown there.
+    #[cold]
+    pub fn excuse_by_lost_text(&mut self, span: Span) {
+        if !self.reports.losses.is_empty() {
+            self.reports.blamed.insert((span, Severity::Error));
+        }
+    }
+
+    /// Reports the losses of earlier passes that this one has not met again. Errors were excused because of them.
+    pub(crate) fn repeat_losses(&mut self) {
+        for error in self.reports.losses.clone() {
+            self.report(error);
+        }
     }
 
     /// Whether an error would still be shown, and so is worth the cost of a suggestion.

@@ -35,6 +35,7 @@ impl Computed for Member {
             return Ok(assembler.read_symbol_in(scope, Reference { name: self.name, lookup: Lookup::Current }, span));
         }
         assembler.note_missing();
+        assembler.excuse_by_lost_text(span);
         let path: Vec<String> = self.path.iter().map(|&name| assembler.names.text(name).into_owned()).collect();
         Err(Diagnostic::error(format!("there is no scope `{}`", path.join("."))).into())
     }

@@ -318,6 +318,7 @@ impl Assembler {
         self.output.has_content[id.index()] = true;
         if self.output.without_origin == Some(id) {
             let help: &str = "set one above this line, such as `* = $0801`";
+            self.excuse_by_lost_text(self.flow.span);
             self.report(Diagnostic::error("there is no origin yet").help(help));
         }
         let section: &Section = &self.output.sections[id.index()];

@@ -105,7 +105,7 @@ impl Assembler {
 
     fn run_pass(&mut self, files: &[FileId]) {
         self.progress.begin_pass();
-        self.reports = Default::default();
+        self.reports.clear();
         self.output.begin_pass();
         self.lints = Default::default();
         self.linkage.begin_pass();
@@ -128,6 +128,7 @@ impl Assembler {
         for &file in files {
             self.run_file(file);
         }
+        self.repeat_losses();
         if !self.progress.stopped
             && let Err(error) = front_end.end_pass(self)
         {

@@ -148,9 +148,14 @@ impl Assembler {
         is_first
     }
 
-    /// Errors of a pass that did not settle rest on wrong values, so this one replaces them.
+    /// Errors of a pass that did not settle rest on wrong values, so this one replaces them. If text was lost, that
+    /// is the likelier cause.
     pub(super) fn report_unsettled(&mut self) {
-        self.reports = Default::default();
+        self.reports.clear();
+        self.repeat_losses();
+        if self.has_errors() {
+            return;
+        }
         let vanished = |symbol: &&Symbol| {
             symbol.defined_in + 1 == self.pass()
                 || (symbol.defined_in == self.pass() && symbol.read_early_in + 1 == self.pass())

@@ -3,7 +3,7 @@
 use rasterline_source::{Diagnostic, ExpansionKind, Site};
 
 use crate::passes::Fallback;
-use crate::syntax::{ExprId, StatementId};
+use crate::syntax::{ExprId, StatementId, TreeMark};
 use crate::{Assembler, Outcome, ScopeId, ScopeKind, limits};
 
 /// The words that open and close a kind of block. Any statement with the same closing word closes it.
@@ -46,6 +46,8 @@ enum Role {
         body: StatementId,
         outer_scope: Option<ScopeId>,
         next: Repetition,
+        /// The tree as it was before the first round.
+        mark: Box<TreeMark>,
     },
     Scope {
         outer: ScopeId,
@@ -136,7 +138,10 @@ impl Assembler {
     pub fn open_loop(&mut self, bracket: &'static Bracket, scoped: bool, mut next: Repetition) -> Outcome {
         let outer_scope: Option<ScopeId> = scoped.then_some(self.symbols.scope);
         if self.begin_round(outer_scope, &mut next) {
-            self.push_block(bracket, Role::Loop { body: self.flow.cursor, outer_scope, next })
+            self.push_block(
+                bracket,
+                Role::Loop { body: self.flow.cursor, outer_scope, next, mark: Box::new(self.tree.mark()) },
+            )
         } else {
             self.open_skipped_block(bracket).map(drop)
         }
@@ -177,7 +182,7 @@ impl Assembler {
         if condition.is_some() && !matches!(block.role, Role::Loop { .. } | Role::Inert) {
             self.report(Diagnostic::error("only a loop can end with a condition").also(block.site, "this is none"));
         }
-        let Role::Loop { body, outer_scope, mut next } = block.role else { return self.end(block.role) };
+        let Role::Loop { body, outer_scope, mut next, mark } = block.role else { return self.end(block.role) };
         let may_repeat: bool = condition.is_none_or(|condition| self.condition(condition) == Some(true));
         if let Some(outer) = outer_scope {
             self.symbols.leave(outer);
@@ -185,7 +190,11 @@ impl Assembler {
         self.flow.span = block.site.span;
         if may_repeat && self.begin_round(outer_scope, &mut next) {
             self.flow.cursor = body;
-            self.blocks.insert(index, Block { role: Role::Loop { body, outer_scope, next }, ..block });
+            // A block or a call that the round has left open may still refer to what it parsed.
+            if index == self.blocks.len() && block.site.expansion == self.flow.expansion {
+                self.release_round(&mark);
+            }
+            self.blocks.insert(index, Block { role: Role::Loop { body, outer_scope, next, mark }, ..block });
         }
         Ok(())
     }
@@ -233,9 +242,22 @@ impl Assembler {
         Ok(())
     }
 
+    /// Forgets the block whose body has turned out to have no end, so that it is not reported a second time.
+    pub(super) fn drop_unclosed_block(&mut self, bracket: &'static Bracket) {
+        if let Some(index) = self.innermost(|block| block.bracket == bracket) {
+            self.blocks.remove(index);
+        }
+    }
+
     pub(crate) fn report_open_blocks(&mut self, keep: usize) {
         for index in keep..self.blocks.len() {
-            self.report(self.blocks[index].bracket.never_closed(self.blocks[index].site));
+            let Block { bracket, site, ref role } = self.blocks[index];
+            // A scope without an end hides the names below it, just as if their text had been lost.
+            if matches!(role, Role::Scope { .. } | Role::Loop { outer_scope: Some(_), .. }) {
+                self.lose_text(bracket.never_closed(site));
+            } else {
+                self.report(bracket.never_closed(site));
+            }
         }
         // What ending them would say follows from the error above.
         let _ = self.abandon_blocks(keep);

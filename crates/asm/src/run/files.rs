@@ -45,8 +45,7 @@ impl Files {
 impl Assembler {
     /// The source file that the text at `span` calls `name`.
     pub fn load_source(&mut self, name: &[u8], span: Span) -> Outcome<FileId> {
-        // Without the file, every symbol that it defines would be reported too.
-        match self.load(name, span, true).map_err(|error| self.stop(*error))? {
+        match self.load(name, span, true).map_err(|error| self.lose_text(*error))? {
             Content::Source(file) => Ok(file),
             Content::Binary(_) => Err(Diagnostic::error("this file is not source text").at(span).into()),
         }

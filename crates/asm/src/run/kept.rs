@@ -13,7 +13,7 @@ use rasterline_source::{FileId, Name, Span};
 use rustc_hash::FxHashMap;
 
 use super::interpreter::too_much_source;
-use crate::syntax::{Node, Statement, StatementId};
+use crate::syntax::{Node, Statement, StatementId, TreeMark};
 use crate::{Assembler, Bracket, FrontEnd, Outcome, limits};
 
 /// The settings that change how a dialect reads text, packed as the dialect likes.
@@ -136,13 +136,24 @@ impl Assembler {
         id
     }
 
+    /// Frees what has been parsed since `mark`, when a loop's round is over and its statements will not be used again.
+    /// A macro that the round has defined still refers to its statement.
+    #[inline]
+    pub(super) fn release_round(&mut self, mark: &TreeMark) {
+        if !self.rules.keeps_statements && self.macros.is_empty() {
+            self.tree.truncate(mark);
+        }
+    }
+
     pub(crate) fn start_of_file(&mut self, file: FileId) -> StatementId {
         if let Some(&start) = self.kept.starts.get(&file) {
             return start;
         }
         let start: StatementId =
             self.tree.add_statement(marker(file, self.sources.file(file).whole().start, self.reading()));
-        self.kept.starts.insert(file, start);
+        if self.rules.keeps_statements {
+            self.kept.starts.insert(file, start);
+        }
         start
     }
 
@@ -156,7 +167,9 @@ impl Assembler {
             earlier => {
                 let node: Node = self.find_end_of_body(bracket, file, span.end)?;
                 let end: StatementId = self.replace(earlier, node);
-                self.kept.skips.insert(opener, end);
+                if self.rules.keeps_statements {
+                    self.kept.skips.insert(opener, end);
+                }
                 end
             }
         };
@@ -173,8 +186,11 @@ impl Assembler {
         });
         self.spend((end.span.start - start) as usize / 64);
         if !is_closed {
-            // All that follows would be misread, and its errors would only mislead.
-            return Err(self.stop(bracket.never_closed(self.site())));
+            // The body takes the rest of its file, which would only be misread if it were run.
+            let end_of_file: u32 = self.sources.file(file).whole().end;
+            self.flow.cursor = self.tree.add_statement(marker(file, end_of_file, self.reading()));
+            self.drop_unclosed_block(bracket);
+            return Err(self.lose_text(bracket.never_closed(self.site())));
         }
         Ok(end)
     }

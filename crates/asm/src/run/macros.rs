@@ -49,6 +49,12 @@ pub(crate) struct Macros {
     generated: FxHashMap<(u32, Vec<u8>), FileId>,
 }
 
+impl Macros {
+    pub(super) fn is_empty(&self) -> bool {
+        self.table.is_empty()
+    }
+}
+
 impl Assembler {
     /// Defines a macro whose body follows the running statement, and passes over the body.
     pub fn define_macro(
@@ -102,6 +108,7 @@ impl Assembler {
         if self.rules.macros_may_follow_use {
             self.note_missing();
         }
+        self.excuse_by_lost_text(span);
         let text: String = self.names.text(name).into_owned();
         if let Some((_, other)) = self.overloads(name).next() {
             let message: String = format!("no macro `{text}` takes these arguments");

@@ -12,6 +12,7 @@ impl Assembler {
     /// Reports each name once. The costly search for a suggestion waits until the pass has turned out to be the last.
     #[cold]
     pub(crate) fn report_undefined(&mut self, reference: Reference, scope: ScopeId, site: Site) {
+        self.excuse_by_lost_text(site.span);
         let is_anonymous: bool = matches!(reference.lookup, Lookup::Backward(_) | Lookup::Forward(_));
         if !self.wants_more_errors()
             || (!is_anonymous && self.reports.undefined.iter().any(|entry| entry.1 == reference))

@@ -16,4 +16,4 @@ pub use tree::{
     Computed, ComputedId, Directive, DirectiveId, Expr, ExprId, ExprList, Instruction, Notation, Shape, Statement,
     ValueId,
 };
-pub(crate) use tree::{Node, StatementId, Tree};
+pub(crate) use tree::{Node, StatementId, Tree, TreeMark};

@@ -138,7 +138,32 @@ pub(crate) struct Tree {
     list_items: Vec<ExprId>,
 }
 
+/// The lengths of a [`Tree`]'s arenas at some time.
+pub(crate) struct TreeMark([usize; 6]);
+
 impl Tree {
+    pub(crate) fn mark(&self) -> TreeMark {
+        let Tree { statements, expressions, literals, computed, directives, list_items } = self;
+        TreeMark([
+            statements.len(),
+            expressions.len(),
+            literals.len(),
+            computed.len(),
+            directives.len(),
+            list_items.len(),
+        ])
+    }
+
+    pub(crate) fn truncate(&mut self, mark: &TreeMark) {
+        let TreeMark([statements, expressions, literals, computed, directives, list_items]) = *mark;
+        self.statements.truncate(statements);
+        self.expressions.truncate(expressions);
+        self.literals.truncate(literals);
+        self.computed.truncate(computed);
+        self.directives.truncate(directives);
+        self.list_items.truncate(list_items);
+    }
+
     pub(crate) fn add_list(&mut self, items: &[ExprId]) -> ExprList {
         let start: u32 = self.list_items.len() as u32;
         self.list_items.extend_from_slice(items);

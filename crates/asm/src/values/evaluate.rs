@@ -113,10 +113,16 @@ impl Assembler {
             _ if value.is_settled() => return Some(value),
             Some(_) if self.rules.layout_may_look_ahead => self.ask_for_pass(),
             Some(symbol) => {
+                self.excuse_by_lost_text(span);
                 self.report_for_good(self.explain_too_early(symbol).at(span));
             }
-            None if value == Value::Unknown => {}
-            None => self.report(only_the_linker_knows("this statement").at(span)),
+            // Its cause has been reported, or excused.
+            None if value == Value::Unknown => self.excuse_by_lost_text(span),
+            None => {
+                // The lost text may have given the origin.
+                self.excuse_by_lost_text(span);
+                self.report(only_the_linker_knows("this statement").at(span));
+            }
         }
         None
     }

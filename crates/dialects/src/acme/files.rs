@@ -72,7 +72,7 @@ impl Directive for Source {
             if let Err(error) = assembler.load_binary(path.as_bytes(), *span) {
                 let help: &str =
                     "only the common library files are built in; set the variable ACME to the ACME_Lib folder";
-                return Err(assembler.stop(error.help(help)));
+                return Err(assembler.lose_text(error.help(help)));
             }
         }
         let file: FileId = assembler.load_source(path.as_bytes(), *span)?;

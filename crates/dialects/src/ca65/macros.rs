@@ -96,7 +96,7 @@ pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Stateme
         parser.advance(1);
         if parser.at_end_of_file() {
             let error: Diagnostic = Diagnostic::error("this `.macro` is never closed").at(line.span);
-            return Err(parser.assembler().stop(error.help("end it with `.endmacro`")));
+            return Err(parser.assembler().lose_text(error.help("end it with `.endmacro`")));
         }
         let start: usize = parser.position();
         if std::mem::take(&mut is_first) {

@@ -3,7 +3,7 @@
 use rasterline_asm::syntax::Parser;
 use rasterline_asm::{Lookup, Outcome, Reference, ScopeId};
 use rasterline_object::AddressSize;
-use rasterline_source::{Diagnostic, Name};
+use rasterline_source::{Diagnostic, Name, Span};
 
 use super::scan;
 use super::settings::Features;
@@ -52,6 +52,8 @@ fn qualified(parser: &mut Parser<'_>, from: ScopeId, first: Option<Name>, start:
     };
     let Some(scope) = parser.assembler().find_scope(from, &scopes) else {
         let written: Vec<String> = scopes.iter().map(|&name| parser.names().text(name).into_owned()).collect();
+        let span: Span = parser.span_from(start);
+        parser.assembler().excuse_by_lost_text(span);
         let error: Box<Diagnostic> = parser.error_from(start, format!("there is no scope `{}`", written.join("::")));
         return Err(error.note("a scope can be named only below its beginning").into());
     };

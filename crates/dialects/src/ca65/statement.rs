@@ -4,7 +4,7 @@ use rasterline_asm::syntax::{ExprId, Parser, Statement};
 use rasterline_asm::tokens::Token;
 use rasterline_asm::{Assembler, Binding, Lookup, Outcome, Reference, SymbolId, Value};
 use rasterline_isa::{Cpu, Mnemonic};
-use rasterline_source::{Diagnostic, closest};
+use rasterline_source::{Diagnostic, Span, closest};
 
 use super::expand::{self, Line};
 use super::instruction::{instruction, mnemonic};
@@ -185,7 +185,8 @@ fn unknown_word(parser: &mut Parser<'_>, features: Features) -> Outcome<Statemen
         return Err(parser.expected("an instruction or a directive"));
     }
     let word: &[u8] = scan::word(parser, features);
-    let written: String = word.escape_ascii().to_string();
+    let (written, span): (String, Span) = (word.escape_ascii().to_string(), parser.span_from(start));
+    parser.assembler().excuse_by_lost_text(span);
     let error: Diagnostic = *parser.error_from(start, format!("unknown instruction or macro `{written}`"));
     let elsewhere = |mnemonic: Mnemonic| {
         let choices: [(Cpu, &str); 3] =
