@@ -59,7 +59,7 @@ fn errors_say_what_to_write() {
         ("start lda #1", "a label needs a colon"),
         (" phx", "after `.setcpu \"65SC02\"`"),
         (".macro m one\n.endmacro\nm table,x", "braces keep a comma in one argument"),
-        (".macro m one\nlda #one\n.endmacro\nm 256", "game.s:4:1"),
+        (".macro m one\nlda #one\n.endmacro\nm 256", "4 │ m 256"),
         (".scope\nnop", "this `.scope` is never closed"),
         ("\u{A0}nop", "a non-breaking space"),
         (".macro m\n.byte “hi”\n.endmacro", "a curly quote"),

@@ -89,6 +89,13 @@ fn a_loop_runs_over_every_pixel_and_colour() {
     assert_eq!(assembled("classic", source), 1_024_000u32.to_le_bytes());
 }
 
+/// Statements that are parsed each time would pass the limit on operands, were they not freed after each round.
+#[test]
+fn a_loop_frees_what_it_has_parsed() {
+    let source = format!("n .set 0\n.repeat 2600\nn .set n{}\n.endrepeat\n.dword n\n", "+1".repeat(2000));
+    assert_eq!(assembled("ca65", &source), 5_200_000u32.to_le_bytes());
+}
+
 /// Most of these rounds leave no scope behind. The others must find their own labels again in the second pass.
 #[test]
 fn rounds_keep_their_labels_among_rounds_that_have_none() {

@@ -16,6 +16,7 @@ mod linking;
 mod object_stacks;
 mod output_formats;
 mod projects;
+mod recovery;
 mod released;
 mod run;
 mod rust_library;

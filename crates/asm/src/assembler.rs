@@ -11,6 +11,7 @@ use rasterline_source::{Diagnostic, Interner, LintLevels, Loader, Site, SourceMa
 use crate::emit::finish::Linkage;
 use crate::emit::lints::Lints;
 use crate::emit::output::Output;
+use crate::index::{Index, Recorder};
 use crate::passes::Progress;
 use crate::reports::Reports;
 use crate::run::blocks::Block;
@@ -35,6 +36,8 @@ pub struct Options {
     pub guessed_folders: Vec<PathBuf>,
     /// Puts every symbol, and a row for every statement, into the object.
     pub debug_information: bool,
+    /// Asks for [`Assembly::index`].
+    pub index: bool,
     pub lints: LintLevels,
     pub clock: Clock,
     /// Parses every line each time that it runs, plain ones too, and runs a second pass even where patching the first
@@ -52,6 +55,8 @@ pub struct Assembly {
     /// The files that the source named and that were read.
     pub inputs: Vec<PathBuf>,
     pub byproducts: Byproducts,
+    /// Present if [`Options::index`] asked for it, even if there was an error.
+    pub index: Option<Index>,
     pub passes: u16,
 }
 
@@ -81,6 +86,7 @@ pub struct Assembler {
     pub(crate) lints: Lints,
     pub(crate) progress: Progress,
     pub(crate) reports: Reports,
+    pub(crate) recorder: Option<Box<Recorder>>,
     dialect_state: Box<dyn Any>,
     parser_notes: Box<dyn Any>,
 }
@@ -104,6 +110,7 @@ impl Assembler {
         Assembler {
             rules,
             cpu: rules.default_cpu,
+            recorder: options.index.then(Box::default),
             options,
             sources,
             names: Interner::default(),

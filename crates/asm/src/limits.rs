@@ -5,7 +5,8 @@
 pub const CALL_DEPTH: usize = 1000;
 /// Blocks inside one another, across all calls.
 pub const BLOCK_DEPTH: usize = 10_000;
-/// Brackets and operators inside one another in one expression. Operators in a row are not inside one another.
+/// Brackets and operators inside one another in one expression. With calls of functions, those of all the callers count together.
+/// Operators in a row are not inside one another.
 pub const EXPRESSION_DEPTH: u16 = 256;
 /// Operators in a value that waits for the linker, and those among them that are inside one another.
 pub const DEFERRED_SIZE: u32 = 100_000;

@@ -5,6 +5,7 @@ mod diagnostic;
 mod interner;
 mod loader;
 mod map;
+mod origin;
 mod span;
 mod suggest;
 
@@ -13,6 +14,7 @@ pub use diagnostic::{Diagnostic, Label, Level, Lint, LintLevels, Severity};
 pub use interner::{Interner, Name};
 pub use loader::{Found, Loader, MemoryLoader, find_file, host_path};
 pub use map::{Expansion, ExpansionKind, Location, SourceFile, SourceMap};
+pub use origin::{Origin, Origins};
 pub use span::{ExpansionId, FileId, Site, Span};
 pub use suggest::closest;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::{ExpansionId, FileId, Site, Span};
+use crate::{ExpansionId, FileId, Origin, Origins, Site, Span};
 
 /// Decoded text: see [`decode`](crate::decode).
 #[derive(Clone, Debug)]
@@ -13,8 +13,9 @@ pub struct SourceFile {
     path: Arc<Path>,
     text: Arc<Vec<u8>>,
     start: u32,
-    /// For text that a macro generated: where its first line came from.
+    /// For text that a macro generated: the text that it was made from, and where each of its parts came from.
     origin: Option<Span>,
+    origins: Origins,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -126,17 +127,24 @@ pub struct SourceMap {
 impl SourceMap {
     /// Adds decoded text. Positions are `u32`, so callers bound [`SourceMap::size`].
     pub fn add(&mut self, path: impl Into<PathBuf>, text: Vec<u8>) -> FileId {
-        self.push(Arc::from(path.into()), text, None)
+        self.push(Arc::from(path.into()), text, None, Origins::default())
     }
 
-    /// Adds text that was made, line for line, from the text at `origin`.
-    pub fn add_generated(&mut self, origin: Span, text: Vec<u8>) -> FileId {
-        self.push(Arc::clone(&self.file(self.file_of(origin)).path), text, Some(origin))
+    /// Adds text that was made from the text at `origin`. Without any `origins`, each part stands for all of that.
+    pub fn add_generated(&mut self, origin: Span, text: Vec<u8>, origins: Origins) -> FileId {
+        self.push(Arc::clone(&self.file(self.file_of(origin)).path), text, Some(origin), origins)
     }
 
-    fn push(&mut self, path: Arc<Path>, text: Vec<u8>, origin: Option<Span>) -> FileId {
+    fn push(&mut self, path: Arc<Path>, text: Vec<u8>, origin: Option<Span>, origins: Origins) -> FileId {
         let start: u32 = self.size() as u32;
-        self.files.push(SourceFile { path, text: Arc::new(text), start, origin, line_starts: OnceLock::new() });
+        self.files.push(SourceFile {
+            path,
+            text: Arc::new(text),
+            start,
+            origin,
+            origins,
+            line_starts: OnceLock::new(),
+        });
         FileId::new(self.files.len() - 1)
     }
 
@@ -169,17 +177,31 @@ impl SourceMap {
         readable(self.bytes(span))
     }
 
-    pub fn location(&self, span: Span) -> Location {
-        let mut id: FileId = self.file_of(span);
-        let mut file: &SourceFile = self.file(id);
-        let offset: usize = file.offsets(span).start;
-        let mut index: usize = file.line_index(offset);
-        let column: usize = readable(&file.text[file.line_range(index).start..offset]).chars().count() + 1;
-        while let Some(origin) = file.origin {
-            id = self.file_of(origin);
-            file = self.file(id);
-            index += file.line_index(file.offsets(origin).start);
+    /// The text in a file that was read whose place `span` takes. For a macro's argument, that is the parameter.
+    pub fn place_of(&self, span: Span) -> Span {
+        self.trace(span, |origin| origin.place)
+    }
+
+    /// The text in a file that was read of which `span` is a copy. For a macro's argument, that is in the call.
+    pub fn source_of(&self, span: Span) -> Span {
+        self.trace(span, |origin| origin.source)
+    }
+
+    fn trace(&self, mut span: Span, side: fn(Origin) -> Span) -> Span {
+        loop {
+            let file: &SourceFile = self.file(self.file_of(span));
+            let Some(whole) = file.origin else { return Span { end: span.end.min(file.whole().end), ..span } };
+            span = file.origins.trace(file.offsets(span), side).unwrap_or(whole);
         }
+    }
+
+    pub fn location(&self, span: Span) -> Location {
+        let span: Span = self.place_of(span);
+        let id: FileId = self.file_of(span);
+        let file: &SourceFile = self.file(id);
+        let offset: usize = file.offsets(span).start;
+        let index: usize = file.line_index(offset);
+        let column: usize = readable(&file.text[file.line_range(index).start..offset]).chars().count() + 1;
         Location { file: id, line: index + 1, column }
     }
 
@@ -233,9 +255,17 @@ mod tests {
     fn generated_text_is_located_in_its_origin() {
         let mut sources = SourceMap::default();
         sources.add("other.asm", b"nop\n".to_vec());
-        let file = sources.add("main.asm", b"defm m\n lda /1\n sta /2\nendm\n".to_vec());
-        let generated = sources.add_generated(sources.file(file).span(7..23), b" lda #1\n sta $d020\n".to_vec());
-        assert_eq!(sources.describe(sources.file(generated).span(13..18)), "main.asm:3:6");
+        let file = sources.add("main.asm", b"defm m\n sta /1+gap\nendm\n m screen\n".to_vec());
+        let main = |offsets| sources.file(file).span(offsets);
+        let mut origins = Origins::default();
+        origins.push(0..5, Origin::at(main(7..12)));
+        origins.push(5..11, Origin { place: main(12..14), source: main(27..33) });
+        origins.push(11..16, Origin::at(main(14..19)));
+        let generated = sources.add_generated(main(7..19), b" sta screen+gap\n".to_vec(), origins);
+        let [argument, gap, sum] = [5..11, 12..15, 5..15].map(|offsets| sources.file(generated).span(offsets));
+        assert_eq!(sources.describe(gap), "main.asm:2:9");
+        assert_eq!([argument, gap, sum].map(|span| sources.snippet(sources.place_of(span))), ["/1", "gap", "/1+gap"]);
+        assert_eq!(sources.describe(sources.source_of(argument)), "main.asm:4:4");
     }
 
     #[test]

@@ -24,7 +24,8 @@ pub struct IsDefined {
 }
 
 impl Computed for IsDefined {
-    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
+        assembler.record_reference(assembler.symbols.scope, self.reference, span);
         let defined: bool = assembler.is_defined(self.reference);
         Ok(assembler.boolean(defined == self.wanted))
     }

@@ -48,7 +48,10 @@ impl Directive for CallMacro {
         assembler.check_argument_count(&definition, arguments.len())?;
         let bind = |argument: &Argument| match *argument {
             Argument::Value(expression) => Bound::Value(assembler.evaluate(expression)),
-            Argument::Symbol(reference) => Bound::Symbol(assembler.declare(reference)),
+            Argument::Symbol(reference) => {
+                assembler.record_reference(assembler.symbols.scope, reference, assembler.flow.span);
+                Bound::Symbol(assembler.declare(reference))
+            }
         };
         let bound: Vec<Bound> = arguments.iter().map(bind).collect();
         assembler.spend(4 * arguments.len());
@@ -58,7 +61,7 @@ impl Directive for CallMacro {
                 Bound::Value(value) => {
                     assembler.define(parameter.reference, value, Binding::Parameter, definition.site.span)?;
                 }
-                Bound::Symbol(symbol) => assembler.define_alias(parameter.reference, symbol),
+                Bound::Symbol(symbol) => assembler.define_alias(parameter.reference, symbol, definition.site.span),
             }
         }
         Ok(())

@@ -16,8 +16,9 @@ use std::rc::Rc;
 use rasterline_object::Object;
 use rasterline_source::{Diagnostic, FileId, Loader, SourceMap};
 
+use crate::index::Recorder;
 use crate::symbols::Symbol;
-use crate::{Assembler, Assembly, Byproducts, Encoding, FrontEnd, Options, Outcome, limits};
+use crate::{Assembler, Assembly, Byproducts, Encoding, FrontEnd, Index, Options, Outcome, limits};
 pub(crate) use progress::Progress;
 pub(crate) use while_undefined::Fallback;
 
@@ -43,6 +44,7 @@ pub fn assemble(
     assembler.run_passes(files);
     let (object, byproducts): (Option<Object>, Byproducts) = assembler.finish(files);
     assembler.add_suggestions();
+    let index: Option<Index> = assembler.recorder.take().map(|recorder| recorder.finish(&assembler));
     *sources = assembler.sources;
     Assembly {
         object,
@@ -50,6 +52,7 @@ pub fn assemble(
         printed: assembler.printed,
         inputs: assembler.files.inputs,
         byproducts,
+        index,
         passes: assembler.symbols.pass,
     }
 }
@@ -110,6 +113,7 @@ impl Assembler {
         self.lints = Default::default();
         self.linkage.begin_pass();
         self.symbols.begin_pass();
+        self.record(Recorder::begin_pass);
         self.printed.clear();
         self.token_macros = Default::default();
         self.cpu = self.options.cpu.unwrap_or(self.rules.default_cpu);

@@ -16,16 +16,12 @@ pub(super) struct FunctionCall {
     /// How many frames and blocks its callers have.
     frames: usize,
     blocks: usize,
-    /// How deep it lies in the expressions of all its callers together, which is what takes up the machine's stack.
-    depth: u16,
     result: Option<Value>,
 }
 
 struct CallFunction {
     name: Name,
     arguments: ExprList,
-    /// How deep it lies in its own expression.
-    depth: u16,
 }
 
 impl Computed for CallFunction {
@@ -33,7 +29,7 @@ impl Computed for CallFunction {
         let definition: Rc<Macro> = assembler.find_macro(self.name, Signature::default(), span, Vec::new)?;
         assembler.check_argument_count(&definition, self.arguments.len())?;
         let arguments: Vec<Value> = assembler.evaluate_all(self.arguments);
-        assembler.call_function(&definition, arguments, self.depth)
+        assembler.call_function(&definition, arguments)
     }
 }
 
@@ -41,14 +37,14 @@ impl Parser<'_> {
     /// After the name of a function that the source defines, which began at `start`: its arguments in round brackets.
     pub fn call_by_name(&mut self, name: Name, start: usize) -> Outcome<ExprId> {
         let arguments: ExprList = self.arguments()?;
-        self.computed(CallFunction { name, arguments, depth: self.depth.max(1) }, start)
+        self.computed(CallFunction { name, arguments }, start)
     }
 }
 
 impl Assembler {
-    fn call_function(&mut self, definition: &Macro, arguments: Vec<Value>, depth: u16) -> Outcome<Value> {
-        let depth: u16 = depth + self.flow.functions.last().map_or(0, |caller| caller.depth);
-        if depth > limits::EXPRESSION_DEPTH {
+    fn call_function(&mut self, definition: &Macro, arguments: Vec<Value>) -> Outcome<Value> {
+        // The operators that wait for this call and for its callers are what takes up the machine's stack.
+        if self.flow.expression_depth > limits::EXPRESSION_DEPTH {
             let message: String = format!(
                 "function calls and the expressions around them are nested more than {} deep",
                 limits::EXPRESSION_DEPTH
@@ -56,7 +52,7 @@ impl Assembler {
             return Err(self
                 .stop(Diagnostic::error(message).help("a function that calls itself needs a condition that ends it")));
         }
-        let call = FunctionCall { frames: self.flow.frames.len(), blocks: self.blocks.len(), depth, result: None };
+        let call = FunctionCall { frames: self.flow.frames.len(), blocks: self.blocks.len(), result: None };
         let (frames, blocks, statement) = (call.frames, call.blocks, self.flow.span);
         self.spend(4 * arguments.len());
         self.enter_macro(definition)?;

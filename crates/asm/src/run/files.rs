@@ -79,6 +79,10 @@ impl Assembler {
         if let Some(warning) = &loaded.guess_warning {
             self.report(warning.clone().at(span));
         }
+        self.record(|recorder, assembler| {
+            let file: Option<FileId> = if let Content::Source(file) = loaded.content { Some(file) } else { None };
+            recorder.include(assembler, span, &loaded.path, file);
+        });
         if loaded.wrong_case {
             let message: String = format!("the file's name has another letter case: {}", loaded.path.display());
             self.report(Diagnostic::warning(Lint::PathCase, message).at(span));

@@ -37,6 +37,8 @@ pub(crate) struct Flow {
     pub(crate) frames: Vec<CallFrame>,
     /// The functions that are running, each inside a statement that has yet to finish.
     pub(super) functions: Vec<FunctionCall>,
+    /// How many operators and calls wait for an operand, in the running statement and in those that wait for it.
+    pub(crate) expression_depth: u16,
     /// Room for the bytes of a plain line, kept to spare an allocation.
     pub(crate) plain_bytes: Vec<u8>,
 }
@@ -49,6 +51,7 @@ impl Default for Flow {
             expansion: None,
             frames: Vec::new(),
             functions: Vec::new(),
+            expression_depth: 0,
             plain_bytes: Vec::new(),
         }
     }
@@ -110,6 +113,7 @@ impl Assembler {
             self.output.row_is_open = false;
             self.spend(1 + span.len() / 16);
             self.execute(statement);
+            self.record(move |recorder, assembler| recorder.end_statement(assembler, span));
         }
     }
 

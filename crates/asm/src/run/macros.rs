@@ -1,12 +1,13 @@
-//! Macros: their definitions, and calls that bind values or run generated text.
+//! Macros: their definitions, and calls that bind values.
 
 use std::rc::Rc;
 
 use rasterline_source::{Diagnostic, ExpansionKind, FileId, Name, Site, Span, closest};
 use rustc_hash::FxHashMap;
 
+use super::generated::TextKey;
 use crate::syntax::StatementId;
-use crate::{Assembler, Bracket, Outcome, Reference, ScopeId, ScopeKind, limits};
+use crate::{Assembler, Bracket, Outcome, Reference, ScopeId, ScopeKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
@@ -46,7 +47,7 @@ pub struct Macro {
 #[derive(Debug, Default)]
 pub(crate) struct Macros {
     table: FxHashMap<Name, Vec<(Signature, Rc<Macro>)>>,
-    generated: FxHashMap<(u32, Vec<u8>), FileId>,
+    pub(super) generated: FxHashMap<TextKey, FileId>,
 }
 
 impl Macros {
@@ -65,6 +66,7 @@ impl Assembler {
         parameters: Rc<[Parameter]>,
     ) -> Outcome {
         let (start, site, pass): (StatementId, Site, u16) = (self.flow.cursor, self.site(), self.pass());
+        self.record(|recorder, assembler| _ = recorder.define_macro(assembler, name, site.span));
         let body: Span = self.open_skipped_block(bracket)?;
         let definition: Rc<Macro> = Rc::new(Macro { name, parameters, body, site, start, defined_in_pass: pass });
         let overloads: &mut Vec<(Signature, Rc<Macro>)> = self.macros.table.entry(name).or_default();
@@ -102,8 +104,10 @@ impl Assembler {
         span: Span,
         other_words: fn() -> Vec<&'static str>,
     ) -> Outcome<Rc<Macro>> {
-        if let Some((_, definition)) = self.overloads(name).find(|(other, _)| *other == signature) {
-            return Ok(Rc::clone(definition));
+        let found = self.overloads(name).find(|(other, _)| *other == signature);
+        if let Some(definition) = found.map(|(_, definition)| Rc::clone(definition)) {
+            self.record(|recorder, assembler| recorder.call_macro(assembler, name, definition.site.span, span));
+            return Ok(definition);
         }
         if self.rules.macros_may_follow_use {
             self.note_missing();
@@ -149,74 +153,14 @@ impl Assembler {
     /// Runs a macro's body in a scope of its own. The caller then defines the parameters.
     pub fn enter_macro(&mut self, definition: &Macro) -> Outcome {
         self.enter_frame(ExpansionKind::Macro, definition.start)?;
-        self.give_frame_a_scope(Some(definition.body.end));
+        self.give_frame_a_scope(definition, Some(definition.body.end));
         Ok(())
     }
 
-    /// The text at `body` with each parameter replaced by its argument. A parameter is one of `marks` and a number from
-    /// 1, where an operand could start; so `x/2` still divides. One that has no argument stays as it is.
-    pub fn substitute_text(&mut self, body: Span, marks: &[u8], arguments: &[Vec<u8>]) -> Outcome<Vec<u8>> {
-        self.spend(body.len() / 16);
-        let mut rest: &[u8] = self.sources.bytes(body);
-        let mut text: Vec<u8> = Vec::with_capacity(rest.len());
-        while let Some(position) = rest.iter().position(|byte| marks.contains(byte)) {
-            text.extend_from_slice(&rest[..position]);
-            let (mark, after): (u8, &[u8]) = (rest[position], &rest[position + 1..]);
-            let digits: usize = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
-            let number: Option<usize> = std::str::from_utf8(&after[..digits]).ok().and_then(|text| text.parse().ok());
-            let follows_operand: bool =
-                text.last().is_some_and(|last| last.is_ascii_alphanumeric() || b"_$)]".contains(last));
-            match number.and_then(|number| arguments.get(number.checked_sub(1)?)).filter(|_| !follows_operand) {
-                Some(argument) => {
-                    text.extend_from_slice(argument);
-                    rest = &after[digits..];
-                }
-                None => {
-                    text.push(mark);
-                    rest = after;
-                }
-            }
-            if text.len() > body.len() + limits::SEQUENCE_LENGTH {
-                let message: String =
-                    format!("the arguments add more than the limit of {} bytes", limits::SEQUENCE_LENGTH);
-                return Err(self.stop(Diagnostic::error(message)));
-            }
-        }
-        text.extend_from_slice(rest);
-        Ok(text)
-    }
-
-    /// Runs text that was made, line for line, from the text at `origin`: the body of a macro whose arguments are
-    /// text or tokens. With `scoped` it has its own labels.
-    pub fn enter_generated(&mut self, origin: Span, text: Vec<u8>, scoped: bool) -> Outcome {
-        let file: FileId = self.generate(origin, text)?;
-        self.enter_file(ExpansionKind::Macro, file)?;
-        if scoped {
-            self.give_frame_a_scope(None);
-        }
-        Ok(())
-    }
-
-    /// Adds generated text to the sources. The same text from the same place is added, and parsed, only once.
-    pub fn generate(&mut self, origin: Span, mut text: Vec<u8>) -> Outcome<FileId> {
-        if text.last() != Some(&b'\n') {
-            text.push(b'\n');
-        }
-        self.spend(text.len() / 32);
-        let key: (u32, Vec<u8>) = (origin.start, text);
-        if let Some(&file) = self.macros.generated.get(&key) {
-            return Ok(file);
-        }
-        // Its bookkeeping outweighs a short text.
-        self.count_input(2 * key.1.len() + 256)?;
-        let file: FileId = self.sources.add_generated(origin, key.1.clone());
-        self.macros.generated.insert(key, file);
-        Ok(file)
-    }
-
-    fn give_frame_a_scope(&mut self, stop_at: Option<u32>) {
+    pub(super) fn give_frame_a_scope(&mut self, definition: &Macro, stop_at: Option<u32>) {
         let caller: ScopeId = self.symbols.scope;
         self.symbols.enter(ScopeKind::Unnamed);
+        self.record(|recorder, assembler| recorder.enter_macro(assembler, definition.site.span.to(definition.body)));
         if let Some(frame) = self.flow.frames.last_mut() {
             frame.caller_scope = Some(caller);
             frame.stop_at = stop_at;

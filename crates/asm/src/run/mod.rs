@@ -3,6 +3,7 @@
 pub(crate) mod blocks;
 mod calls;
 pub(crate) mod files;
+mod generated;
 pub(crate) mod interpreter;
 pub(crate) mod kept;
 pub(crate) mod macros;

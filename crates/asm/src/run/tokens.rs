@@ -1,9 +1,9 @@
-//! Macros whose arguments are tokens. The dialect's scanner makes the tokens; a call becomes generated text, line for
-//! line with the macro's body, and is then parsed like any other.
+//! Macros whose arguments are tokens. The dialect's scanner makes the tokens; a call becomes generated text,
+//! and is then parsed like any other.
 
 use std::rc::Rc;
 
-use rasterline_source::{Diagnostic, FileId, Interner, Name, Span};
+use rasterline_source::{Diagnostic, FileId, Interner, Name, Origin, Origins, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Assembler, Outcome, limits};
@@ -38,11 +38,26 @@ pub struct Token {
     pub spelling: Name,
     /// Whether a blank goes before it.
     pub spaced: bool,
+    pub origin: Origin,
 }
 
 impl Token {
+    /// A token that is written nowhere. It gets the origin of what it replaces by [`Token::replacing`].
+    pub fn made(kind: TokenKind, spelling: Name) -> Token {
+        Token { kind, spelling, spaced: true, origin: Origin::default() }
+    }
+
+    /// This token as a replacement for `other`. One that is written somewhere keeps its own origin.
+    pub fn replacing(self, other: Token) -> Token {
+        if self.origin == Origin::default() { Token { origin: other.origin, ..self } } else { self }
+    }
+
     pub fn number(value: i64, names: &mut Interner) -> Token {
-        Token { kind: TokenKind::Number(value), spelling: names.intern(value.to_string().as_bytes()), spaced: true }
+        Token::made(TokenKind::Number(value), names.intern(value.to_string().as_bytes()))
+    }
+
+    fn has_blank(&self) -> bool {
+        self.spaced && self.kind != TokenKind::LineEnd
     }
 
     pub fn is_mark(self, byte: u8) -> bool {
@@ -101,26 +116,42 @@ impl Assembler {
             return Err(Diagnostic::error(message).at(definition.span).also(earlier.span, "first defined here").into());
         }
         self.count_input(definition.body.len() * size_of::<Token>())?;
+        self.record(|recorder, assembler| recorder.define_token_macro(assembler, name, definition.span));
         self.token_macros.inline_count += usize::from(definition.is_inline);
         self.token_macros.table.insert(name, Rc::new(definition));
         Ok(())
     }
 
     /// The macro's body with the arguments in it. A parameter without an argument stands for nothing.
-    pub fn substitute_tokens(&mut self, definition: &TokenMacro, arguments: &[Vec<Token>]) -> Outcome<Vec<Token>> {
+    ///
+    /// `call` is the macro's name in the call. An inline macro's tokens take the place of that name, and in any other
+    /// macro an argument takes the place of its parameter, so that each line of the result lies in one line of source.
+    pub fn substitute_tokens(
+        &mut self,
+        definition: &TokenMacro,
+        call: Origin,
+        arguments: &[Vec<Token>],
+    ) -> Outcome<Vec<Token>> {
+        self.record(|recorder, assembler| recorder.call_token_macro(assembler, definition.span, call.source));
         self.token_macros.calls += u32::from(!definition.locals.is_empty());
         let mut tokens: Vec<Token> = Vec::with_capacity(definition.body.len());
         // What meets at the edge of an argument must not scan as one token.
         let mut at_seam: bool = false;
-        for &token in &definition.body {
+        for &(mut token) in &definition.body {
+            if definition.is_inline {
+                token.origin.place = call.place;
+            }
             let is_parameter = |&name: &Name| token.kind == TokenKind::Word && name == token.spelling;
             let start: usize = tokens.len();
             let was_at_seam: bool = std::mem::replace(&mut at_seam, true);
             if let Some(index) = definition.parameters.iter().position(is_parameter) {
                 tokens.extend_from_slice(arguments.get(index).map_or(&[], Vec::as_slice));
                 self.allow_tokens(tokens.len())?;
+                if !definition.is_inline {
+                    tokens[start..].iter_mut().for_each(|argument| argument.origin.place = token.origin.place);
+                }
             } else if token.kind == TokenKind::Keyword(definition.count_keyword) {
-                tokens.push(Token::number(arguments.len() as i64, &mut self.names));
+                tokens.push(Token::number(arguments.len() as i64, &mut self.names).replacing(token));
             } else {
                 let is_local: bool = definition.locals.contains(&token.spelling);
                 tokens.push(if is_local { self.localised(token) } else { token });
@@ -150,7 +181,7 @@ impl Assembler {
         Ok(())
     }
 
-    /// Adds the text of `tokens`, which were made line for line from the text at `origin`, to the sources.
+    /// Adds the text of `tokens`, which were made from the text at `origin`, to the sources.
     pub fn generate_from_tokens(&mut self, origin: Span, tokens: &[Token]) -> Outcome<FileId> {
         let size: usize = tokens.iter().map(|token| self.names.bytes(token.spelling).len() + 1).sum();
         if size > limits::INPUT_SIZE {
@@ -159,9 +190,18 @@ impl Assembler {
         self.spend(32);
         let mut text: Vec<u8> = Vec::with_capacity(size + 1);
         for token in tokens {
-            text.extend((token.spaced && token.kind != TokenKind::LineEnd).then_some(b' '));
+            text.extend(token.has_blank().then_some(b' '));
             text.extend_from_slice(self.names.bytes(token.spelling));
         }
-        self.generate(origin, text)
+        self.add_generated(origin, text, |assembler| {
+            let mut origins = Origins::with_capacity(tokens.len());
+            let mut end: usize = 0;
+            for token in tokens {
+                let start: usize = end + usize::from(token.has_blank());
+                end = start + assembler.names.bytes(token.spelling).len();
+                origins.push(start..end, token.origin);
+            }
+            origins
+        })
     }
 }

@@ -27,11 +27,12 @@ impl Assembler {
         self.symbols.unaliased(id)
     }
 
-    /// Makes `reference` another name for `target`.
-    pub fn define_alias(&mut self, reference: Reference, target: SymbolId) {
+    /// Makes `reference` another name for `target`. It is written in the text at `span`.
+    pub fn define_alias(&mut self, reference: Reference, target: SymbolId, span: Span) {
         let key: Key = self.symbols.key(reference, self.symbols.scope);
         let id: SymbolId = self.symbols.slot_or_new(key, reference.lookup);
         self.symbols.all[id.index()].alias = (id != target).then_some(target);
+        self.record(|recorder, assembler| recorder.define_alias(assembler, reference, span));
     }
 
     /// Gives a value to the symbol whose name is written at `span`.
@@ -54,7 +55,9 @@ impl Assembler {
         } else if binding == Binding::Label && self.options.debug_information {
             self.note_label(reference, &value);
         }
-        self.defined(reference, value, binding, self.site_of(span))
+        let id: SymbolId = self.defined(reference, value, binding, self.site_of(span))?;
+        self.record(move |recorder, assembler| recorder.assign(assembler, reference, id, span));
+        Ok(id)
     }
 
     /// Gives a symbol a value that the next pass may borrow until it has its own.

@@ -9,6 +9,7 @@ use crate::{Assembler, Value};
 impl Assembler {
     /// Announces a symbol that [`Assembler::import_undefined`] takes from another object, unless this source defines it.
     pub fn declare_external(&mut self, reference: Reference, size: AddressSize, span: Span) -> SymbolId {
+        self.record_reference(self.symbols.scope, reference, span);
         let (id, site): (SymbolId, Site) = (self.declare(reference), self.site_of(span));
         let symbol: &mut Symbol = &mut self.symbols.all[id.index()];
         symbol.external_size = Some(size);
@@ -40,8 +41,10 @@ impl Assembler {
         let symbol: &Symbol = self.symbols.get(id);
         let (name, size): (Name, AddressSize) =
             (symbol.key.name, symbol.external_size.unwrap_or(AddressSize::Absolute));
-        let value: Value = self.import(name, size, symbol.site.unwrap_or(self.site()).span);
+        let span: Span = symbol.site.unwrap_or(self.site()).span;
+        let value: Value = self.import(name, size, span);
         let symbol: &mut Symbol = &mut self.symbols.all[id.index()];
         (symbol.value, symbol.binding, symbol.defined_in) = (value, Binding::Constant, self.symbols.pass);
+        self.record(|recorder, assembler| recorder.define(assembler, id, span));
     }
 }

@@ -155,6 +155,10 @@ impl Symbols {
         self.all[id.index()].last_read = self.clock;
     }
 
+    pub(crate) fn is_alias(&self, key: Key) -> bool {
+        self.slot(key).is_some_and(|id| self.get(id).alias.is_some())
+    }
+
     /// Grows whenever a scope is entered.
     pub(crate) fn scopes_entered(&self) -> u32 {
         self.clock
@@ -230,7 +234,7 @@ impl Symbols {
 
     /// The key that `reference` has when `scope` is the innermost.
     #[inline(always)]
-    fn key(&self, Reference { name, lookup }: Reference, scope: ScopeId) -> Key {
+    pub(crate) fn key(&self, Reference { name, lookup }: Reference, scope: ScopeId) -> Key {
         let home: ScopeId = self.home_of_locals(scope);
         let count = || self.anonymous_counts.get(&(home, name)).copied().unwrap_or(0);
         let (scope, ordinal): (ScopeId, u32) = match lookup {

@@ -13,7 +13,10 @@ impl Assembler {
         let is_global: bool = reference.lookup == Lookup::Global
             || (reference.lookup == Lookup::Lexical && self.symbols.scope == ScopeId::ROOT);
         // Most reads are of a global that has its number, or that the first pass has already found missing.
-        if is_global && let Some(&Some(id)) = self.symbols.globals.get(reference.name.index()) {
+        if is_global
+            && self.recorder.is_none()
+            && let Some(&Some(id)) = self.symbols.globals.get(reference.name.index())
+        {
             let symbol: &mut Symbol = &mut self.symbols.all[id.index()];
             match symbol.value {
                 _ if symbol.alias.is_some() => {}
@@ -36,6 +39,7 @@ impl Assembler {
 
     /// The same, as seen from another scope.
     pub fn read_symbol_in(&mut self, scope: ScopeId, reference: Reference, span: Span) -> Value {
+        self.record_reference(scope, reference, span);
         if scope != ScopeId::ROOT {
             self.spend(self.symbols.scopes[scope.index()].depth as usize / 4);
             let is_unbound = || self.symbols.visible(self.symbols.key(reference, scope)).is_none();

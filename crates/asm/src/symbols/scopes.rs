@@ -178,6 +178,14 @@ impl Symbols {
         (scope.parent, scope.kind) = (Some(parent), kind);
     }
 
+    pub(crate) fn kind_of(&self, scope: ScopeId) -> ScopeKind {
+        self.scopes[scope.index()].kind
+    }
+
+    pub(crate) fn entered_at(&self, scope: ScopeId) -> u32 {
+        self.scopes[scope.index()].entered_at
+    }
+
     fn region_holder(&self, scope: ScopeId) -> ScopeId {
         self.outwards(self.home_of_locals(scope))
             .find(|scope| !matches!(self.scopes[scope.index()].kind, ScopeKind::Zone(_)))
@@ -260,7 +268,7 @@ impl Assembler {
     }
 
     pub fn scope_kind(&self) -> ScopeKind {
-        self.symbols.scopes[self.scope().index()].kind
+        self.symbols.kind_of(self.symbols.scope)
     }
 
     pub fn parent_scope(&self, scope: ScopeId) -> Option<ScopeId> {

@@ -30,7 +30,7 @@ pub struct Parser<'a> {
     /// The position of `text[0]` in the source map.
     base: u32,
     position: usize,
-    pub(crate) depth: u16,
+    pub(super) depth: u16,
 }
 
 impl<'a> Parser<'a> {

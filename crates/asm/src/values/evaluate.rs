@@ -33,7 +33,9 @@ impl Assembler {
             Expr::Integer(value, width, _) => Value::Integer(value, width),
             Expr::Symbol(reference) => self.read_symbol(reference, self.span_of(id)),
             _ => {
+                self.flow.expression_depth += 1;
                 let outcome: Outcome<Value> = self.evaluate_compound(id);
+                self.flow.expression_depth -= 1;
                 self.value_or_report(outcome, self.span_of(id))
             }
         }

@@ -82,6 +82,7 @@ struct IfDefined {
 
 impl Directive for IfDefined {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
+        assembler.record_reference(assembler.scope(), self.reference, assembler.site().span);
         let holds: bool = assembler.is_defined(self.reference) == self.wanted;
         match (self.has_block, holds) {
             (true, true) if !self.wanted => assembler.open_fallback(&BLOCK),

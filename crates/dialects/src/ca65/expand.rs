@@ -126,7 +126,7 @@ impl Line {
             let (replacement, is_final): (Vec<Token>, bool) = match token.kind {
                 TokenKind::Word => match assembler.token_macros().get(token.spelling).cloned() {
                     Some(definition) if definition.is_inline && self.applies_macros => {
-                        (self.nested(|line| line.call(assembler, &definition))?, false)
+                        (self.nested(|line| line.call(assembler, &definition, token))?, false)
                     }
                     _ => return Ok(Some(counted(assembler, token))),
                 },
@@ -142,7 +142,7 @@ impl Line {
             assembler.spend(1 + replacement.len() / 4);
             // What meets at either end of the replacement must not scan as one token.
             self.space_next();
-            self.pending.extend(replacement.iter().rev());
+            self.pending.extend(replacement.iter().rev().map(|new| new.replacing(token)));
             self.space_next();
             if is_final && !replacement.is_empty() {
                 return Ok(self.pending.pop());
@@ -226,7 +226,7 @@ impl Line {
     }
 
     /// The arguments of a `.define` macro have no brackets around them: the last ends at a comma or with the line.
-    fn call(&mut self, assembler: &mut Assembler, definition: &TokenMacro) -> Outcome<Vec<Token>> {
+    fn call(&mut self, assembler: &mut Assembler, definition: &TokenMacro, name: Token) -> Outcome<Vec<Token>> {
         let mut arguments: Vec<Vec<Token>> = Vec::new();
         for index in 0..definition.parameters.len() {
             let is_given: bool = index == 0 || self.eat(assembler, b',')?;
@@ -237,7 +237,7 @@ impl Line {
                 return Err(error.also(definition.span, "it is a parameter of this macro").into());
             }
         }
-        assembler.substitute_tokens(definition, &arguments).map_err(|error| error.at(self.span).into())
+        assembler.substitute_tokens(definition, name.origin, &arguments).map_err(|error| error.at(self.span).into())
     }
 
     fn apply(&mut self, assembler: &mut Assembler, function: Function) -> Outcome<Vec<Token>> {
@@ -330,7 +330,7 @@ impl Line {
         if !starts_well || !name.iter().all(|&byte| scan::continues_word(byte, features)) {
             return Err(self.error(format!("\"{}\" is not a valid name", text.escape_ascii())));
         }
-        Ok(vec![Token { kind, spelling: scan::intern(assembler.names_mut(), &text, features), spaced: true }])
+        Ok(vec![Token::made(kind, scan::intern(assembler.names_mut(), &text, features))])
     }
 
     /// A name as it is written, or else the value of an expression.

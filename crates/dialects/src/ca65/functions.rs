@@ -108,7 +108,8 @@ fn bracketed<T>(parser: &mut Parser<'_>, inside: impl FnOnce(&mut Parser<'_>) ->
 /// The symbol that the next name means so far. Once a scope has used an outer symbol, ca65 finds that use instead.
 fn mentioned(parser: &mut Parser<'_>) -> Outcome<Option<SymbolId>> {
     let features: Features = scan::features(parser);
-    let Path { scope, reference, .. }: Path = path(parser, features)?;
+    let Path { scope, reference, span } = path(parser, features)?;
+    parser.assembler().record_reference(scope, reference, span);
     Ok(parser.assembler().mentioned(reference, scope))
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rasterline_asm::syntax::{Parser, Statement};
 use rasterline_asm::tokens::{Token, TokenKind, TokenMacro};
 use rasterline_asm::{Assembler, Bracket, Outcome};
-use rasterline_source::{Diagnostic, ExpansionId, ExpansionKind, FileId, Name, Span};
+use rasterline_source::{Diagnostic, ExpansionId, ExpansionKind, FileId, Name, Origin, Span};
 
 use super::expand::Line;
 use super::settings::{Feature, Features};
@@ -89,7 +89,7 @@ pub(super) fn remove(parser: &mut Parser<'_>, mut line: Line, is_inline: bool) -
 pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Statement> {
     let mut definition: TokenMacro = empty_macro(parser.assembler(), line.span, false);
     let name: Outcome<Name> = heading(&mut line, parser.assembler(), &mut definition);
-    let line_end: Token = Token { kind: TokenKind::LineEnd, spelling: parser.intern(b"\n"), spaced: false };
+    let newline: Name = parser.intern(b"\n");
     let mut is_first: bool = true;
     loop {
         parser.skip_line();
@@ -108,6 +108,8 @@ pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Stateme
             Err(error) => parser.assembler().report(*error),
         }
         let lines: usize = 1 + memchr::memchr_iter(b'\n', &parser.text()[start..parser.position()]).count();
+        let origin = Origin::at(parser.span_from(parser.position()));
+        let line_end = Token { kind: TokenKind::LineEnd, spelling: newline, spaced: false, origin };
         definition.body.extend(std::iter::repeat_n(line_end, lines));
         parser
             .assembler()
@@ -167,8 +169,9 @@ pub(super) fn called_macro(parser: &mut Parser<'_>, word: &[u8], features: Featu
     parser.assembler().token_macros().get(name).filter(|definition| !definition.is_inline).cloned()
 }
 
-/// After the name of a macro that is a statement.
-pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro) -> Outcome<Statement> {
+/// After the name of a macro that is a statement, which began at `start`.
+pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro, start: usize) -> Outcome<Statement> {
+    let name = Origin::at(parser.span_from(start));
     parser.skip_spaces();
     let mut line: Line = Line::read(parser)?;
     let assembler: &mut Assembler = parser.assembler();
@@ -190,7 +193,7 @@ pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro) -> Outcome<
             .help("braces keep a comma in one argument: `{table,x}`")
             .into());
     }
-    let body: Vec<Token> = assembler.substitute_tokens(definition, &arguments)?;
+    let body: Vec<Token> = assembler.substitute_tokens(definition, name, &arguments)?;
     let file: FileId = assembler.generate_from_tokens(definition.origin, &body)?;
     act(parser, move |assembler| assembler.enter_file(ExpansionKind::Macro, file))
 }

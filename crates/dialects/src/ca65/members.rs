@@ -23,7 +23,7 @@ pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Outcome<Sta
         let start: usize = parser.position();
         let word: &[u8] = scan::word(parser, features);
         if let Some(definition) = macros::called_macro(parser, word, features) {
-            return macros::call(parser, &definition);
+            return macros::call(parser, &definition, start);
         }
         parser.seek(start);
         let name: Path = names::plain_name(parser)?;

@@ -3,7 +3,7 @@
 use rasterline_asm::Outcome;
 use rasterline_asm::syntax::{ByteSet, Notation, Parser};
 use rasterline_asm::tokens::{LOCAL_MARK, Token, TokenKind};
-use rasterline_source::{Interner, Name};
+use rasterline_source::{Interner, Name, Origin};
 
 use super::settings::{Feature, Features};
 use super::state::{counted, state};
@@ -211,7 +211,7 @@ pub(super) fn text_token(text: &[u8], names: &mut Interner) -> Token {
     } else {
         [b"\"", text, b"\""].concat()
     };
-    Token { kind: TokenKind::Text(names.intern(text)), spelling: names.intern(&spelling), spaced: true }
+    Token::made(TokenKind::Text(names.intern(text)), names.intern(&spelling))
 }
 
 /// After a `:`, the run of `+` or `-` that counts unnamed labels.
@@ -261,7 +261,8 @@ pub(super) fn token(parser: &mut Parser<'_>) -> Outcome<Option<Token>> {
             if !is_register(word) {
                 let kind: TokenKind = if is_word { TokenKind::Word } else { TokenKind::RegionalWord };
                 let spelling: Name = intern(parser.assembler().names_mut(), word, features);
-                return Ok(Some(counted(parser.assembler(), Token { kind, spelling, spaced })));
+                let origin = Origin::at(parser.span_from(start));
+                return Ok(Some(counted(parser.assembler(), Token { kind, spelling, spaced, origin })));
             }
             parser.seek(start);
             fixed(parser, 1)
@@ -287,7 +288,8 @@ pub(super) fn token(parser: &mut Parser<'_>) -> Outcome<Option<Token>> {
         _ if b"#()[]{},:=<>+-*/^~!&|".contains(&first) => fixed(parser, 1),
         _ => return Err(parser.expected("a word, a number, a string or an operator")),
     };
-    Ok(Some(Token { kind, spelling: parser.intern(&parser.text()[start..parser.position()]), spaced }))
+    let spelling: Name = parser.intern(&parser.text()[start..parser.position()]);
+    Ok(Some(Token { kind, spelling, spaced, origin: Origin::at(parser.span_from(start)) }))
 }
 
 /// Moves over a reserved word or punctuation of this length.

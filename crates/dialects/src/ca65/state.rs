@@ -78,7 +78,8 @@ pub(super) fn counter(assembler: &mut Assembler, name: Name) -> Option<i64> {
 
 /// The token, or the value of the loop counter that it names.
 pub(super) fn counted(assembler: &mut Assembler, token: Token) -> Token {
-    counter(assembler, token.spelling).map_or(token, |round| Token::number(round, assembler.names_mut()))
+    counter(assembler, token.spelling)
+        .map_or(token, |round| Token::number(round, assembler.names_mut()).replacing(token))
 }
 
 #[derive(Default)]

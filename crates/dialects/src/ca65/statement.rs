@@ -92,7 +92,7 @@ fn command(parser: &mut Parser<'_>, features: Features) -> Outcome<Option<Statem
     let mnemonic: Option<Mnemonic> = mnemonic(parser.assembler(), word);
     let is_reserved: bool = mnemonic.is_some() && !features.has(Feature::UbiquitousIdentifiers);
     if !is_reserved && let Some(definition) = macros::called_macro(parser, word, features) {
-        return macros::call(parser, &definition).map(Some);
+        return macros::call(parser, &definition, start).map(Some);
     }
     match mnemonic {
         Some(mnemonic) if !at_definition(parser) => instruction(parser, word, mnemonic, features).map(Some),

@@ -10,10 +10,11 @@ use super::expression::PARAMETER_MARKS;
 use super::keywords;
 
 /// The rest of the statement, split at the commas outside quotes and brackets.
-pub(super) fn arguments(parser: &mut Parser<'_>) -> Vec<Vec<u8>> {
-    let mut arguments: Vec<Vec<u8>> = Vec::new();
+pub(super) fn arguments(parser: &mut Parser<'_>) -> Vec<Span> {
+    let mut arguments: Vec<Span> = Vec::new();
     let mut has_more: bool = !parser.at_statement_end();
     while has_more {
+        parser.skip_spaces();
         let (start, mut depth): (usize, usize) = (parser.position(), 0);
         while !parser.at_statement_end() && (parser.peek() != b',' || depth > 0) {
             let byte: u8 = parser.peek();
@@ -28,7 +29,7 @@ pub(super) fn arguments(parser: &mut Parser<'_>) -> Vec<Vec<u8>> {
                 _ => {}
             }
         }
-        arguments.push(parser.text()[start..parser.position()].trim_ascii().to_vec());
+        arguments.push(parser.span_from(start));
         has_more = parser.eat(b',');
     }
     arguments
@@ -37,7 +38,7 @@ pub(super) fn arguments(parser: &mut Parser<'_>) -> Vec<Vec<u8>> {
 pub(super) struct CallMacro {
     pub(super) name: Name,
     pub(super) span: Span,
-    pub(super) arguments: Vec<Vec<u8>>,
+    pub(super) arguments: Vec<Span>,
 }
 
 fn other_words() -> Vec<&'static str> {
@@ -48,7 +49,6 @@ fn other_words() -> Vec<&'static str> {
 impl Directive for CallMacro {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
         let definition: Rc<Macro> = assembler.find_macro(self.name, Signature::default(), self.span, other_words)?;
-        let text: Vec<u8> = assembler.substitute_text(definition.body, PARAMETER_MARKS, &self.arguments)?;
-        assembler.enter_generated(definition.body, text, true)
+        assembler.enter_text_macro(&definition, PARAMETER_MARKS, &self.arguments)
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
     match unusual_mnemonic(parser, word) {
         Some(mnemonic) if !parser.is_macro(name) => instruction(parser, mnemonic),
         _ => {
-            let arguments: Vec<Vec<u8>> = arguments(parser);
+            let arguments: Vec<Span> = arguments(parser);
             Ok(parser.directive(CallMacro { name, span, arguments }))
         }
     }

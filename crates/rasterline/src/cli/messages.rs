@@ -61,6 +61,7 @@ fn short(diagnostic: &Diagnostic, place: impl Fn(Span) -> String) -> String {
 
 fn as_json(diagnostic: &Diagnostic, sources: &SourceMap) -> Value {
     let place = |span: Span, message: &str| {
+        let span: Span = sources.place_of(span);
         let start: Location = sources.location(span);
         let end: Location = sources.location(Span { start: span.end, ..span });
         json!({

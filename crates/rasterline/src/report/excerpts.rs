@@ -51,6 +51,7 @@ impl<'a> Excerpts<'a> {
 
     /// Where the first line of `span` is in the text to show, unless it is too long for that.
     pub(super) fn locate(&mut self, span: Span) -> Option<(FileId, Range<usize>)> {
+        let span: Span = self.sources.place_of(span);
         let id: FileId = self.sources.file_of(span);
         let file: &SourceFile = self.sources.file(id);
         let offsets: Range<usize> = file.offsets(span);
@@ -91,10 +92,6 @@ impl<'a> Files<'a> for Excerpts<'_> {
 
     fn line_index(&'a self, id: FileId, offset: usize) -> Result<usize, Error> {
         Ok(self.excerpt(id)?.line_starts.partition_point(|&start| start <= offset).saturating_sub(1))
-    }
-
-    fn line_number(&'a self, id: FileId, index: usize) -> Result<usize, Error> {
-        Ok(self.sources.location(self.sources.file(id).whole()).line + index)
     }
 
     fn line_range(&'a self, id: FileId, index: usize) -> Result<Range<usize>, Error> {

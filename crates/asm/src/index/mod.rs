@@ -1,0 +1,83 @@
+//! What an editor needs to know about a source: where each name is defined and used, its scopes and its files.
+//!
+//! It is recorded while the source runs, and only if [`Options::index`](crate::Options) asks for it. So it covers what
+//! ran, with or without errors, but not a false branch or a macro that nothing calls. It describes text and not the
+//! run: what a loop or a macro does many times is listed once, and every span lies in a file that was read.
+
+mod names;
+mod recorder;
+
+use std::path::PathBuf;
+
+use rasterline_source::{FileId, Span, id};
+
+use crate::Binding;
+pub(crate) use recorder::Recorder;
+
+id! {
+    /// A place in [`Index::definitions`].
+    pub DefinitionId
+}
+
+id! {
+    /// A place in [`Index::scopes`].
+    pub BlockId
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Index {
+    /// In the order in which they first ran.
+    pub definitions: Vec<Definition>,
+    /// In the order of their spans. A name that means several things, as one in a macro may, is listed for each.
+    pub references: Vec<Mention>,
+    /// Each comes after the one around it. The global scope is not among them.
+    pub scopes: Vec<ScopeBlock>,
+    pub includes: Vec<Include>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub name: String,
+    /// With the named scopes around it, as a label file has it: `main.loop`.
+    pub full_name: String,
+    pub kind: DefinitionKind,
+    /// The name alone. For a variable it is that in the first assignment, and the later ones are references.
+    pub span: Span,
+    /// `None` if it is global.
+    pub scope: Option<BlockId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DefinitionKind {
+    Symbol(Binding),
+    Macro,
+}
+
+/// A use of a symbol or a macro.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Mention {
+    /// The name alone, without the scopes that may be written before it.
+    pub span: Span,
+    /// `None` if the name is built in, comes from the command line, or is not defined.
+    pub definition: Option<DefinitionId>,
+}
+
+/// The text that a scope covers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScopeBlock {
+    pub name: Option<String>,
+    /// From the statement that opens it to the one that ends it.
+    pub span: Span,
+    /// `None` if it is directly in the global scope. For a macro's body, it is the scope of the first call.
+    pub parent: Option<BlockId>,
+}
+
+/// A file that the source names, and that was found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Include {
+    /// Its name in the source.
+    pub span: Span,
+    pub path: PathBuf,
+    /// `None` if it is read as bytes.
+    pub file: Option<FileId>,
+}

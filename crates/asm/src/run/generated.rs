@@ -1,0 +1,97 @@
+//! Text that a macro call makes, by putting its arguments into the macro's body. Each part remembers its origin, so
+//! that a message can show what the user wrote.
+
+use rasterline_source::{Diagnostic, ExpansionKind, FileId, Origin, Origins, Span};
+
+use crate::{Assembler, Macro, Outcome, limits};
+
+/// What makes two generated texts one and the same.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct TextKey {
+    origin: u32,
+    text: Vec<u8>,
+    /// Where its parts are spelled out. Only an index has to tell apart calls whose arguments are alike.
+    sources: Vec<Span>,
+}
+
+impl Assembler {
+    /// Runs a macro's body in a scope of its own, with each parameter replaced by the text of its argument.
+    ///
+    /// A parameter is one of `marks` and a number from 1, where an operand could start; so `x/2` still divides. One
+    /// that has no argument stays as it is.
+    pub fn enter_text_macro(&mut self, definition: &Macro, marks: &[u8], arguments: &[Span]) -> Outcome {
+        let (text, origins): (Vec<u8>, Origins) = self.substitute_text(definition.body, marks, arguments)?;
+        let file: FileId = self.add_generated(definition.body, text, |_| origins.clone())?;
+        self.enter_file(ExpansionKind::Macro, file)?;
+        self.give_frame_a_scope(definition, None);
+        Ok(())
+    }
+
+    fn substitute_text(&mut self, body: Span, marks: &[u8], arguments: &[Span]) -> Outcome<(Vec<u8>, Origins)> {
+        self.spend(body.len() / 16);
+        let written: &[u8] = self.sources.bytes(body);
+        let in_body =
+            |start: usize, end: usize| Span { start: body.start + start as u32, end: body.start + end as u32 };
+        let mut text: Vec<u8> = Vec::with_capacity(written.len() + 1);
+        let mut origins = Origins::default();
+        let mut append = |text: &mut Vec<u8>, bytes: &[u8], origin: Origin| {
+            origins.push(text.len()..text.len() + bytes.len(), origin);
+            text.extend_from_slice(bytes);
+        };
+        let mut copied: usize = 0;
+        for mark in (0..written.len()).filter(|&offset| marks.contains(&written[offset])) {
+            append(&mut text, &written[copied..mark], Origin::at(in_body(copied, mark)));
+            copied = mark;
+            let end: usize = mark + 1 + written[mark + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let number: Option<usize> =
+                std::str::from_utf8(&written[mark + 1..end]).ok().and_then(|text| text.parse().ok());
+            let follows_operand: bool =
+                text.last().is_some_and(|last| last.is_ascii_alphanumeric() || b"_$)]".contains(last));
+            if let Some(&source) =
+                number.and_then(|number| arguments.get(number.checked_sub(1)?)).filter(|_| !follows_operand)
+            {
+                append(&mut text, self.sources.bytes(source), Origin { place: in_body(mark, end), source });
+                copied = end;
+            }
+            if text.len() > body.len() + limits::SEQUENCE_LENGTH {
+                let message: String =
+                    format!("the arguments add more than the limit of {} bytes", limits::SEQUENCE_LENGTH);
+                return Err(self.stop(Diagnostic::error(message)));
+            }
+        }
+        append(&mut text, &written[copied..], Origin::at(in_body(copied, written.len())));
+        Ok((text, origins))
+    }
+
+    /// Adds text that the source has computed at `origin`, so that it can be parsed. All its errors are shown there.
+    pub fn generate(&mut self, origin: Span, text: Vec<u8>) -> Outcome<FileId> {
+        self.add_generated(origin, text, |_| Origins::default())
+    }
+
+    /// The same text from the same place is added, and parsed, only once.
+    pub(super) fn add_generated(
+        &mut self,
+        origin: Span,
+        mut text: Vec<u8>,
+        origins: impl Fn(&Assembler) -> Origins,
+    ) -> Outcome<FileId> {
+        if text.last() != Some(&b'\n') {
+            text.push(b'\n');
+        }
+        self.spend(text.len() / 32);
+        let sources: Vec<Span> = match self.options.index {
+            true => origins(self).sources().map(|span| self.sources.source_of(span)).collect(),
+            false => Vec::new(),
+        };
+        let key = TextKey { origin: origin.start, text, sources };
+        if let Some(&file) = self.macros.generated.get(&key) {
+            return Ok(file);
+        }
+        let origins: Origins = origins(self);
+        // Its bookkeeping outweighs a short text.
+        self.count_input(2 * key.text.len() + (origins.size() / 2).max(256))?;
+        let file: FileId = self.sources.add_generated(origin, key.text.clone(), origins);
+        self.macros.generated.insert(key, file);
+        Ok(file)
+    }
+}
