@@ -210,12 +210,14 @@ impl Recorder {
     /// The statement at `span` has run. Dialects end a scope in many ways, so a block simply grows to cover each
     /// statement that begins in it.
     pub(crate) fn end_statement(&mut self, assembler: &Assembler, span: Span) {
-        let (span, known): (Span, usize) = (assembler.sources.place_of(span), self.index.scopes.len());
+        let span: Span = assembler.sources.place_of(span);
         let now: Option<BlockId> = self.block_of(assembler, assembler.symbols.scope);
         let Some(before) = std::mem::replace(&mut self.current, now) else { return };
         // A statement that opens a sibling, as a new zone does, belongs to that.
-        let opens_sibling: bool =
-            self.index.scopes[known..].iter().any(|new| new.span == span && new.parent != Some(before));
+        let opens_sibling: bool = now
+            .filter(|&now| now != before)
+            .map(|now| &self.index.scopes[now.index()])
+            .is_some_and(|next| next.span.start == span.start && next.parent != Some(before));
         let block: &mut Span = &mut self.index.scopes[before.index()].span;
         if assembler.sources.file_of(*block) == assembler.sources.file_of(span) {
             block.end = block.end.max(if opens_sibling { span.start } else { span.end });

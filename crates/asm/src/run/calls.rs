@@ -29,6 +29,13 @@ impl Computed for CallFunction {
         let definition: Rc<Macro> = assembler.find_macro(self.name, Signature::default(), span, Vec::new)?;
         assembler.check_argument_count(&definition, self.arguments.len())?;
         let arguments: Vec<Value> = assembler.evaluate_all(self.arguments);
+        // Its conditions could not be decided, so a function that calls itself would never come to its end.
+        if arguments.iter().any(Value::looks_ahead) {
+            return assembler.wait_for_next_pass();
+        }
+        if arguments.contains(&Value::Unknown) {
+            return Ok(Value::Unknown);
+        }
         assembler.call_function(&definition, arguments)
     }
 }
