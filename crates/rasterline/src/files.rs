@@ -72,7 +72,7 @@ impl Host for FileSystem {
     }
 
     fn stand_in_font(&self) -> Option<fn() -> Font> {
-        Some(crate::machine::character_rom)
+        Some(rasterline_firmware::character_rom)
     }
 }
 

@@ -6,10 +6,10 @@ mod cli;
 mod disk_image;
 mod error;
 mod files;
-mod machine;
 mod program;
 mod project;
 mod report;
+mod roms;
 mod simulator;
 mod testing;
 

@@ -17,6 +17,7 @@ mod messages;
 mod new;
 mod output_flags;
 mod review;
+mod rom_flags;
 mod run;
 mod test;
 mod watch;

@@ -15,7 +15,7 @@ use rasterline_sim::{C64, Model};
 use rasterline_source::{Diagnostic, Loader, SourceMap};
 
 use crate::files::FileSystem;
-use crate::machine::RomChoice;
+use crate::roms::RomChoice;
 use crate::{Assembler, Error, Program, Result};
 
 /// How many folders above a source's own may be the one that its build runs in.

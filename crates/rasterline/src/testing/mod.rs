@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use rasterline_runner::{Listener, Options, Problem, Results, TestResult, run_tests};
 
-use crate::machine::RomChoice;
+use crate::roms::RomChoice;
 use crate::{Assembler, Error, Result, report};
 pub(crate) use discover::find_files;
 use discover::{Found, find_tests};

@@ -16,9 +16,9 @@ use rasterline_sim::{Address, C64, CiaModel, Cycle, Model, Stop};
 use super::address::address_of;
 use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
+use super::rom_flags::RomFlags;
 use crate::animation::Animation;
 use crate::files;
-use crate::machine::RomChoice;
 use crate::{Error, Program, Result, program};
 use playback::Observers;
 use trace::Trace;
@@ -70,7 +70,7 @@ pub(super) struct Run {
     #[arg(long)]
     debugcart: bool,
     #[command(flatten)]
-    roms: RomChoice,
+    roms: RomFlags,
     /// The revision of the two CIAs
     #[arg(long, value_enum, default_value_t)]
     cia: CiaRevision,
@@ -102,7 +102,7 @@ impl Run {
         }
         console.diagnostics(&program.warnings, &program.sources);
         let mut inputs: Vec<PathBuf> = std::mem::take(&mut program.inputs);
-        let firmware: Firmware = self.roms.load(&mut inputs)?;
+        let firmware: Firmware = self.roms.choice().load(&mut inputs)?;
         let programs = Arc::new(Programs::of(program.into()));
         let mut rig: Rig = self.start_rig(&programs, &firmware)?;
 

@@ -11,9 +11,10 @@ use rasterline_runner::{CaseFilter, Options, Shard, html_report, junit_report};
 
 use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
+use super::rom_flags::RomFlags;
 use super::{build, watch};
 use crate::files::{self, FileSystem};
-use crate::machine::RomChoice;
+use crate::roms::RomChoice;
 use crate::testing::render;
 use crate::{Error, Result, TestReport, Tests};
 use printer::Printer;
@@ -57,7 +58,7 @@ pub(super) struct Test {
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    roms: RomChoice,
+    roms: RomFlags,
     #[command(flatten, next_help_heading = "For the sources that tests load")]
     assembly: AssemblyFlags,
 }
@@ -80,15 +81,11 @@ impl Test {
     fn run_once(&self, console: Console, inputs: &mut Vec<PathBuf>) -> Result<bool> {
         let paths: Vec<PathBuf> = self.paths(console, inputs)?;
         inputs.extend_from_slice(&paths);
-        if self.roms.roms.is_some() || self.roms.chargen.is_some() {
-            self.roms.load(inputs)?;
+        let roms: RomChoice = self.roms.choice();
+        if roms.roms.is_some() || roms.chargen.is_some() {
+            roms.load(inputs)?;
         }
-        let tests: Tests = Tests {
-            paths,
-            options: self.options(),
-            assembler: self.assembly.clone().assembler(),
-            roms: self.roms.clone(),
-        };
+        let tests: Tests = Tests { paths, options: self.options(), assembler: self.assembly.clone().assembler(), roms };
         let mut printer: Printer = Printer::new(console);
         let report: TestReport = tests.run_for(&mut printer)?;
         inputs.extend_from_slice(&report.inputs);

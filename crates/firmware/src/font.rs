@@ -8,7 +8,7 @@ use rasterline_sim::screen_character;
 type Glyph = [u8; 8];
 
 /// The upper-case and graphics set, then the lower-case set, each followed by its reverse.
-pub(crate) fn character_rom() -> [u8; 0x1000] {
+pub fn character_rom() -> [u8; 0x1000] {
     let mut rom: [u8; 0x1000] = [0; 0x1000];
     for (index, rows) in rom.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         let (code, is_lower_case): (u8, bool) = (index as u8, index >= 0x100);

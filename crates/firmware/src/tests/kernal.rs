@@ -3,13 +3,10 @@
 use rasterline_rig::end_of_frame;
 use rasterline_sim::{Address, C64, Cycle, Key, Machine, Model, Registers, Stop};
 
-use super::*;
+use super::booted;
+use crate::*;
 
 const CALLER: Address = 0xC000;
-
-fn booted(model: Model) -> C64 {
-    RomChoice::default().load(&mut Vec::new()).unwrap().boot(model).unwrap()
-}
 
 fn run_frames(c64: &mut C64, frames: u64) {
     assert_eq!(c64.run(end_of_frame(c64.model(), c64.cycle(), frames)), Stop::Limit);
@@ -42,6 +39,12 @@ fn typed(c64: &mut C64) -> Vec<u8> {
     std::iter::from_fn(|| Some(call(c64, 0xFFE4)).filter(|registers| !registers.zero))
         .map(|registers| registers.a)
         .collect()
+}
+
+#[test]
+fn the_machine_is_switched_on_at_its_label() {
+    let symbols = assemble(Plan { keeps_symbols: true, ..plan_for(KERNAL_SOURCE) }).image.symbols;
+    assert_eq!(symbols.iter().find(|symbol| symbol.name == "power_on").unwrap().value, POWER_ON.into());
 }
 
 #[test]

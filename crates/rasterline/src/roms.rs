@@ -1,32 +1,20 @@
-//! The ROMs: the project's own, or the user's files.
+//! Finding and reading the user's ROM files.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use rasterline_object::Image;
 use rasterline_rig::Firmware;
-use rasterline_sim::Address;
 use rasterline_source::Loader;
 
-use super::font;
 use crate::files::{self, FileSystem};
-use crate::{Assembler, Dialect, Error, Result};
+use crate::{Error, Result};
 
-const KERNAL_SOURCE: &str = concat!(
-    include_str!("kernal/entries.asm"),
-    include_str!("kernal/system.asm"),
-    include_str!("kernal/keyboard.asm"),
-    include_str!("kernal/screen.asm"),
-);
-
-/// The options that choose the ROMs.
-#[derive(Clone, Debug, Default, clap::Args)]
+/// The ROM files that the user has given. The built-in stand-ins serve for the others.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RomChoice {
-    /// Use the `kernal`, `basic` and `chargen` files in this folder instead of the built-in stand-ins
-    #[arg(long, value_name = "DIR")]
+    /// The folder that holds the KERNAL, BASIC and the character ROM.
     pub(crate) roms: Option<PathBuf>,
-    /// Use this 4 KB character ROM instead of the built-in font
-    #[arg(long, value_name = "FILE")]
+    /// A character ROM that takes the place of any other.
     pub(crate) chargen: Option<PathBuf>,
 }
 
@@ -48,21 +36,15 @@ impl RomChoice {
         let characters: [u8; 0x1000] = match (&self.chargen, &self.roms) {
             (Some(file), _) => CHARACTERS.read(file.clone(), inputs)?,
             (None, Some(folder)) => CHARACTERS.read(CHARACTERS.find(folder)?, inputs)?,
-            (None, None) => font::character_rom(),
+            (None, None) => rasterline_firmware::character_rom(),
         };
         if let Some(folder) = &self.roms {
             let kernal: [u8; 0x2000] = KERNAL.read(KERNAL.find(folder)?, inputs)?;
             let basic: [u8; 0x2000] = BASIC.read(BASIC.find(folder)?, inputs)?;
             return Ok(Firmware::new(basic, kernal, characters));
         }
-        let image: Image = assemble_kernal()?;
-        let start = image.symbols.iter().find(|symbol| symbol.name == "power_on").expect("the KERNAL has a start");
-        Ok(Firmware::built_in(&image, start.value as Address, characters))
+        Ok(rasterline_firmware::built_in(characters))
     }
-}
-
-fn assemble_kernal() -> Result<Image> {
-    Ok(Assembler::new().dialect(Dialect::Classic).assemble_string("built-in KERNAL", KERNAL_SOURCE)?.image)
 }
 
 impl RomKind {

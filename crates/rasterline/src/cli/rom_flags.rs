@@ -1,0 +1,22 @@
+//! The flags with which `run` and `test` take the user's ROMs.
+
+use std::path::PathBuf;
+
+use crate::roms::RomChoice;
+
+/// The options that choose the ROMs.
+#[derive(Debug, clap::Args)]
+pub(super) struct RomFlags {
+    /// Use the `kernal`, `basic` and `chargen` files in this folder instead of the built-in stand-ins
+    #[arg(long, value_name = "DIR")]
+    roms: Option<PathBuf>,
+    /// Use this 4 KB character ROM instead of the built-in font
+    #[arg(long, value_name = "FILE")]
+    chargen: Option<PathBuf>,
+}
+
+impl RomFlags {
+    pub(super) fn choice(&self) -> RomChoice {
+        RomChoice { roms: self.roms.clone(), chargen: self.chargen.clone() }
+    }
+}
