@@ -1,7 +1,9 @@
-//! What the runner needs from the world outside: files, programs and a C64 that has booted.
+//! What the runner needs from the world outside: files, programs, a C64 that has booted, and the time.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rasterline_object::Address;
 use rasterline_rig::Program;
@@ -32,4 +34,10 @@ pub trait Host: Loader + Sync {
     fn load_program(&self, request: &LoadRequest) -> Result<Arc<Program>, Problem>;
 
     fn boot(&self, model: rasterline_sim::Model) -> Result<C64, Box<Diagnostic>>;
+
+    /// The time since some fixed moment. It serves only to report how long a test took.
+    fn now(&self) -> Duration;
+
+    /// How many threads can run at once.
+    fn cores(&self) -> NonZeroUsize;
 }

@@ -2,7 +2,8 @@
 //!
 //! A file is parsed (`syntax`), its names are resolved against the loaded programs (`check`), and its statements are
 //! interpreted (`eval`) against a machine that watches every instruction (a `Rig`). `schedule` shares the cases among
-//! threads. Nothing here opens a file or prints: a [`Host`] reads, and the caller writes what the [`Results`] hold.
+//! threads. Nothing here reads a file or a clock, or prints: a [`Host`] reads,
+//! and the caller writes what the [`Results`] hold.
 
 mod check;
 mod eval;

@@ -67,6 +67,14 @@ impl Host for OneFile {
     fn boot(&self, _: rasterline_sim::Model) -> Result<rasterline_sim::C64, Box<Diagnostic>> {
         Err(Diagnostic::error("no C64").into())
     }
+
+    fn now(&self) -> std::time::Duration {
+        std::time::Duration::ZERO
+    }
+
+    fn cores(&self) -> std::num::NonZeroUsize {
+        std::num::NonZeroUsize::MIN
+    }
 }
 
 fn test_file(bytes: &[u8]) {

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use rasterline_build::{Format, Plan, Subject};
 use rasterline_dialects::Dialect;
@@ -29,6 +31,7 @@ pub(crate) struct DiskHost {
     firmware: OnceLock<std::result::Result<Firmware, Box<Diagnostic>>>,
     booted: [OnceLock<std::result::Result<C64, Box<Diagnostic>>>; 2],
     loaded: Mutex<Loaded>,
+    began: OnceLock<Instant>,
 }
 
 #[derive(Default)]
@@ -159,5 +162,13 @@ impl Host for DiskHost {
             self.firmware.get_or_init(|| self.roms.load(&mut Vec::new()).map_err(|error| diagnostic_of(&error)));
         let firmware: &Firmware = firmware.as_ref().map_err(Box::clone)?;
         self.booted[model as usize].get_or_init(|| firmware.boot(model)).clone()
+    }
+
+    fn now(&self) -> Duration {
+        self.began.get_or_init(Instant::now).elapsed()
+    }
+
+    fn cores(&self) -> NonZeroUsize {
+        std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
     }
 }

@@ -9,7 +9,7 @@ use rasterline_sim::Frame;
 use rasterline_source::Span;
 
 use super::expression::{at, finite};
-use super::{Interpreter, Outcome, error};
+use super::{Interpreter, OrFailure, error};
 use crate::syntax::{Builtin, Expression};
 use crate::value::Value;
 
@@ -17,7 +17,7 @@ use crate::value::Value;
 const ENTRIES_IN_A_STEP: usize = 64;
 
 impl<'file> Interpreter<'file> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &'file [Expression], span: Span) -> Outcome<Value> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &'file [Expression], span: Span) -> OrFailure<Value> {
         match builtin {
             Builtin::Calls => self.calls(&arguments[0], span),
             Builtin::Pixel => {
@@ -37,11 +37,11 @@ impl<'file> Interpreter<'file> {
         }
     }
 
-    pub(super) fn picture(&mut self, span: Span) -> Outcome<Arc<Frame>> {
+    pub(super) fn picture(&mut self, span: Span) -> OrFailure<Arc<Frame>> {
         self.rig.picture().map_err(|fault| self.fault(&fault, span))?.ok_or_else(|| error("there is no picture", span))
     }
 
-    fn calls(&mut self, address: &'file Expression, span: Span) -> Outcome<Value> {
+    fn calls(&mut self, address: &'file Expression, span: Span) -> OrFailure<Value> {
         let address: Address = self.address(address)?;
         if !self.rig.is_busy() {
             self.timing(span)?;

@@ -6,7 +6,7 @@ use rasterline_object::{Address, SymbolKind};
 use rasterline_rig::{Place, Preservation, Register, counted, table};
 use rasterline_source::{Diagnostic, Span};
 
-use super::{Failure, Interpreter, Outcome, error};
+use super::{Failure, Interpreter, OrFailure, error};
 use crate::syntax::{Binary, Expression, ExpressionKind, Range, is_comparison};
 use crate::value::Value;
 
@@ -30,7 +30,7 @@ fn compares(expression: &Expression) -> bool {
 }
 
 impl<'file> Interpreter<'file> {
-    pub(super) fn expect(&mut self, condition: &'file Expression) -> Outcome<()> {
+    pub(super) fn expect(&mut self, condition: &'file Expression) -> OrFailure<()> {
         self.tally.has_asserted = true;
         match self.value(condition)? {
             Value::Integer(1) => Ok(()),
@@ -152,7 +152,7 @@ impl<'file> Interpreter<'file> {
         Some(operands.iter().filter_map(place).collect::<Vec<Place>>()).filter(|places| !places.is_empty())
     }
 
-    pub(super) fn expect_preserves(&mut self, register: Register, span: Span) -> Outcome<()> {
+    pub(super) fn expect_preserves(&mut self, register: Register, span: Span) -> OrFailure<()> {
         self.tally.has_asserted = true;
         let preservation: Option<Preservation> = self.rig.preservation(register).filter(|_| !self.rig.is_busy());
         let finding: String =
@@ -173,7 +173,7 @@ impl<'file> Interpreter<'file> {
         Err(self.with_history(diagnostic))
     }
 
-    pub(super) fn expect_writes_only(&mut self, ranges: &'file [Range], span: Span) -> Outcome<()> {
+    pub(super) fn expect_writes_only(&mut self, ranges: &'file [Range], span: Span) -> OrFailure<()> {
         self.tally.has_asserted = true;
         self.timing(span)?;
         let mut permitted: Vec<RangeInclusive<Address>> = Vec::with_capacity(ranges.len());

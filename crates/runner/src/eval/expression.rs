@@ -7,19 +7,19 @@ use rasterline_rig::{Place, Register, Timing, Vocabulary};
 use rasterline_sim::{C64, SpriteState};
 use rasterline_source::Span;
 
-use super::{Frame, Interpreter, Outcome, error};
+use super::{Activation, Interpreter, OrFailure, error};
 use crate::syntax::{Binary, Expression, ExpressionKind, Field, Range, Reading, Unary};
 use crate::value::Value;
 
 const ALL_BITS: u8 = 0xFF;
 
 /// Gives a failure without a place the place of `span`.
-pub(super) fn at<T>(result: Result<T, String>, span: Span) -> Outcome<T> {
+pub(super) fn at<T>(result: Result<T, String>, span: Span) -> OrFailure<T> {
     result.map_err(|message| error(message, span))
 }
 
 impl<'file> Interpreter<'file> {
-    pub(super) fn value(&mut self, expression: &'file Expression) -> Outcome<Value> {
+    pub(super) fn value(&mut self, expression: &'file Expression) -> OrFailure<Value> {
         let span: Span = expression.span;
         Ok(match &expression.kind {
             ExpressionKind::Constant(value) => value.clone(),
@@ -58,11 +58,11 @@ impl<'file> Interpreter<'file> {
         })
     }
 
-    pub(super) fn integer(&mut self, expression: &'file Expression) -> Outcome<i64> {
+    pub(super) fn integer(&mut self, expression: &'file Expression) -> OrFailure<i64> {
         at(self.value(expression)?.integer(), expression.span)
     }
 
-    pub(super) fn truth(&mut self, expression: &'file Expression) -> Outcome<bool> {
+    pub(super) fn truth(&mut self, expression: &'file Expression) -> OrFailure<bool> {
         Ok(self.integer(expression)? != 0)
     }
 
@@ -72,7 +72,7 @@ impl<'file> Interpreter<'file> {
         expression: &'file Expression,
         range: RangeInclusive<i64>,
         what: &str,
-    ) -> Outcome<i64> {
+    ) -> OrFailure<i64> {
         let number: i64 = self.integer(expression)?;
         if !range.contains(&number) {
             return Err(error(
@@ -83,12 +83,12 @@ impl<'file> Interpreter<'file> {
         Ok(number)
     }
 
-    pub(super) fn address(&mut self, expression: &'file Expression) -> Outcome<Address> {
+    pub(super) fn address(&mut self, expression: &'file Expression) -> OrFailure<Address> {
         Ok(self.bounded(expression, 0..=0xFFFF, "an address")? as Address)
     }
 
     /// The address of `length` bytes, which must end within memory.
-    pub(super) fn block_start(&mut self, expression: &'file Expression, length: usize) -> Outcome<Address> {
+    pub(super) fn block_start(&mut self, expression: &'file Expression, length: usize) -> OrFailure<Address> {
         let address: Address = self.address(expression)?;
         if usize::from(address) + length > MEMORY_SIZE as usize {
             return Err(error(
@@ -100,14 +100,14 @@ impl<'file> Interpreter<'file> {
     }
 
     /// The address and the count of `bytes[…]`.
-    pub(super) fn extent(&mut self, [address, count]: &'file [Expression; 2]) -> Outcome<(Address, usize)> {
+    pub(super) fn extent(&mut self, [address, count]: &'file [Expression; 2]) -> OrFailure<(Address, usize)> {
         let length: usize = self.bounded(count, 0..=MEMORY_SIZE.into(), "a count of bytes")? as usize;
         self.spend(length, count.span)?;
         Ok((self.block_start(address, length)?, length))
     }
 
     /// The addresses in `range`, of which there must be at least one.
-    pub(super) fn addresses(&mut self, range: &'file Range) -> Outcome<RangeInclusive<Address>> {
+    pub(super) fn addresses(&mut self, range: &'file Range) -> OrFailure<RangeInclusive<Address>> {
         let first: Address = self.address(&range.start)?;
         let Some(end) = &range.end else { return Ok(first..=first) };
         let excess: i64 = (!range.inclusive).into();
@@ -121,19 +121,19 @@ impl<'file> Interpreter<'file> {
         Ok(first..=last as Address)
     }
 
-    pub(super) fn index(&mut self, index: &'file Expression, length: usize) -> Outcome<usize> {
+    pub(super) fn index(&mut self, index: &'file Expression, length: usize) -> OrFailure<usize> {
         let number: i64 = self.integer(index)?;
         let outside = || error(format!("there is no item {number} in a list of {length}"), index.span);
         usize::try_from(number).ok().filter(|&place| place < length).ok_or_else(outside)
     }
 
-    fn read(&mut self, address: Address, mask: u8, span: Span) -> Outcome<u8> {
+    fn read(&mut self, address: Address, mask: u8, span: Span) -> OrFailure<u8> {
         self.reads.iter_mut().for_each(|reads| reads.push(Place::Memory(address)));
         self.rig.read(address, mask).map_err(|fault| self.fault(&fault, span))
     }
 
     /// A value of which only the bits in `mask` matter, so that the others may be unset.
-    fn masked(&mut self, expression: &'file Expression, mask: u8) -> Outcome<Value> {
+    fn masked(&mut self, expression: &'file Expression, mask: u8) -> OrFailure<Value> {
         match &expression.kind {
             ExpressionKind::Register(register) => {
                 self.reads.iter_mut().for_each(|reads| reads.push(Place::Register(*register)));
@@ -149,31 +149,31 @@ impl<'file> Interpreter<'file> {
         }
     }
 
-    fn bytes(&mut self, operands: &'file [Expression; 2], span: Span) -> Outcome<Value> {
+    fn bytes(&mut self, operands: &'file [Expression; 2], span: Span) -> OrFailure<Value> {
         let (start, length): (Address, usize) = self.extent(operands)?;
-        let bytes: Outcome<Vec<u8>> =
+        let bytes: OrFailure<Vec<u8>> =
             (0..length).map(|offset| self.read(start + offset as Address, ALL_BITS, span)).collect();
         Ok(Value::bytes(bytes?))
     }
 
-    fn list(&mut self, items: &'file [Expression], span: Span) -> Outcome<Value> {
+    fn list(&mut self, items: &'file [Expression], span: Span) -> OrFailure<Value> {
         self.spend(items.len(), span)?;
-        let values: Vec<Value> = items.iter().map(|item| self.value(item)).collect::<Outcome<Vec<Value>>>()?;
+        let values: Vec<Value> = items.iter().map(|item| self.value(item)).collect::<OrFailure<Vec<Value>>>()?;
         at(Value::list(values), span)
     }
 
-    pub(super) fn c64(&self, span: Span) -> Outcome<&C64> {
+    pub(super) fn c64(&self, span: Span) -> OrFailure<&C64> {
         self.rig.as_c64().ok_or_else(|| error("this needs a C64", span))
     }
 
     /// Fails unless the test has made a call or a run that is over.
-    pub(super) fn timing(&self, span: Span) -> Outcome<Timing> {
+    pub(super) fn timing(&self, span: Span) -> OrFailure<Timing> {
         self.rig
             .timing()
             .ok_or_else(|| error("this is about the last `call` or `run`, and the test has made none", span))
     }
 
-    fn reading(&self, reading: Reading, span: Span) -> Outcome<i64> {
+    fn reading(&self, reading: Reading, span: Span) -> OrFailure<i64> {
         Ok(match reading {
             Reading::Cycles => self.timing(span)?.cycles as i64,
             Reading::Elapsed => self.timing(span)?.elapsed as i64,
@@ -181,7 +181,7 @@ impl<'file> Interpreter<'file> {
         })
     }
 
-    fn field(&mut self, subject: &'file Expression, field: Field, span: Span) -> Outcome<Value> {
+    fn field(&mut self, subject: &'file Expression, field: Field, span: Span) -> OrFailure<Value> {
         let value: Value = self.value(subject)?;
         let missing = || error(format!("{} has no `.{}`", value.kind(), field.word()), span);
         match &value {
@@ -206,7 +206,7 @@ impl<'file> Interpreter<'file> {
         }
     }
 
-    fn binary(&mut self, operator: Binary, [left, right]: &'file [Expression; 2], span: Span) -> Outcome<Value> {
+    fn binary(&mut self, operator: Binary, [left, right]: &'file [Expression; 2], span: Span) -> OrFailure<Value> {
         let (left_value, right_value): (Value, Value) = match operator {
             Binary::LogicalAnd => return Ok((self.truth(left)? && self.truth(right)?).into()),
             Binary::LogicalOr => return Ok((self.truth(left)? || self.truth(right)?).into()),
@@ -223,20 +223,20 @@ impl<'file> Interpreter<'file> {
         at(combine(operator, &left_value, &right_value), span)
     }
 
-    fn function(&mut self, index: usize, arguments: &'file [Expression], span: Span) -> Outcome<Value> {
+    fn function(&mut self, index: usize, arguments: &'file [Expression], span: Span) -> OrFailure<Value> {
         let result: &'file Expression = &self.file.functions[index].result;
         self.spend(result.height, span)?;
         let base: usize = self.push_arguments(arguments)?;
-        let outer: Frame<'file> = self.tally.frame;
-        self.tally.frame.base = base;
-        let value: Outcome<Value> = self.descend(result.height, span, |this| this.value(result));
-        self.tally.frame = outer;
+        let outer: Activation<'file> = self.tally.activation;
+        self.tally.activation.base = base;
+        let value: OrFailure<Value> = self.descend(result.height, span, |this| this.value(result));
+        self.tally.activation = outer;
         self.variables.truncate(base);
         value
     }
 
     /// Makes the arguments the newest variables, and gives the place of the first.
-    pub(super) fn push_arguments(&mut self, arguments: &'file [Expression]) -> Outcome<usize> {
+    pub(super) fn push_arguments(&mut self, arguments: &'file [Expression]) -> OrFailure<usize> {
         let base: usize = self.variables.len();
         for argument in arguments {
             let value: Value = self.value(argument)?;

@@ -7,7 +7,7 @@ use rasterline_rig::{Budget, Caller, Fault, Limit, Pause, Register};
 use rasterline_sim::{Cycle, Model};
 use rasterline_source::{Diagnostic, Span};
 
-use super::{Frame, Interpreter, Outcome, Stub, error};
+use super::{Activation, Interpreter, OrFailure, Stub, error};
 use crate::snapshot::{self, Content, Taken};
 use crate::syntax::{Allowance, Expression, Part, Range, RunEnd, Statement, Subject, Unit, Word};
 use crate::value::Value;
@@ -20,7 +20,7 @@ const MAX_SNAPSHOTS_IN_A_CASE: usize = 1000;
 const MAX_STUBS_AND_BUDGETS: usize = 10_000;
 
 impl<'file> Interpreter<'file> {
-    fn require_rest(&self, span: Span) -> Outcome<()> {
+    fn require_rest(&self, span: Span) -> OrFailure<()> {
         if self.rig.is_busy() { Err(error("a stub's block cannot `call` or `run`", span)) } else { Ok(()) }
     }
 
@@ -29,7 +29,7 @@ impl<'file> Interpreter<'file> {
         target: &'file Expression,
         inputs: &'file [(Register, Expression)],
         span: Span,
-    ) -> Outcome<()> {
+    ) -> OrFailure<()> {
         self.require_rest(span)?;
         let target: Address = self.address(target)?;
         let mut values: [(Register, u16); Register::Pc as usize] = [(Register::A, 0); _];
@@ -44,7 +44,7 @@ impl<'file> Interpreter<'file> {
     }
 
     /// A count, and the cycles in each of its units.
-    pub(super) fn duration(&mut self, count: &'file Expression, unit: Unit) -> Outcome<(u64, Cycle)> {
+    pub(super) fn duration(&mut self, count: &'file Expression, unit: Unit) -> OrFailure<(u64, Cycle)> {
         let (each, what): (Cycle, &str) = match unit {
             Unit::Frames => (self.c64(count.span)?.model().cycles_per_frame(), "a count of frames"),
             Unit::Cycles => (1, "a count of cycles"),
@@ -52,7 +52,7 @@ impl<'file> Interpreter<'file> {
         Ok((self.bounded(count, 0..=(MAX_CYCLES / each) as i64, what)? as u64, each))
     }
 
-    pub(super) fn run(&mut self, from: Option<&'file Expression>, end: &'file RunEnd, span: Span) -> Outcome<()> {
+    pub(super) fn run(&mut self, from: Option<&'file Expression>, end: &'file RunEnd, span: Span) -> OrFailure<()> {
         self.require_rest(span)?;
         let from: Option<Address> = from.map(|from| self.address(from)).transpose()?;
         let amount: u64 = match end {
@@ -78,50 +78,50 @@ impl<'file> Interpreter<'file> {
         self.proceed(span)
     }
 
-    fn proceed(&mut self, span: Span) -> Outcome<()> {
+    fn proceed(&mut self, span: Span) -> OrFailure<()> {
         while let Pause::Stub(address) = self.rig.proceed().map_err(|fault| self.fault(&fault, span))? {
             if let Some(stub) =
                 self.stubs.iter().rfind(|stub| stub.address == address).filter(|stub| !stub.block.is_empty())
             {
-                let outcome: Outcome<()> = self.run_stub(&stub.clone());
+                let outcome: OrFailure<()> = self.run_stub(&stub.clone());
                 self.within(outcome, span, |_| "while this ran".to_owned())?;
             }
         }
         self.spend((self.timing(span)?.elapsed / CYCLES_IN_A_STEP) as usize, span)
     }
 
-    pub(super) fn stub(&mut self, target: &'file Expression, block: &'file [Statement]) -> Outcome<()> {
+    pub(super) fn stub(&mut self, target: &'file Expression, block: &'file [Statement]) -> OrFailure<()> {
         let address: Address = self.address(target)?;
         self.require_room(target.span)?;
-        let frame: Frame<'file> = self.tally.frame;
-        let end: usize = frame.base + if block.is_empty() { 0 } else { frame.body.reassigned.len() };
+        let activation: Activation<'file> = self.tally.activation;
+        let end: usize = activation.base + if block.is_empty() { 0 } else { activation.body.reassigned.len() };
         self.tally.pinned = self.tally.pinned.max(end);
-        self.stubs.push(Stub { address, block, frame, captured: self.variables[frame.base..end].into() });
+        self.stubs.push(Stub { address, block, activation, captured: self.variables[activation.base..end].into() });
         self.rig.stub(address);
         Ok(())
     }
 
-    fn require_room(&mut self, span: Span) -> Outcome<()> {
+    fn require_room(&mut self, span: Span) -> OrFailure<()> {
         if self.stubs.len() + self.rig.budgets().len() < MAX_STUBS_AND_BUDGETS {
             return Ok(());
         }
         Err(error(format!("a case may have at most {MAX_STUBS_AND_BUDGETS} stubs and budgets"), span))
     }
 
-    fn run_stub(&mut self, stub: &Stub<'file>) -> Outcome<()> {
-        let fixed = || (0..stub.captured.len()).filter(|&slot| !stub.frame.body.reassigned[slot]);
+    fn run_stub(&mut self, stub: &Stub<'file>) -> OrFailure<()> {
+        let fixed = || (0..stub.captured.len()).filter(|&slot| !stub.activation.body.reassigned[slot]);
         let swap = |this: &mut Self, slot: usize, value: Value| {
-            std::mem::replace(&mut this.variables[stub.frame.base + slot], value)
+            std::mem::replace(&mut this.variables[stub.activation.base + slot], value)
         };
         let current: Vec<Value> = fixed().map(|slot| swap(self, slot, stub.captured[slot].clone())).collect();
-        let outer: Frame<'file> = std::mem::replace(&mut self.tally.frame, stub.frame);
+        let outer: Activation<'file> = std::mem::replace(&mut self.tally.activation, stub.activation);
         self.block(stub.block)?;
-        self.tally.frame = outer;
+        self.tally.activation = outer;
         fixed().zip(current).for_each(|(slot, value)| _ = swap(self, slot, value));
         Ok(())
     }
 
-    pub(super) fn budget(&mut self, code: &'file Range, allowance: &'file Allowance, span: Span) -> Outcome<()> {
+    pub(super) fn budget(&mut self, code: &'file Range, allowance: &'file Allowance, span: Span) -> OrFailure<()> {
         self.require_room(span)?;
         let start: Address = self.address(&code.start)?;
         let end: u32 = self.bounded(code.end.as_ref().unwrap_or(&code.start), 0..=0x1_0000, "an address")? as u32
@@ -140,7 +140,7 @@ impl<'file> Interpreter<'file> {
     }
 
     /// The last line may be one that only PAL has, so that one budget serves both models.
-    fn lines(&mut self, range: &'file Range, lines_in_frame: u16) -> Outcome<RangeInclusive<u16>> {
+    fn lines(&mut self, range: &'file Range, lines_in_frame: u16) -> OrFailure<RangeInclusive<u16>> {
         let first: i64 =
             self.bounded(&range.start, 0..=i64::from(lines_in_frame) - 1, "a raster line on this model")?;
         let Some(end) = &range.end else { return Ok(first as u16..=first as u16) };
@@ -152,7 +152,7 @@ impl<'file> Interpreter<'file> {
         Ok(first as u16..=last.rem_euclid(most_lines) as u16)
     }
 
-    pub(super) fn snapshot(&mut self, name: &Word, parts: &'file [Part], span: Span) -> Outcome<()> {
+    pub(super) fn snapshot(&mut self, name: &Word, parts: &'file [Part], span: Span) -> OrFailure<()> {
         if self.tally.is_in_setup {
             return Err(error("a snapshot belongs to a test, not to `setup`", span));
         }

@@ -44,7 +44,8 @@ pub(crate) struct Failure {
     pub is_runaway: bool,
 }
 
-pub(crate) type Outcome<T> = Result<T, Box<Failure>>;
+/// What a step of a test gives, unless it fails the case.
+pub(crate) type OrFailure<T> = Result<T, Box<Failure>>;
 
 impl From<Diagnostic> for Box<Failure> {
     fn from(diagnostic: Diagnostic) -> Box<Failure> {
@@ -72,14 +73,14 @@ pub(crate) fn drawing(needs_frames: bool) -> Drawing {
 struct Stub<'file> {
     address: Address,
     block: &'file [Statement],
-    frame: Frame<'file>,
+    activation: Activation<'file>,
     /// Its body's variables as they were when it was declared. Those that nothing assigns to keep these values.
     captured: Arc<[Value]>,
 }
 
-/// The body in progress, and where its variables start.
+/// One use of a test's, a `proc`'s or a `fn`'s body, and the index at which its variables start.
 #[derive(Clone, Copy)]
-struct Frame<'file> {
+struct Activation<'file> {
     body: &'file Body,
     base: usize,
 }
@@ -94,17 +95,17 @@ pub(crate) struct Interpreter<'file> {
     stubs: Vec<Stub<'file>>,
 
     tally: Tally<'file>,
-    /// Whether failures are worth their details. Of a sweep's, only the first is shown.
+    /// Whether a failure should come with its details. Only the first failure of a sweep is shown.
     pub explains: bool,
     /// What has been read, while an expectation that failed is worked out again.
     reads: Option<Vec<Place>>,
     pub snapshots: Vec<Taken>,
 }
 
-/// The interpreter's small state.
+/// The part of the interpreter's state that is small enough to copy for every case.
 #[derive(Clone, Copy)]
 struct Tally<'file> {
-    frame: Frame<'file>,
+    activation: Activation<'file>,
     /// The variables below this outlive their bodies, since a stub may use them.
     pinned: usize,
     globals_set: usize,
@@ -121,7 +122,7 @@ struct Tally<'file> {
 impl<'file> Interpreter<'file> {
     pub(crate) fn new(file: &'file File, sources: &'file SourceMap, rig: Rig) -> Interpreter<'file> {
         let tally: Tally<'file> = Tally {
-            frame: Frame { body: &file.preamble, base: 0 },
+            activation: Activation { body: &file.preamble, base: 0 },
             pinned: file.preamble.reassigned.len(),
             globals_set: 0,
             steps: 0,
@@ -149,7 +150,7 @@ impl<'file> Interpreter<'file> {
 
     /// Runs the preamble and `setup`. That gives the same for every case, so it is done once and each case starts from
     /// a copy.
-    pub(crate) fn set_up(&mut self) -> Outcome<()> {
+    pub(crate) fn set_up(&mut self) -> OrFailure<()> {
         let file: &'file File = self.file;
         self.variables.resize(file.preamble.reassigned.len(), Value::Integer(0));
         for statement in &file.preamble.statements {
@@ -184,7 +185,7 @@ impl<'file> Interpreter<'file> {
         self.tally = original.tally;
     }
 
-    pub(crate) fn run_case(&mut self, test: &'file Test, sweep: &Sweep, index: u64) -> Outcome<Pass> {
+    pub(crate) fn run_case(&mut self, test: &'file Test, sweep: &Sweep, index: u64) -> OrFailure<Pass> {
         let (base, inherited_budgets): (usize, usize) = (self.variables.len(), self.rig.budgets().len());
         sweep.push_case(index, &mut self.variables);
         self.rig.set_drawing(drawing(test.needs_frames));
@@ -210,25 +211,25 @@ impl<'file> Interpreter<'file> {
     }
 
     /// Runs a body whose parameters are the variables from `base` on.
-    fn body(&mut self, body: &'file Body, base: usize) -> Outcome<()> {
+    fn body(&mut self, body: &'file Body, base: usize) -> OrFailure<()> {
         self.variables.resize(base + body.reassigned.len(), Value::Integer(0));
-        let outer: Frame<'file> = std::mem::replace(&mut self.tally.frame, Frame { body, base });
+        let outer: Activation<'file> = std::mem::replace(&mut self.tally.activation, Activation { body, base });
         self.block(&body.statements)?;
-        self.tally.frame = outer;
+        self.tally.activation = outer;
         self.variables.truncate(base.max(self.tally.pinned));
         Ok(())
     }
 
-    fn variable(&mut self, variable: Variable, span: Span) -> Outcome<&mut Value> {
+    fn variable(&mut self, variable: Variable, span: Span) -> OrFailure<&mut Value> {
         match variable {
-            Variable::Local(slot) => Ok(&mut self.variables[self.tally.frame.base + slot]),
+            Variable::Local(slot) => Ok(&mut self.variables[self.tally.activation.base + slot]),
             Variable::Global(slot) if slot < self.tally.globals_set => Ok(&mut self.variables[slot]),
             Variable::Global(_) => Err(error("this variable is used before its `let` has run", span)),
         }
     }
 
     #[inline]
-    fn spend(&mut self, steps: usize, span: Span) -> Outcome<()> {
+    fn spend(&mut self, steps: usize, span: Span) -> OrFailure<()> {
         self.tally.steps = self.tally.steps.saturating_add(steps as u64);
         if self.tally.steps > MAX_STEPS {
             return Err(runaway(&format!("this case takes more than the limit of {} steps", grouped(MAX_STEPS)), span));
@@ -238,12 +239,12 @@ impl<'file> Interpreter<'file> {
 
     /// Runs `inner` `levels` deeper.
     #[inline]
-    fn descend<T>(&mut self, levels: usize, span: Span, inner: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn descend<T>(&mut self, levels: usize, span: Span, inner: impl FnOnce(&mut Self) -> OrFailure<T>) -> OrFailure<T> {
         if self.tally.depth + levels > MAX_DEPTH {
             return Err(runaway("the recursion is too deep", span));
         }
         self.tally.depth += levels;
-        let outcome: Outcome<T> = inner(self);
+        let outcome: OrFailure<T> = inner(self);
         self.tally.depth -= levels;
         outcome
     }

@@ -9,7 +9,7 @@ use rasterline_source::{Label, Span};
 
 use super::expression::at;
 use super::sweep::Domain;
-use super::{Interpreter, Outcome, error};
+use super::{Interpreter, OrFailure, error};
 use crate::syntax::{Binding, Expression, ExpressionKind, Statement, StatementKind, Variable, Word};
 use crate::value::Value;
 
@@ -17,12 +17,12 @@ use crate::value::Value;
 const CONTEXTS_SHOWN: usize = 4;
 
 impl<'file> Interpreter<'file> {
-    pub(super) fn block(&mut self, statements: &'file [Statement]) -> Outcome<()> {
+    pub(super) fn block(&mut self, statements: &'file [Statement]) -> OrFailure<()> {
         let Some(first) = statements.first() else { return Ok(()) };
         self.descend(4, first.span, |this| statements.iter().try_for_each(|statement| this.statement(statement)))
     }
 
-    pub(super) fn statement(&mut self, statement: &'file Statement) -> Outcome<()> {
+    pub(super) fn statement(&mut self, statement: &'file Statement) -> OrFailure<()> {
         let span: Span = statement.span;
         self.spend(1, span)?;
         match &statement.kind {
@@ -73,10 +73,10 @@ impl<'file> Interpreter<'file> {
     /// Says on a failure where it was: `context` gives the words to put under `span`.
     pub(super) fn within(
         &self,
-        outcome: Outcome<()>,
+        outcome: OrFailure<()>,
         span: Span,
         context: impl FnOnce(&Self) -> String,
-    ) -> Outcome<()> {
+    ) -> OrFailure<()> {
         outcome.map_err(|mut failure| {
             let labels: &mut Vec<Label> = &mut failure.diagnostic.secondary;
             if self.explains && labels.len() < CONTEXTS_SHOWN && labels.iter().all(|label| label.site.span != span) {
@@ -86,20 +86,20 @@ impl<'file> Interpreter<'file> {
         })
     }
 
-    fn repeat(&mut self, binding: &'file Binding, block: &'file [Statement]) -> Outcome<()> {
+    fn repeat(&mut self, binding: &'file Binding, block: &'file [Statement]) -> OrFailure<()> {
         let domain: Domain = self.domain(&binding.values)?;
         self.spend(usize::try_from(domain.len()).unwrap_or(usize::MAX), binding.values.span())?;
         for index in 0..domain.len() {
             *self.variable(Variable::Local(binding.slot), binding.name.span)? = domain.get(index);
-            let outcome: Outcome<()> = self.block(block);
+            let outcome: OrFailure<()> = self.block(block);
             self.within(outcome, binding.name.span, |_| format!("when this is {}", domain.get(index).describe()))?;
         }
         Ok(())
     }
 
-    fn perform(&mut self, name: &Word, index: usize, arguments: &'file [Expression], span: Span) -> Outcome<()> {
+    fn perform(&mut self, name: &Word, index: usize, arguments: &'file [Expression], span: Span) -> OrFailure<()> {
         let base: usize = self.push_arguments(arguments)?;
-        let outcome: Outcome<()> = self.body(&self.file.procedures[index].body, base);
+        let outcome: OrFailure<()> = self.body(&self.file.procedures[index].body, base);
         self.within(outcome, span, |this| {
             let values: Vec<String> = this.variables[base..][..arguments.len()].iter().map(Value::abridged).collect();
             format!("in {}({})", name.text, values.join(", "))
@@ -107,7 +107,7 @@ impl<'file> Interpreter<'file> {
     }
 
     /// A value for a register. A byte may be negative, as in two's complement.
-    pub(super) fn register_value(&mut self, register: Register, value: &'file Expression) -> Outcome<u16> {
+    pub(super) fn register_value(&mut self, register: Register, value: &'file Expression) -> OrFailure<u16> {
         Ok(match register.maximum() {
             0xFF => self.bounded(value, -0x80..=0xFF, "a byte")? as u16 & 0xFF,
             1 => self.bounded(value, 0..=1, "a flag")? as u16,
@@ -115,14 +115,14 @@ impl<'file> Interpreter<'file> {
         })
     }
 
-    fn write(&mut self, start: Address, bytes: &[u8], span: Span) -> Outcome<()> {
+    fn write(&mut self, start: Address, bytes: &[u8], span: Span) -> OrFailure<()> {
         let mut stores = bytes.iter().enumerate();
         stores
             .try_for_each(|(offset, &byte)| self.rig.write(start + offset as Address, byte))
             .map_err(|fault| self.fault(&fault, span))
     }
 
-    fn assign(&mut self, target: &'file Expression, value: &'file Expression) -> Outcome<()> {
+    fn assign(&mut self, target: &'file Expression, value: &'file Expression) -> OrFailure<()> {
         let span: Span = target.span;
         match &target.kind {
             ExpressionKind::Variable(variable) => *self.variable(*variable, span)? = self.value(value)?,
@@ -147,7 +147,12 @@ impl<'file> Interpreter<'file> {
         Ok(())
     }
 
-    fn assign_bytes(&mut self, operands: &'file [Expression; 2], value: &'file Expression, span: Span) -> Outcome<()> {
+    fn assign_bytes(
+        &mut self,
+        operands: &'file [Expression; 2],
+        value: &'file Expression,
+        span: Span,
+    ) -> OrFailure<()> {
         let (start, length): (Address, usize) = self.extent(operands)?;
         let mismatch = |given: usize| {
             error(format!("there is room for {}, and this has {given}", counted(length as u64, "byte")), value.span)
@@ -176,7 +181,7 @@ impl<'file> Interpreter<'file> {
         [list, index]: &'file [Expression; 2],
         value: &'file Expression,
         span: Span,
-    ) -> Outcome<()> {
+    ) -> OrFailure<()> {
         let ExpressionKind::Variable(variable) = list.kind else {
             return Err(error("this cannot be assigned to", span));
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rasterline_rig::grouped;
 use rasterline_source::{Diagnostic, Span};
 
-use super::{Frame, Interpreter, Outcome, Tally, error};
+use super::{Activation, Interpreter, OrFailure, Tally, error};
 use crate::selection::{CaseFilter, Wanted};
 use crate::syntax::{Binding, Range, Test};
 use crate::value::{List, Value};
@@ -95,7 +95,7 @@ impl Sweep {
 }
 
 impl<'file> Interpreter<'file> {
-    pub(super) fn domain(&mut self, range: &'file Range) -> Outcome<Domain> {
+    pub(super) fn domain(&mut self, range: &'file Range) -> OrFailure<Domain> {
         let Some(end) = &range.end else {
             return match self.value(&range.start)? {
                 Value::List(list) => Ok(Domain::Items(list)),
@@ -108,11 +108,11 @@ impl<'file> Interpreter<'file> {
     }
 
     /// The cases of `test` that `filter` lets through. Leaves the interpreter as it found it.
-    pub(crate) fn sweep(&mut self, test: &'file Test, filter: Option<&CaseFilter>) -> Outcome<Sweep> {
+    pub(crate) fn sweep(&mut self, test: &'file Test, filter: Option<&CaseFilter>) -> OrFailure<Sweep> {
         let (tally, base): (Tally<'file>, usize) = (self.tally, self.variables.len());
-        self.tally.frame = Frame { body: &test.body, base };
+        self.tally.activation = Activation { body: &test.body, base };
         let mut sweep: Sweep = Sweep::default();
-        let outcome: Outcome<()> = self.add_groups(test, filter, &mut sweep);
+        let outcome: OrFailure<()> = self.add_groups(test, filter, &mut sweep);
         self.tally = tally;
         self.variables.truncate(base);
         outcome?;
@@ -125,7 +125,7 @@ impl<'file> Interpreter<'file> {
         Ok(sweep)
     }
 
-    fn filtered_domain(&mut self, binding: &'file Binding, filter: Option<&CaseFilter>) -> Outcome<Domain> {
+    fn filtered_domain(&mut self, binding: &'file Binding, filter: Option<&CaseFilter>) -> OrFailure<Domain> {
         let domain: Domain = self.domain(&binding.values)?;
         Ok(match filter.and_then(|filter| filter.value_of(&binding.name.text)) {
             Some(Wanted::Value(wanted)) => domain.narrowed_to(wanted),
@@ -138,8 +138,8 @@ impl<'file> Interpreter<'file> {
     }
 
     /// The variables that are already fixed are the frame's.
-    fn add_groups(&mut self, test: &'file Test, filter: Option<&CaseFilter>, sweep: &mut Sweep) -> Outcome<()> {
-        let fixed: usize = self.variables.len() - self.tally.frame.base;
+    fn add_groups(&mut self, test: &'file Test, filter: Option<&CaseFilter>, sweep: &mut Sweep) -> OrFailure<()> {
+        let fixed: usize = self.variables.len() - self.tally.activation.base;
         if fixed < test.leading_variables {
             let domain: Domain = self.filtered_domain(&test.sweep[fixed], filter)?;
             self.spend(usize::try_from(domain.len()).unwrap_or(usize::MAX), sweep_span(test))?;
@@ -151,7 +151,7 @@ impl<'file> Interpreter<'file> {
             return Ok(());
         }
         let mut domains: Vec<Domain> =
-            self.variables[self.tally.frame.base..].iter().cloned().map(Domain::Only).collect();
+            self.variables[self.tally.activation.base..].iter().cloned().map(Domain::Only).collect();
         for binding in &test.sweep[fixed..] {
             domains.push(self.filtered_domain(binding, filter)?);
         }

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rasterline_rig::{Hits, Instruments, Model, Profile, Profiler, RasterChart, counted, grouped};
 use rasterline_source::Diagnostic;
 
 use super::Options;
 use super::prepare::CheckedFile;
-use crate::eval::{Failure, Interpreter, Outcome, Pass, Sweep};
+use crate::eval::{Failure, Interpreter, OrFailure, Pass, Sweep};
 use crate::host::{Host, Problem};
 use crate::results::{CycleRange, TestResult};
 use crate::snapshot::{Owner, SnapshotResult};
@@ -100,13 +100,13 @@ impl<'file> Plan<'file> {
     pub(super) fn run(&self, cases: Range<u64>, workbench: &mut Workbench<'file>) -> Findings {
         let mut findings: Findings = Findings::default();
         let Ok((original, sweep)) = &self.start else { return Findings { is_cut_short: true, ..findings } };
-        let started: Instant = Instant::now();
+        let started: Duration = self.host.now();
         workbench.take_if(|(source, _)| !Arc::ptr_eq(source, original));
         let (_, interpreter) = workbench.get_or_insert_with(|| (Arc::clone(original), Interpreter::clone(original)));
         for case in cases.take_while(|&case| case <= self.runaway.load(Ordering::Relaxed)) {
             interpreter.restore(original);
             interpreter.explains = findings.first_failure.is_none();
-            let outcome: Outcome<Pass> = match case {
+            let outcome: OrFailure<Pass> = match case {
                 0 => self.run_first_case(interpreter, sweep, &mut findings),
                 _ => interpreter.run_case(self.test, sweep, case),
             };
@@ -134,7 +134,7 @@ impl<'file> Plan<'file> {
             }
         }
         findings.collect(interpreter, self.file);
-        findings.duration = started.elapsed();
+        findings.duration = self.host.now().saturating_sub(started);
         findings
     }
 
@@ -143,12 +143,12 @@ impl<'file> Plan<'file> {
         interpreter: &mut Interpreter<'file>,
         sweep: &Sweep,
         findings: &mut Findings,
-    ) -> Outcome<Pass> {
+    ) -> OrFailure<Pass> {
         if self.options.trace {
             interpreter.rig.start_trace();
         }
         interpreter.rig.instruments().profiler.iter_mut().for_each(Profiler::start_chart);
-        let outcome: Outcome<Pass> = interpreter.run_case(self.test, sweep, 0);
+        let outcome: OrFailure<Pass> = interpreter.run_case(self.test, sweep, 0);
         findings.trace = interpreter.rig.take_trace();
         let model: Option<rasterline_sim::Model> = interpreter.rig.as_c64().map(|machine| machine.model());
         if let Some(profiler) = &mut interpreter.rig.instruments().profiler {

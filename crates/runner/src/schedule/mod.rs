@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use crate::eval::{Interpreter, Outcome, Sweep, drawing};
+use crate::eval::{Interpreter, OrFailure, Sweep, drawing};
 use crate::host::{Host, Problem};
 use crate::results::{Results, TestResult};
 use crate::selection::{CaseFilter, Shard};
@@ -63,12 +63,13 @@ pub fn run_tests(paths: &[PathBuf], options: &Options, host: &dyn Host, listener
         let choices: Vec<Choice> = choose(paths, options, host, &mut results);
         let mut plans: Vec<(usize, Plan<'_>)> = Vec::new();
         let mut totals: Vec<Findings> = Vec::new();
+        let threads = || options.threads.unwrap_or_else(|| host.cores());
         let prepare = |(): &mut (), index: usize| plan(&choices[index], options, host);
-        pool::in_order(choices.len(), options.threads, prepare, |(file_plans, setup)| {
+        pool::in_order(choices.len(), threads, prepare, |(file_plans, setup)| {
             plans.extend(file_plans.into_iter().map(|plan| (totals.len(), plan)));
             totals.push(setup);
         });
-        results.tests = run_plans(&plans, &mut totals, options, listener);
+        results.tests = run_plans(&plans, &mut totals, threads, listener);
         sum_up(&choices, totals, options, &mut results);
         results
     })
@@ -119,7 +120,7 @@ fn set_up<'file>(
     rig.instruments().hits = options.coverage.then(Hits::default);
     rig.instruments().profiler = options.profile.then(Profiler::default);
     let mut interpreter: Interpreter<'file> = Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig);
-    let outcome: Outcome<()> = interpreter.set_up();
+    let outcome: OrFailure<()> = interpreter.set_up();
     findings.collect(&mut interpreter, file);
     outcome
         .map(|()| interpreter)
@@ -136,7 +137,7 @@ fn plan<'file>(choice: &'file Choice, options: &'file Options, host: &'file dyn 
         let indices = choice.tests.iter().filter(|&&(_, wanted)| wanted == model).map(|&(index, _)| index);
         let sweep_of = |index: usize| {
             let machine: &mut Interpreter<'file> = machine.as_mut().map_err(|problem| Arc::clone(problem))?;
-            let sweep: Outcome<Sweep> = machine.sweep(&tree.tests[index], options.case.as_ref());
+            let sweep: OrFailure<Sweep> = machine.sweep(&tree.tests[index], options.case.as_ref());
             sweep.map_err(|failure| Arc::new(file.parsed.problem(vec![failure.diagnostic])))
         };
         let sweeps: Vec<Result<Sweep, Arc<Problem>>> = indices.clone().map(sweep_of).collect();
@@ -157,7 +158,7 @@ fn plan<'file>(choice: &'file Choice, options: &'file Options, host: &'file dyn 
 fn run_plans<'file>(
     plans: &[(usize, Plan<'file>)],
     totals: &mut [Findings],
-    options: &Options,
+    threads: impl FnOnce() -> NonZeroUsize,
     listener: &mut dyn Listener,
 ) -> Vec<TestResult> {
     let mut batches: Vec<(usize, Range<u64>)> = Vec::new();
@@ -172,7 +173,7 @@ fn run_plans<'file>(
     };
     let mut tests: Vec<TestResult> = Vec::new();
     let mut so_far: Findings = Findings::default();
-    pool::in_order(batches.len(), options.threads, work, |(index, cases_done, findings)| {
+    pool::in_order(batches.len(), threads, work, |(index, cases_done, findings)| {
         let (file, plan): &(usize, Plan<'file>) = &plans[index];
         so_far.merge(findings);
         if cases_done < plan.cases() {

@@ -20,7 +20,7 @@ pub(super) fn with_large_stack<T: Send>(job: impl FnOnce() -> T + Send) -> T {
 /// thread works too, so a single job starts no other.
 pub(super) fn in_order<State: Default, Output: Send>(
     count: usize,
-    threads: Option<NonZeroUsize>,
+    threads: impl FnOnce() -> NonZeroUsize,
     work: impl Fn(&mut State, usize) -> Output + Sync,
     deliver: impl FnMut(Output) + Send,
 ) {
@@ -42,8 +42,7 @@ pub(super) fn in_order<State: Default, Output: Send>(
             }
         }
     };
-    let available = || threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let helpers: usize = if count > 1 { available().min(count) - 1 } else { 0 };
+    let helpers: usize = if count > 1 { threads().get().min(count) - 1 } else { 0 };
     thread::scope(|scope| {
         // A thread that cannot be started only leaves more for the others.
         (0..helpers).for_each(|_| _ = Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, worker));
