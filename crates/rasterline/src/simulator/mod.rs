@@ -1,5 +1,8 @@
 //! The checked machine of the `.t65` tests, for tests that are written in Rust.
 
+mod stubs;
+
+use std::collections::BTreeMap;
 use std::ops::BitOr;
 use std::sync::Arc;
 
@@ -11,6 +14,7 @@ use rasterline_source::Diagnostic;
 use crate::animation::Animation;
 use crate::testing::DiskHost;
 use crate::{Error, Program, Result};
+use stubs::StubBody;
 
 /// A machine to simulate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +47,13 @@ pub enum Register {
 }
 
 impl Register {
+    fn with_value(self, value: u8) -> Result<(rig::Register, u16)> {
+        if u16::from(value) > self.inner().maximum() {
+            return Err(Error::input(format!("a flag is 0 or 1, and {self:?} was given {value}")));
+        }
+        Ok((self.inner(), value.into()))
+    }
+
     fn inner(self) -> rig::Register {
         match self {
             Register::A => rig::Register::A,
@@ -155,6 +166,7 @@ impl Frame {
 #[derive(Clone)]
 pub struct Simulator {
     rig: Rig,
+    stubs: BTreeMap<u16, Box<dyn StubBody>>,
 }
 
 impl std::fmt::Debug for Simulator {
@@ -177,7 +189,7 @@ impl Simulator {
         let programs: Programs = Programs::of(program.clone().into());
         let rig: Rig =
             build_rig(model, Arc::new(programs), &DiskHost::default()).map_err(|error| Error::placeless(*error))?;
-        Ok(Simulator { rig })
+        Ok(Simulator { rig, stubs: BTreeMap::new() })
     }
 
     fn explain(&self, fault: &Fault) -> Error {
@@ -220,6 +232,13 @@ impl Simulator {
         self.rig.register(register.inner(), 0xFF).map(|value| value as u8).map_err(|fault| self.explain(&fault))
     }
 
+    /// Does what `cpu.a = value` does in a test. The flags do not follow, as they would after an `lda`.
+    pub fn set_register(&mut self, register: Register, value: u8) -> Result<()> {
+        let (register, value): (rig::Register, u16) = register.with_value(value)?;
+        self.rig.set_register(register, value);
+        Ok(())
+    }
+
     /// Turns off a machine check, by the name that `allow` gives it.
     pub fn allow(&mut self, check: &str) -> Result<()> {
         self.rig.allow(Check::from_name(check).ok_or_else(|| Error::input(format!("unknown check `{check}`")))?);
@@ -231,16 +250,12 @@ impl Simulator {
         self.rig.set_cycle_limit(cycles);
     }
 
-    /// Makes a routine return at once. Its entries are listed in each [`Outcome`].
-    pub fn stub<'name>(&mut self, routine: impl Into<Location<'name>>) -> Result<()> {
-        self.address(routine).map(|address| self.rig.stub(address))
-    }
-
     fn proceed(&mut self) -> Result<Outcome> {
         let mut stub_calls: Vec<StubCall> = Vec::new();
         while let Pause::Stub(address) = self.rig.proceed().map_err(|fault| self.explain(&fault))? {
             let [a, x, y]: [Option<u8>; 3] = self.rig.arguments();
             stub_calls.push(StubCall { address, a, x, y });
+            self.run_stub(address)?;
         }
         let (cycles, elapsed): (u64, u64) = self.rig.timing().map_or((0, 0), |timing| (timing.cycles, timing.elapsed));
         Ok(Outcome { cycles, elapsed, stub_calls })
@@ -248,21 +263,21 @@ impl Simulator {
 
     /// Runs a routine to its `rts`, with interrupts masked and decimal mode off unless `inputs` say otherwise.
     pub fn call<'name>(&mut self, routine: impl Into<Location<'name>>, inputs: &[(Register, u8)]) -> Result<Outcome> {
+        self.require_rest()?;
         let inputs: Vec<(rig::Register, u16)> =
-            inputs.iter().map(|&(register, value)| (register.inner(), value.into())).collect();
-        if let Some((flag, value)) = inputs.iter().find(|(register, value)| *value > register.maximum()) {
-            return Err(Error::input(format!("a flag is 0 or 1, and {flag:?} was given {value}")));
-        }
+            inputs.iter().map(|&(register, value)| register.with_value(value)).collect::<Result<_>>()?;
         self.rig.begin_call(self.address(routine)?, &inputs);
         self.proceed()
     }
 
     /// Makes the next run start here. Otherwise the first starts at the program's entry.
     pub fn start<'name>(&mut self, start: impl Into<Location<'name>>) -> Result<()> {
+        self.require_rest()?;
         self.address(start).map(|address| self.rig.start_program(address, Caller::IdleLoop))
     }
 
     fn run(&mut self, begin: impl FnOnce(&mut Rig)) -> Result<Outcome> {
+        self.require_rest()?;
         if !self.rig.can_run() {
             return Err(Error::input_with_help("no program is running", "say where to start with `Simulator::start`"));
         }
