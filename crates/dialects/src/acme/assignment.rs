@@ -8,7 +8,7 @@ use rasterline_source::Span;
 
 use super::names;
 
-/// After `=`: the rest of the statement, as wide as the symbol's postfix says.
+/// Parses the value after `=`, and makes it as wide as the symbol's postfix says.
 pub(super) fn assigned_value(parser: &mut Parser<'_>, width: Width) -> Outcome<ExprId> {
     parser.skip_spaces();
     let start: usize = parser.position();
@@ -21,7 +21,7 @@ pub(super) fn assigned_value(parser: &mut Parser<'_>, width: Width) -> Outcome<E
     parser.node(Expr::Binary(BinaryOperator::Add, value, zero), start)
 }
 
-/// `!set`
+/// Parses `!set`.
 pub(super) fn set(parser: &mut Parser<'_>) -> Outcome<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();

@@ -51,7 +51,7 @@ pub(super) fn text(parser: &mut Parser<'_>, encoding: Option<Encoding>) -> Outco
     }
 }
 
-/// `!scrxor`
+/// Parses `!scrxor`.
 pub(super) fn flipped_screen_codes(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let mask: ExprId = parser.expression()?;
     parser.expect(b',')?;
@@ -59,7 +59,7 @@ pub(super) fn flipped_screen_codes(parser: &mut Parser<'_>) -> Outcome<Statement
     ended(parser, EncodedText { data, encoding: Encoding::screen_codes(), mask: Some(mask) })
 }
 
-/// `!cbm`
+/// Parses `!cbm`.
 pub(super) fn petscii_from_here(parser: &mut Parser<'_>) -> Outcome<Statement> {
     ended(parser, SetEncoding { encoding: Encoding::petscii(), bracket: None })
 }

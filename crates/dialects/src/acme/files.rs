@@ -115,7 +115,7 @@ impl Directive for Binary {
     }
 }
 
-/// `!to`
+/// Parses `!to`.
 pub(super) fn output(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let path: String = FileName::parse_output(parser)?;
     let named: Option<OutputFormat> =

@@ -163,9 +163,9 @@ impl Counter {
 }
 
 enum Range {
-    /// Upwards or downwards, both included. The counter ends one step beyond.
+    /// Counts up or down, and includes both ends. The counter ends one step beyond.
     Between(ExprId, ExprId),
-    /// From 1, in the old syntax. The counter ends at the count.
+    /// Counts from 1, in the old syntax. The counter ends at the count.
     Count(ExprId),
     Items(ExprId),
 }
@@ -176,7 +176,7 @@ struct For {
 }
 
 impl For {
-    /// `None` after an error.
+    /// Gives what starts each round, or `None` after an error.
     fn rounds(&self, assembler: &mut Assembler) -> Option<rasterline_asm::Repetition> {
         let counter: Counter = self.counter;
         Some(match self.range {

@@ -50,7 +50,7 @@ fn numbered(prefix: &str, first: u32, step: usize, names: &str) -> String {
     (first..).step_by(step).zip(names.split_whitespace()).map(group).collect()
 }
 
-/// From `NAME=value` pairs.
+/// Makes a definition of each `NAME=value` pair.
 fn listed(prefix: &str, pairs: &str) -> String {
     pairs.split_whitespace().map(|pair| format!("{prefix}{pair}\n")).collect()
 }

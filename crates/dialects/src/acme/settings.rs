@@ -22,7 +22,7 @@ impl Version {
     pub const ALL: [Version; 6] =
         [Version::V0_85, Version::V0_86, Version::V0_94_6, Version::V0_94_8, Version::V0_94_12, Version::V0_97];
 
-    /// As `--dialect` takes it.
+    /// The name that `--dialect` takes.
     pub fn name(self) -> &'static str {
         match self {
             Version::V0_85 => "0.85",

@@ -79,7 +79,7 @@ pub(super) fn findings(assembler: &mut Assembler) -> &mut Findings {
 #[derive(Clone, Debug)]
 pub struct Message {
     pub site: Site,
-    /// As ACME names the place: `Zone title` or `Macro name`.
+    /// ACME names the place `Zone title` or `Macro name`.
     pub context: String,
     pub text: String,
     pub(super) pass: u16,

@@ -77,7 +77,7 @@ fn after_word(parser: &mut Parser<'_>, start: usize, settings: &Settings) -> Out
     }
 }
 
-/// After a name: a label, or an assignment to it.
+/// Parses what follows a name, which makes it a label or the target of an assignment.
 #[inline]
 fn definition(parser: &mut Parser<'_>, target: Reference, start: usize, settings: &Settings) -> Outcome<Statement> {
     let span: Span = parser.span_from(start);

@@ -10,7 +10,7 @@ use rasterline_source::host_path;
 pub struct SymbolList {
     /// The file that `!symbollist` named.
     pub file: Option<String>,
-    /// Those that are numbers, in the order in which the source first mentions them.
+    /// The symbols that are numbers, in the order in which the source first mentions them.
     symbols: Vec<GlobalSymbol>,
 }
 
@@ -27,7 +27,7 @@ impl SymbolList {
         Some((host_path(self.file.as_ref()?), self.as_source().into_bytes()))
     }
 
-    /// As assignments that another source can include.
+    /// Writes the list as assignments that another source can include.
     pub fn as_source(&self) -> String {
         let mut text: String = String::new();
         for GlobalSymbol { name, value, was_read, .. } in &self.symbols {
@@ -47,8 +47,8 @@ impl SymbolList {
         text
     }
 
-    /// For VICE's monitor, which shows the last name that it is given for an address: so labels come last, and what
-    /// the source never uses first.
+    /// Writes the list for VICE's monitor. That shows the last name that it is given for an address, so labels come
+    /// last, and what the source never uses comes first.
     pub fn for_vice(&self) -> String {
         let rank = |symbol: &GlobalSymbol| if symbol.is_label { 2 } else { u8::from(symbol.was_read) };
         let group = |wanted: u8| {

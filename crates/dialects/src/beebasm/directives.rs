@@ -193,7 +193,7 @@ pub(super) fn randomize(assembler: &mut Assembler, operands: &[ExprId]) -> Outco
     Ok(())
 }
 
-/// `ASM`
+/// Runs `ASM`, which assembles a string as one instruction.
 pub(super) fn assemble_text(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
     let Some(line) = assembler.known_text(operands[0]) else { return Ok(()) };
     let span: Span = as_source(assembler, &line)?;

@@ -182,7 +182,7 @@ fn named(parser: &mut Parser<'_>) -> Outcome<ExprId> {
     }
 }
 
-/// After a name that is not a symbol's, since a bracket follows it at once.
+/// Parses a function's call. The name is not a symbol's, since a bracket follows it at once.
 fn call(parser: &mut Parser<'_>, start: usize) -> Outcome<ExprId> {
     parser.advance((parser.peek() == b'~').into());
     let word: &[u8] = &parser.text()[start..parser.position()];

@@ -23,7 +23,7 @@ const BASIC_EXECUTION_ADDRESS: u32 = 0xFF_8023;
 struct Operands(std::iter::Peekable<std::vec::IntoIter<(Value, Span)>>);
 
 impl Operands {
-    /// `None` if one of them is not known in this pass.
+    /// Gives `None` if one of the operands is not known in this pass.
     fn evaluate(assembler: &mut Assembler, operands: &[ExprId]) -> Option<Operands> {
         let values: Vec<(Value, Span)> =
             operands.iter().map(|&operand| (assembler.for_display(operand), assembler.span_of(operand))).collect();

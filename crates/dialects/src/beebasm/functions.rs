@@ -69,7 +69,7 @@ pub(super) static DIVIDE: Function = Function::pure("/", 2, |both| match real(&b
 
 pub(super) static TIME: Function = Function { name: "TIME$", arity: (0, 1), body: Body::Stateful(time) };
 
-/// Those that are called by name, but for `LO` and `HI`, which are operators of the core.
+/// The functions that are called by name, but for `LO` and `HI`, which are operators of the core.
 pub(super) static NAMED: &[Function] = &[
     Function::pure("INT", 1, |one| Ok(Value::integer(integer(&one[0])?.into()))),
     Function::pure("NOT", 1, |one| Ok(Value::integer((!integer(&one[0])?).into()))),

@@ -22,7 +22,7 @@ struct Place {
 pub(super) struct Labels {
     global: Vec<(i64, String)>,
     all: Vec<(i64, String)>,
-    /// With the counter of each that is a round of a loop.
+    /// The open scopes, with the counter of each that is a round of a loop.
     open: Vec<(ScopeId, Place, Option<Name>)>,
     /// The last label, or the last scope to open or close.
     last: Place,

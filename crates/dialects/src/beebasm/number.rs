@@ -63,7 +63,7 @@ pub(super) fn leading(text: &[u8]) -> f64 {
     }
 }
 
-/// As `PRINT` and `STR$` show it: whole numbers in full, the rest as C's `%g` does.
+/// Writes a number as `PRINT` and `STR$` do: a whole one in full, and any other as C's `%g` does.
 pub(super) fn shown(real: f64) -> String {
     const DIGITS: i32 = 6;
     if let Value::Integer(whole, _) = value(real) {

@@ -24,7 +24,7 @@ impl Generator {
         generator
     }
 
-    /// At least 0, and less than 1.
+    /// Gives the next number, which is at least 0 and less than 1.
     pub(super) fn fraction(&mut self) -> f64 {
         self.0 = self.0 * MULTIPLIER % MODULUS;
         (self.0 - 1) as f64 / (MODULUS - 1) as f64

@@ -15,7 +15,7 @@ use super::keywords::{self, BRACES, Keyword};
 use super::state::state;
 use super::trace::{self, Kind, Traced};
 
-/// By mnemonic: whether every CPU has it, so that no macro can have its name.
+/// Says for each mnemonic whether every CPU has it, so that no macro can have its name.
 static IS_UNIVERSAL: LazyLock<[bool; Mnemonic::ALL.len()]> =
     LazyLock::new(|| std::array::from_fn(|index| Cpu::Nmos6502.has(Mnemonic::ALL[index])));
 

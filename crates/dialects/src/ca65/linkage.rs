@@ -57,7 +57,7 @@ pub(super) fn export(parser: &mut Parser<'_>) -> Outcome<Statement> {
     })
 }
 
-/// At the end of the source, when it is known which of them it defines.
+/// Settles the imports and globals at the end of the source, when it is known which of them it defines.
 pub(super) fn settle_externals(assembler: &mut Assembler) {
     let scope: ScopeId = assembler.scope();
     for External { claim, symbol, name, site } in std::mem::take(&mut state(assembler).externals) {

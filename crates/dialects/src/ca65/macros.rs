@@ -56,7 +56,7 @@ fn empty_macro(assembler: &mut Assembler, span: Span, is_inline: bool) -> TokenM
     }
 }
 
-/// After `.define`.
+/// Parses what follows `.define`.
 pub(super) fn define_inline(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Statement> {
     let assembler: &mut Assembler = parser.assembler();
     let name: Name = name(&mut line, assembler, "a new macro's name")?;
@@ -71,7 +71,7 @@ pub(super) fn define_inline(parser: &mut Parser<'_>, mut line: Line) -> Outcome<
     assembler.define_token_macro(name, definition).map(|()| Statement::Nothing)
 }
 
-/// After `.undefine` or `.delmacro`.
+/// Parses what follows `.undefine` or `.delmacro`.
 pub(super) fn remove(parser: &mut Parser<'_>, mut line: Line, is_inline: bool) -> Outcome<Statement> {
     let assembler: &mut Assembler = parser.assembler();
     line.applies_macros = !is_inline;
@@ -85,7 +85,7 @@ pub(super) fn remove(parser: &mut Parser<'_>, mut line: Line, is_inline: bool) -
     Ok(Statement::Nothing)
 }
 
-/// After `.macro`. The statement takes in the body and its `.endmacro`.
+/// Parses what follows `.macro`. The statement takes in the body and its `.endmacro`.
 pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Statement> {
     let mut definition: TokenMacro = empty_macro(parser.assembler(), line.span, false);
     let name: Outcome<Name> = heading(&mut line, parser.assembler(), &mut definition);
@@ -169,7 +169,7 @@ pub(super) fn called_macro(parser: &mut Parser<'_>, word: &[u8], features: Featu
     parser.assembler().token_macros().get(name).filter(|definition| !definition.is_inline).cloned()
 }
 
-/// After the name of a macro that is a statement, which began at `start`.
+/// Parses the arguments of a macro that is a statement, whose name began at `start`.
 pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro, start: usize) -> Outcome<Statement> {
     let name = Origin::at(parser.span_from(start));
     parser.skip_spaces();
@@ -213,7 +213,7 @@ fn leave_after_loops(assembler: &mut Assembler) -> Outcome {
     }
 }
 
-/// After `.repeat`.
+/// Parses what follows `.repeat`.
 pub(super) fn repeat(parser: &mut Parser<'_>) -> Outcome<Statement> {
     let heading = |parser: &mut Parser<'_>| {
         parser.skip_spaces();

@@ -14,7 +14,7 @@ pub(super) static STRUCT: Bracket = Bracket { open: ".struct", close: ".endstruc
 pub(super) static UNION: Bracket = Bracket { open: ".union", close: ".endunion" };
 pub(super) static ENUM: Bracket = Bracket { open: ".enum", close: ".endenum" };
 
-/// After the opening word, which is written at `span`.
+/// Parses what follows the opening word, which is written at `span`.
 pub(super) fn open(
     parser: &mut Parser<'_>,
     bracket: &'static Bracket,

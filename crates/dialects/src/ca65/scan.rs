@@ -214,7 +214,7 @@ pub(super) fn text_token(text: &[u8], names: &mut Interner) -> Token {
     Token::made(TokenKind::Text(names.intern(text)), names.intern(&spelling))
 }
 
-/// After a `:`, the run of `+` or `-` that counts unnamed labels.
+/// Reads the run of `+` or `-` after a `:`, which counts unnamed labels.
 pub(super) fn label_distance(parser: &mut Parser<'_>) -> i32 {
     let sign: u8 = parser.peek();
     let count: i32 = parser.take_while(|byte| byte == sign).len() as i32;

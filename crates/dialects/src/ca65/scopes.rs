@@ -67,7 +67,7 @@ pub(super) fn allow_depth(assembler: &mut Assembler, depth: usize, span: Span) -
     Ok(())
 }
 
-/// After `.proc` or `.scope`, which is written at `span`.
+/// Parses what follows the `.proc` or `.scope` that is written at `span`.
 pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Outcome<Statement> {
     let name: Outcome<Option<Path>> = names::optional_name(parser);
     let assembler: &mut Assembler = parser.assembler();

@@ -107,7 +107,7 @@ fn command(parser: &mut Parser<'_>, features: Features) -> Outcome<Option<Statem
     }
 }
 
-/// After a word: whether it is being given a value.
+/// Whether the word that has just been read is being given a value.
 #[inline]
 fn at_definition(parser: &mut Parser<'_>) -> bool {
     match parser.skip_spaces() {

@@ -34,7 +34,7 @@ impl Modes {
     }
 }
 
-/// From a name in lower case to the way in which it was first written. That one stands for all, so that messages show
+/// Maps a name in lower case to the way in which it was first written. That one stands for all, so that messages show
 /// what the source has.
 pub(super) type Spellings = FxHashMap<Name, Name>;
 

@@ -88,7 +88,7 @@ fn punctuated(parser: &mut Parser<'_>) -> Outcome<Statement> {
     Err(parser.expected("a label, an instruction or a directive"))
 }
 
-/// After a word in the first column, where directives, instructions and macro calls are also allowed.
+/// Whether the word in the first column is a label. Directives, instructions and macro calls may stand there too.
 fn names_a_label(parser: &mut Parser<'_>, first: &[u8]) -> bool {
     let is_instruction = |word: &[u8]| Mnemonic::from_name(word).is_some_and(|mnemonic| Cpu::Nmos6502.has(mnemonic));
     let (position, is_alone): (usize, bool) = (parser.position(), parser.at_statement_end());

@@ -35,7 +35,7 @@ fn key(name: &str) -> Option<u8> {
     }
 }
 
-/// After `{`: a key, and how often it is pressed.
+/// Parses what follows a `{`, which is a key and how often it is pressed.
 fn braced(parser: &mut Parser<'_>, quote: u8) -> Outcome<(u8, usize)> {
     let start: usize = parser.position() - 1;
     let inside: &[u8] = parser.take_while(|byte| byte != b'}' && byte != quote && byte != b'\n');

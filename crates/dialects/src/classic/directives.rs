@@ -119,7 +119,7 @@ fn is_named(word: &[u8], dotted: &str) -> bool {
     word.eq_ignore_ascii_case(&dotted.as_bytes()[1..])
 }
 
-/// After the word of a directive, which began at `start`.
+/// Parses the rest of a directive whose word began at `start`.
 pub(super) fn directive(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Outcome<Statement> {
     if let Some((_, parse)) = DIRECTIVES.iter().find(|(name, _)| is_named(word, name)) {
         return parse(parser);

@@ -201,7 +201,7 @@ pub(super) fn string(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
     }
 }
 
-/// `@name`
+/// Parses `@name`.
 pub(super) fn regional(parser: &mut Parser<'_>) -> Outcome<Reference> {
     let start: usize = parser.position();
     parser.advance(1);
@@ -242,7 +242,7 @@ fn sign_or_anonymous_label(parser: &mut Parser<'_>) -> Outcome<ExprId> {
     parser.node(Expr::Symbol(reference), start)
 }
 
-/// For each file that has been looked at, by its position: whether a line in it starts with `++` or `--`.
+/// Says for each file that has been looked at, by its position, whether a line in it starts with `++` or `--`.
 #[derive(Default)]
 struct RunStyles(rustc_hash::FxHashMap<u32, bool>);
 

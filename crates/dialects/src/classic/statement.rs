@@ -86,7 +86,7 @@ fn at_equate(parser: &mut Parser<'_>) -> bool {
     found
 }
 
-/// After a name: a label, or an assignment to it.
+/// Parses what follows a name, which makes it a label or the target of an assignment.
 fn definition(parser: &mut Parser<'_>, target: Reference, start: usize) -> Outcome<Statement> {
     let span: Span = parser.span_from(start);
     if parser.peek() == b':' && parser.peek_at(1) != b'=' {
@@ -174,7 +174,7 @@ fn macro_call(parser: &mut Parser<'_>, name: Name, start: usize) -> Statement {
     parser.directive(CallMacro { name, span, signature: Signature::default(), arguments, other_words })
 }
 
-/// With or without brackets around them all.
+/// Parses a call's arguments, with or without brackets around them all.
 fn arguments(parser: &mut Parser<'_>) -> Outcome<Vec<Argument>> {
     let start: usize = parser.position();
     let list = |parser: &mut Parser<'_>, close: Option<u8>| -> Outcome<Vec<Argument>> {
