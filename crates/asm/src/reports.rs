@@ -62,7 +62,7 @@ impl Assembler {
     }
 
     /// Reports an error that another pass would hide, and makes this pass the last.
-    pub fn report_for_good(&mut self, error: Diagnostic) {
+    pub(crate) fn report_for_good(&mut self, error: Diagnostic) {
         self.report(error);
         self.progress.is_last = true;
     }

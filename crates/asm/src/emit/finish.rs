@@ -97,7 +97,7 @@ impl Assembler {
         self.linkage.exports.push(Export { reference, scope: self.scope(), site: self.site_of(span) });
     }
 
-    pub fn set_entry(&mut self, address: Value, span: Span) {
+    pub(crate) fn set_entry(&mut self, address: Value, span: Span) {
         self.linkage.entry = Some((address, self.site_of(span)));
     }
 

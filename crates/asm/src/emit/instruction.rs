@@ -87,7 +87,7 @@ impl Forms {
 
 impl Assembler {
     #[inline]
-    pub fn assemble_instruction(&mut self, instruction: Instruction) -> Outcome {
+    pub(crate) fn assemble_instruction(&mut self, instruction: Instruction) -> Outcome {
         let Some(forms) = Forms::of(self.cpu, instruction.mnemonic, instruction.shape, instruction.size) else {
             return Err(self.explain_missing_opcode(instruction).into());
         };

@@ -104,7 +104,7 @@ impl Assembler {
     }
 
     /// Adds a section without switching to it, and gives its address.
-    pub fn add_section(&mut self, section: Section) -> (SectionId, Value) {
+    pub(crate) fn add_section(&mut self, section: Section) -> (SectionId, Value) {
         if self.output.sections.len() >= limits::SECTIONS {
             self.stop(Diagnostic::error(format!("there are more than the limit of {} sections", limits::SECTIONS)));
         }

@@ -82,7 +82,7 @@ impl Assembler {
     }
 
     /// Opens a block that is a scope.
-    pub fn open_scope(&mut self, bracket: &'static Bracket, kind: ScopeKind) -> Outcome {
+    pub(crate) fn open_scope(&mut self, bracket: &'static Bracket, kind: ScopeKind) -> Outcome {
         self.push_block(bracket, Role::Scope { outer: self.symbols.scope })?;
         self.symbols.enter(kind);
         Ok(())

@@ -151,7 +151,7 @@ impl Assembler {
     }
 
     /// Runs a macro's body in a scope of its own. The caller then defines the parameters.
-    pub fn enter_macro(&mut self, definition: &Macro) -> Outcome {
+    pub(crate) fn enter_macro(&mut self, definition: &Macro) -> Outcome {
         self.enter_frame(ExpansionKind::Macro, definition.start)?;
         self.give_frame_a_scope(definition, Some(definition.body.end));
         Ok(())

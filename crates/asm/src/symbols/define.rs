@@ -21,14 +21,14 @@ impl Assembler {
     }
 
     /// The symbol that a definition of `reference` here would set, made if need be.
-    pub fn declare(&mut self, reference: Reference) -> SymbolId {
+    pub(crate) fn declare(&mut self, reference: Reference) -> SymbolId {
         let key: Key = self.symbols.key(reference, self.symbols.scope);
         let id: SymbolId = self.symbols.slot_or_new(key, reference.lookup);
         self.symbols.unaliased(id)
     }
 
     /// Makes `reference` another name for `target`. It is written in the text at `span`.
-    pub fn define_alias(&mut self, reference: Reference, target: SymbolId, span: Span) {
+    pub(crate) fn define_alias(&mut self, reference: Reference, target: SymbolId, span: Span) {
         let key: Key = self.symbols.key(reference, self.symbols.scope);
         let id: SymbolId = self.symbols.slot_or_new(key, reference.lookup);
         self.symbols.all[id.index()].alias = (id != target).then_some(target);

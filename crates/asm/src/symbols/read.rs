@@ -102,7 +102,7 @@ impl Assembler {
         self.is_defined_in(self.symbols.scope, reference)
     }
 
-    pub fn is_defined_in(&mut self, scope: ScopeId, reference: Reference) -> bool {
+    pub(crate) fn is_defined_in(&mut self, scope: ScopeId, reference: Reference) -> bool {
         let counts = |id: SymbolId| self.counts_as_defined(self.symbols.get(id));
         // A later definition in an inner scope must not hide an earlier one further out.
         let defined: bool = match reference.lookup {

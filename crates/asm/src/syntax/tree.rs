@@ -183,7 +183,7 @@ impl Tree {
 
 impl Assembler {
     #[inline]
-    pub fn expr(&self, id: ExprId) -> Expr {
+    pub(crate) fn expr(&self, id: ExprId) -> Expr {
         self.tree.expressions[id.index()].expr
     }
 

@@ -48,7 +48,7 @@ pub fn finite(value: f64) -> Outcome<Value> {
 
 impl Assembler {
     /// Applies an operator or a function to as many operands as it takes.
-    pub fn apply(&mut self, operation: Operation, operands: &[Value]) -> Outcome<Value> {
+    pub(crate) fn apply(&mut self, operation: Operation, operands: &[Value]) -> Outcome<Value> {
         match (operation, operands) {
             (Operation::Unary(operator), [operand]) => self.unary(operator, operand.clone()),
             (Operation::Binary(operator), [left, right]) => self.binary(operator, left.clone(), right.clone()),
@@ -58,7 +58,7 @@ impl Assembler {
     }
 
     #[inline]
-    pub fn unary(&mut self, operator: UnaryOperator, operand: Value) -> Outcome<Value> {
+    pub(crate) fn unary(&mut self, operator: UnaryOperator, operand: Value) -> Outcome<Value> {
         let (value, width): (i64, Width) = match operand {
             Value::Integer(value, width) => (value, width),
             Value::Real(value) if operator == UnaryOperator::Negate => return Ok(Value::Real(-value)),
@@ -192,7 +192,7 @@ impl Assembler {
         }
     }
 
-    pub fn call(&mut self, function: &'static Function, arguments: &[Value]) -> Outcome<Value> {
+    pub(crate) fn call(&mut self, function: &'static Function, arguments: &[Value]) -> Outcome<Value> {
         if arguments.iter().all(Value::is_settled) {
             return match function.body {
                 Body::Pure(body) => body(arguments),

@@ -110,7 +110,7 @@ impl Assembler {
     }
 
     /// As [`Assembler::known`], for a value that has been evaluated from the text at `span`.
-    pub fn settle(&mut self, value: Value, span: Span) -> Option<Value> {
+    pub(crate) fn settle(&mut self, value: Value, span: Span) -> Option<Value> {
         match first_forward_reference(&value) {
             _ if value.is_settled() => return Some(value),
             Some(_) if self.rules.layout_may_look_ahead => self.ask_for_pass(),
