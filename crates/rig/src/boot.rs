@@ -96,7 +96,7 @@ fn power_on_pattern() -> Vec<u8> {
     [first, second].concat().repeat(2)
 }
 
-/// Clears memory from outside, which would take the 6510 a frame more.
+/// Memory is cleared from outside, because the 6510 would need another frame to do that itself.
 fn boot_built_in(c64: &mut C64, start: Address) {
     c64.load(0, &[0; 0x100]);
     c64.load(*KERNAL_RAM[1].start(), &[0; 0x200]);

@@ -20,7 +20,7 @@ const UNSET_VALUES: [(Register, u8); 3] = [(Register::A, 0x5B), (Register::X, 0x
 /// How long a call or a run took.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {
-    /// The CPU's own cycles. A call's leave out interrupt handlers.
+    /// The cycles that the CPU had for itself. For a call, those in interrupt handlers are left out.
     pub cycles: Cycle,
     /// All the cycles that passed.
     pub elapsed: Cycle,
@@ -58,7 +58,7 @@ pub(super) struct Task {
     was_given_mask: bool,
 }
 
-/// A running program's place, while the test calls a routine.
+/// Where a running program had got to. It is put aside while the test calls a routine, and the next run goes on there.
 #[derive(Clone)]
 pub(super) struct Suspended {
     registers: Registers,
@@ -98,6 +98,8 @@ impl Rig {
             register.write(&mut registers, value);
             self.watcher.registers.set(register, Taint::CLEAN, Writer::Input);
         }
+        // A register that nothing has set gets a value that is unlikely to be right by chance. One that an earlier call
+        // left becomes its own source, so that `expect preserves` can follow it through this call.
         for (register, value) in UNSET_VALUES {
             let (taint, writer): (Taint, Writer) =
                 (self.watcher.registers.taint(register), self.watcher.registers.writer(register));
@@ -214,13 +216,13 @@ impl Rig {
         self.proceed_to(NEVER)
     }
 
-    /// The same, but pauses after the instruction in which the clock reaches `pause_at`.
+    /// As [`Rig::proceed`], but pauses after the instruction in which the clock reaches `pause_at`.
     pub fn proceed_to(&mut self, pause_at: Cycle) -> Result<Pause, Fault> {
         self.proceed_by(pause_at, &mut |computer, watcher, until| Some(computer.run(until, watcher)))
     }
 
-    /// The same, in view of `observer`, which may be a trace or a set of breakpoints. It hears of each instruction once
-    /// the checks have passed the one before.
+    /// As [`Rig::proceed_to`], but in view of `observer`, which may be a trace or a set of breakpoints. It hears of
+    /// each instruction once the checks have passed the one before.
     pub fn proceed_observed(&mut self, pause_at: Cycle, observer: &mut impl Observer) -> Result<Pause, Fault> {
         self.proceed_by(pause_at, &mut |computer, watcher, until| computer.run_observed(until, watcher, observer))
     }
@@ -320,6 +322,8 @@ impl Rig {
         let mut cycles: Cycle = end - task.start - (stolen - task.stolen_before);
         if self.watcher.progress.goal == Goal::Return {
             cycles -= self.watcher.progress.handler_cycles;
+            // The call ran with interrupts masked on the rig's account. A later run keeps them masked only if the test
+            // or the routine asked for that, or if they were masked before.
             let has_own_mask: bool = task.was_given_mask || self.watcher.progress.has_masked_interrupts;
             self.state.masks_interrupts = is_masked && (has_own_mask || self.state.masks_interrupts);
             self.state.disturbed_at = now;
@@ -328,6 +332,7 @@ impl Rig {
             self.state.masks_interrupts = is_masked;
         }
         self.state.timing = Some(Timing { cycles, elapsed: end - task.start });
+        // A mode that the test gave holds for one call or run only.
         for mode in [Register::Decimal, Register::Interrupt] {
             if matches!(self.watcher.registers.writer(mode), Writer::Test | Writer::Input) {
                 self.watcher.registers.set(mode, Taint::CLEAN, Writer::Nothing);

@@ -11,7 +11,7 @@ use super::{Computer, Rig};
 use crate::system::{KEY_BUFFER, KEY_COUNT};
 use crate::watcher::Goal;
 
-/// Long enough for a game that looks every other frame.
+/// A key is held long enough for a game that looks at the keyboard only in every other frame.
 const FRAMES_HELD: u64 = 2;
 pub const FRAMES_PER_KEY: u64 = FRAMES_HELD + 1;
 

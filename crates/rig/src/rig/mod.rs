@@ -55,7 +55,7 @@ pub struct Rig {
     timeline: Option<Box<Timeline>>,
 }
 
-/// What the rig itself knows, which is small enough to copy for every case.
+/// What the rig knows apart from the machine and the watcher. It is small enough to copy for every case.
 #[derive(Clone)]
 struct State {
     has_checks: bool,
@@ -73,7 +73,7 @@ struct State {
     masks_interrupts: bool,
     /// The registers with which the last call began, and their taints.
     inputs: Option<(Registers, RegisterShadow)>,
-    /// A source bit for each register that was unset when some call or run began.
+    /// The registers that were unset when the call or one of the runs began, each as its bit in a taint's sources.
     unset_sources: u8,
     /// When the test last called a routine or changed memory.
     disturbed_at: Cycle,
@@ -148,7 +148,8 @@ impl Rig {
         &self.programs
     }
 
-    /// Makes this the state that every case starts from. What its calls left in the registers is no input to a test.
+    /// Makes this the state that every case starts from. Whatever the calls so far have left in the
+    /// registers becomes unset, so that no test depends on it by accident.
     pub fn settle(&mut self) {
         self.record(|| Action::Settle);
         if !matches!(self.state.activity, Activity::Running) {

@@ -35,7 +35,7 @@ impl Rig {
         self.as_c64().map(|machine| machine.model().cycles_per_frame())
     }
 
-    /// Holds from the next run on.
+    /// The choice takes effect when the next run begins.
     pub fn set_drawing(&mut self, drawing: Drawing) {
         self.state.drawing = drawing;
     }
@@ -88,7 +88,7 @@ impl Rig {
         pointers.try_for_each(|(address, _)| self.check_shown(address, 1))
     }
 
-    /// The same for all that the VIC-II is set to show.
+    /// Fails if anything that the VIC-II is set to show came from a register that was never set.
     fn check_graphics(&self, machine: &C64) -> Result<(), Fault> {
         let state: VicState = machine.vic_state();
         let codes: [u8; 1000] = machine.screen_codes();

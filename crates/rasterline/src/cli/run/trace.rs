@@ -10,7 +10,7 @@ use rasterline_sim::{Cycle, Interrupt, Observer, Registers, View};
 pub(super) struct Trace<'run> {
     programs: &'run Programs,
     first_cycle: Cycle,
-    /// Gone once the reader is.
+    /// This becomes `None` once a write fails, as it does when the trace is piped into `head`.
     output: Option<BufWriter<StdoutLock<'static>>>,
 }
 
