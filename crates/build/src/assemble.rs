@@ -74,6 +74,7 @@ fn options(plan: &Plan, host: &dyn Host) -> Options {
         definitions: definitions.collect(),
         include_folders: [&plan.settings.include_folders[..], &guessed_folders].concat(),
         guessed_folders,
+        index: plan.wants_index,
         lints: plan.settings.lints,
         without_shortcut: host.variable("RASTERLINE_NO_SHORTCUT").is_some(),
         ..Options::default()
@@ -115,6 +116,7 @@ fn add_object(plan: &Plan, files: &[FileId], options: Options, host: &dyn Host, 
     }
     let asked = assembly.byproducts.files.drain(..).map(|(path, bytes)| Part { name: PartName::Asked(path), bytes });
     built.parts.extend(asked);
+    built.indexes.extend(assembly.index);
     built.objects.extend(assembly.object);
     built.diagnostics.append(&mut assembly.diagnostics);
     built.inputs.append(&mut assembly.inputs);

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use rasterline_asm::Byproducts;
+use rasterline_asm::{Byproducts, Index};
 use rasterline_formats::crt::Cartridge;
 use rasterline_link::{MemoryMap, Report};
 use rasterline_object::{Address, Image, Object};
@@ -19,6 +19,8 @@ pub struct Built {
     pub main_files: Vec<FileId>,
     /// What the assembler and the linker had to say.
     pub diagnostics: Vec<Diagnostic>,
+    /// One for each source, if the plan wants them.
+    pub indexes: Vec<Index>,
     /// What stopped the build, if it was not an error among the diagnostics.
     pub failure: Option<Failure>,
     /// The program, or its objects, came about without an error. Making its files may still have failed.

@@ -27,6 +27,8 @@ pub struct Plan {
     pub label_file: Option<PathBuf>,
     /// Keeps symbols and rows in the image even if no output shows them.
     pub keeps_symbols: bool,
+    /// Records where each name is defined and used, for an editor.
+    pub wants_index: bool,
     /// In the order in which their files are listed.
     pub outputs: Vec<Output>,
 }

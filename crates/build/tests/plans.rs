@@ -59,6 +59,16 @@ fn a_program_that_does_not_fit_leaves_its_image_and_its_map() {
 }
 
 #[test]
+fn an_error_in_one_source_leaves_the_index_of_each() {
+    let host = host(&[("a.asm", "first jmp nowhere"), ("b.asm", "second rts")]);
+    let built = build(&Plan { wants_index: true, ..plan(&["a.asm", "b.asm"]) }, &host);
+    assert!(built.has_errors());
+    let names = built.indexes.iter().flat_map(|index| &index.definitions).map(|definition| definition.name.as_str());
+    assert_eq!(names.collect::<Vec<_>>(), ["first", "second"]);
+    assert!(build(&plan(&["b.asm"]), &host).indexes.is_empty());
+}
+
+#[test]
 fn symbols_are_kept_only_where_something_needs_them() {
     let host = host(&[("a.asm", "start rts")]);
     let rows = |plan: Plan| build(&plan, &host).checked().unwrap().image.rows.len();
