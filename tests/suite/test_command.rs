@@ -303,6 +303,9 @@ fn a_file_that_only_a_test_finds_is_said_to_be_so() {
     assert!(said.contains("warning: `lib/value.a` is taken from game, a folder above the source"), "{said}");
     assert!(said.contains("main.a:2:") && said.contains("`rasterline asm` would not find it"), "{said}");
 
+    let report = rasterline::Tests::new(scratch.path("game")).run().unwrap();
+    assert!(report.is_success() && report.warnings().contains("a folder above the source"));
+
     scratch.write("game/src/lib/value.a", "VALUE = 8");
     let said = scratch.run("test game").succeeded().stderr;
     assert!(said.contains("`rasterline asm` would take game"), "{said}");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rasterline_build::{DiskContents, DiskEntry, EntryBytes, Files};
 
 use crate::files::{self, FileSystem};
-use crate::{Program, Result};
+use crate::{Error, Program, Result};
 
 /// A D64 image. Its files are listed in the order in which they are added.
 ///
@@ -64,7 +64,8 @@ impl DiskImage {
     /// Writes the image, whole or not at all.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let mut inputs: Vec<PathBuf> = self.inputs.clone();
-        let image: Vec<u8> = self.contents.encode(path.as_ref(), &Files::default(), &FileSystem, &mut inputs)?;
+        let image: Vec<u8> =
+            self.contents.encode(path.as_ref(), &Files::default(), &FileSystem, &mut inputs).map_err(Error::new)?;
         files::write_one(path.as_ref(), image, &inputs)
     }
 }

@@ -14,13 +14,6 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Why something failed. Its text is what the command would print, source lines included.
 pub struct Error(Box<Failure>);
 
-#[doc(hidden)]
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Error {
-        Error(Box::new(failure))
-    }
-}
-
 /// The system's words without their "(os error 2)".
 fn plain_reason(error: &io::Error) -> String {
     let text: String = error.to_string().to_lowercase();
@@ -28,27 +21,32 @@ fn plain_reason(error: &io::Error) -> String {
 }
 
 impl Error {
+    /// This is no `From`, since that would be public, and would leave the type of a user's `?` open where it was not.
+    pub(crate) fn new(failure: Failure) -> Error {
+        Error(Box::new(failure))
+    }
+
     /// `action` completes "cannot …": `read`, `write`.
     pub(crate) fn file(action: &'static str, path: &Path, source: io::Error) -> Error {
-        Failure::File { action, path: path.to_owned(), source }.into()
+        Error::new(Failure::File { action, path: path.to_owned(), source })
     }
 
     /// A fault in the input that has no place in a source.
     pub(crate) fn input(message: impl Into<String>) -> Error {
-        Failure::Input { message: message.into(), help: None }.into()
+        Error::new(Failure::Input { message: message.into(), help: None })
     }
 
     pub(crate) fn input_with_help(message: impl Into<String>, help: impl Into<String>) -> Error {
-        Failure::Input { message: message.into(), help: Some(help.into()) }.into()
+        Error::new(Failure::Input { message: message.into(), help: Some(help.into()) })
     }
 
     pub(crate) fn usage(message: impl Into<String>) -> Error {
-        Failure::Usage(message.into()).into()
+        Error::new(Failure::Usage(message.into()))
     }
 
     /// Faults that point into sources, with any warnings that came with them.
     pub(crate) fn in_sources(diagnostics: Vec<Diagnostic>, sources: SourceMap) -> Error {
-        Failure::Source { diagnostics, sources: Box::new(sources) }.into()
+        Error::new(Failure::Source { diagnostics, sources: Box::new(sources) })
     }
 
     /// A diagnostic that points into no source.

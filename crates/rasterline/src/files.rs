@@ -81,7 +81,7 @@ pub(crate) fn or_working_folder(folder: &Path) -> &Path {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    Ok(rasterline_build::read(path, &FileSystem)?)
+    rasterline_build::read(path, &FileSystem).map_err(Error::new)
 }
 
 pub(crate) fn write_one(path: &Path, bytes: impl Into<Vec<u8>>, inputs: &[PathBuf]) -> Result<()> {

@@ -34,7 +34,8 @@ impl Program {
 
     /// Adds the labels in another assembler's label file, whose format is detected.
     pub fn with_labels(mut self, label_file: impl AsRef<Path>) -> Result<Program> {
-        self.image.symbols.extend(read_labels(label_file.as_ref(), &FileSystem, &mut self.sources)?);
+        let labels = read_labels(label_file.as_ref(), &FileSystem, &mut self.sources);
+        self.image.symbols.extend(labels.map_err(Error::new)?);
         self.inputs.push(label_file.as_ref().to_owned());
         Ok(self)
     }
@@ -47,7 +48,8 @@ impl Program {
     /// Writes it in the format that the extension names, or else as a PRG; whole or not at all.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let path: &Path = path.as_ref();
-        files::write_one(path, Format::of(path).encode(&self.image, &self.sources, path)?, &self.inputs)
+        let bytes: Vec<u8> = Format::of(path).encode(&self.image, &self.sources, path).map_err(Error::new)?;
+        files::write_one(path, bytes, &self.inputs)
     }
 
     /// Writes a label file for VICE's monitor, like `--labels`.
@@ -94,7 +96,7 @@ impl Program {
     }
 
     pub(crate) fn build(plan: &Plan) -> Result<Program> {
-        Ok(Program::from_built(build(plan, &FileSystem).checked()?))
+        build(plan, &FileSystem).checked().map(Program::from_built).map_err(Error::new)
     }
 
     pub(crate) fn from_built(built: Built) -> Program {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rasterline_build::{Built, BuiltProject};
 
 use crate::files::{self, FileSystem};
-use crate::{Program, Result, Tests};
+use crate::{Error, Program, Result, Tests};
 
 /// A folder with a `rasterline.toml`.
 ///
@@ -33,7 +33,7 @@ pub struct BuildReport {
 impl Project {
     /// Reads the manifest at `path`. If that is a folder, the manifest is in it or in the nearest folder above it.
     pub fn open(path: impl AsRef<Path>) -> Result<Project> {
-        let mut project = rasterline_build::Project::open(path.as_ref(), &FileSystem)?;
+        let mut project = rasterline_build::Project::open(path.as_ref(), &FileSystem).map_err(Error::new)?;
         project.programs.iter_mut().for_each(|plan| plan.keeps_symbols = true);
         Ok(Project(project))
     }
@@ -41,9 +41,9 @@ impl Project {
     /// Writes all of its programs and disks or none, as `rasterline build` does.
     pub fn build(&self) -> Result<BuildReport> {
         let BuiltProject { programs, files, mut inputs, failure } = self.0.build(None, &FileSystem);
-        let program = |built: Built| Ok(Program::from_built(built.checked()?));
+        let program = |built: Built| built.checked().map(Program::from_built).map_err(Error::new);
         let programs: Vec<Program> = programs.into_iter().map(program).collect::<Result<_>>()?;
-        failure.map_or(Ok(()), Err)?;
+        failure.map(Error::new).map_or(Ok(()), Err)?;
         files::write(&files, &inputs)?;
         inputs.sort();
         inputs.dedup();

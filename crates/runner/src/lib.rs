@@ -8,6 +8,7 @@
 mod check;
 mod eval;
 mod host;
+#[cfg(feature = "reports")]
 mod report;
 mod results;
 mod schedule;
@@ -17,6 +18,7 @@ mod syntax;
 mod value;
 
 pub use host::{Host, LoadRequest, Problem};
+#[cfg(feature = "reports")]
 pub use report::{Renderer, html_report, junit_report};
 pub use results::{Results, TestResult};
 pub use schedule::{Listener, Options, build_rig, run_tests};

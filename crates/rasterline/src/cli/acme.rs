@@ -15,7 +15,7 @@ use rasterline_source::{Diagnostic, Level, Lint, Location, Severity, SourceMap, 
 
 use super::console::Console;
 use crate::files::{self, FileSystem};
-use crate::{Result, report};
+use crate::{Error, Result, report};
 
 /// The arguments as they were given, since ACME's wrong usage has an exit status of its own.
 #[derive(Debug, clap::Args)]
@@ -203,7 +203,7 @@ impl Flags {
         let built: Built = build(&self.plan(), &FileSystem);
         let messages = built.byproducts.details::<Findings>().into_iter().flat_map(|findings| &findings.messages);
         self.complain(console, messages.map(|message| self.warning(message, &built.sources)).collect());
-        let mut built: Built = built.checked()?;
+        let mut built: Built = built.checked().map_err(Error::new)?;
         self.show(console, &built.diagnostics, &built.sources);
         let is_saved: bool = built.files.paths().next().is_some();
         if !is_saved {

@@ -7,8 +7,8 @@ use rasterline_build::{BuiltProject, Project};
 
 use super::console::Console;
 use super::{finish, watch};
-use crate::Result;
 use crate::files::{self, FileSystem};
+use crate::{Error, Result};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Build {
@@ -24,10 +24,12 @@ pub(super) struct Build {
 
 impl Build {
     pub(super) fn run(self, console: Console) -> Result<ExitCode> {
-        let manifest: PathBuf = Project::manifest_for(self.path.as_deref().unwrap_or(Path::new("")), &FileSystem)?;
+        let start: &Path = self.path.as_deref().unwrap_or(Path::new(""));
+        let manifest: PathBuf = Project::manifest_for(start, &FileSystem).map_err(Error::new)?;
         let job = |inputs: &mut Vec<PathBuf>| {
             inputs.push(manifest.clone());
-            for path in build(&Project::load(&manifest, &FileSystem)?, self.deps.as_deref(), console, inputs)? {
+            let project = Project::load(&manifest, &FileSystem).map_err(Error::new)?;
+            for path in build(&project, self.deps.as_deref(), console, inputs)? {
                 console.status(format_args!("wrote {}", path.display()));
             }
             Ok(())
@@ -46,7 +48,7 @@ pub(super) fn build(
     let BuiltProject { mut programs, files, inputs: mut read, failure } = project.build(deps, &FileSystem);
     inputs.append(&mut read);
     programs.iter_mut().try_for_each(|built| finish::report(built, console))?;
-    failure.map_or(Ok(()), Err)?;
+    failure.map(Error::new).map_or(Ok(()), Err)?;
     files::write(&files, inputs)?;
     Ok(files.paths().map(Path::to_owned).collect())
 }

@@ -3,8 +3,8 @@
 use rasterline_build::{Built, Plan, build};
 
 use super::console::Console;
-use crate::Result;
 use crate::files::{self, FileSystem};
+use crate::{Error, Result};
 
 pub(super) fn build_and_write(plan: &Plan, console: Console) -> Result<()> {
     let mut built: Built = build(plan, &FileSystem);
@@ -20,5 +20,5 @@ pub(super) fn report(built: &mut Built, console: Console) -> Result<()> {
     } else {
         files::write(&built.files, &built.inputs).unwrap_or_else(|error| console.error(&error));
     }
-    built.take_failure().map_or(Ok(()), |failure| Err(failure.into()))
+    built.take_failure().map(Error::new).map_or(Ok(()), Err)
 }

@@ -11,9 +11,11 @@ use rasterline_runner::{Listener, Options, Problem, Results, TestResult, run_tes
 
 use crate::roms::RomChoice;
 use crate::{Assembler, Error, Result, report};
+#[cfg(feature = "cli")]
 pub(crate) use discover::find_files;
 use discover::{Found, find_tests};
 pub(crate) use host::DiskHost;
+#[cfg(feature = "cli")]
 pub(crate) use store::discard_pending;
 
 /// Runs `.t65` files, as `rasterline test` does.
@@ -127,6 +129,11 @@ impl TestReport {
     /// The stored snapshots that the tests compared with.
     pub fn snapshots(&self) -> Vec<PathBuf> {
         self.results.tests.iter().flat_map(|test| &test.snapshots).map(|snapshot| snapshot.name.accepted()).collect()
+    }
+
+    /// The warnings about the sources that the tests loaded, as the command prints them; empty if there are none.
+    pub fn warnings(&self) -> String {
+        self.warnings.iter().map(render).collect()
     }
 
     /// Itself if it is a success, or else an error that shows every failure.

@@ -50,6 +50,7 @@ pub struct SnapshotResult {
     pub name: StoredName,
     pub mismatch: Option<Box<Mismatch>>,
     /// What was on the screen, if it is a picture that a report may show.
+    #[cfg_attr(not(feature = "reports"), allow(dead_code, reason = "only the HTML report shows it"))]
     pub(crate) picture: Option<Picture>,
 }
 

@@ -66,7 +66,7 @@ pub(super) struct Test {
 /// The project that the working folder is in, if any.
 pub(super) fn current_project() -> Result<Option<Project>> {
     let manifest: Option<PathBuf> = Project::find_manifest(Path::new(""), &FileSystem);
-    Ok(manifest.map(|manifest| Project::load(&manifest, &FileSystem)).transpose()?)
+    manifest.map(|manifest| Project::load(&manifest, &FileSystem)).transpose().map_err(Error::new)
 }
 
 impl Test {
