@@ -1,4 +1,4 @@
-; Bounces a block once a second. The build step gives FRAMES and bounce.bin.
+; Bounces a block once a second. The build step gives FRAMES, CAPTION and the table `bounce`.
 
         .include "c64.inc"
         .basic_start main
@@ -36,9 +36,8 @@ FLOOR = 229
 .endproc
 
 caption:
-        .byte '0' + FRAMES / 10, '0' + FRAMES % 10, " HZ"
+        .text CAPTION
 caption_end:
-bounce: .incbin "bounce.bin"
 
         .segment "sprites", align=64, vic_bank=0
 block:  .fill 63, $ff

@@ -1,33 +1,53 @@
-//! `cargo xtask` computes a table in Rust, then builds the game for PAL and NTSC as a PRG, a disk and a cartridge.
+//! `cargo xtask` builds what the manifest describes. Then it builds the game for PAL and NTSC, each with a table that
+//! is computed in Rust, checks that they start, and puts everything on one disk.
 
 use std::error::Error;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 
-use rasterline::{Assembler, Program};
+use rasterline::{Assembler, BuildReport, DiskImage, Model, Program, Project, Register, Simulator};
 
-/// The height of a bouncing ball on each frame of one second.
-fn bounce(frames: u8) -> Vec<u8> {
-    let height = |time: f64| 400.0 * time * (1.0 - time);
-    (0..frames).map(|frame| height(f64::from(frame) / f64::from(frames)).round() as u8).collect()
+const CHROUT: u16 = 0xFFD2;
+
+/// The game's source, followed by the height of a bouncing ball on each frame of one second.
+fn source(frames: u8) -> String {
+    let height = |time: f64| (400.0 * time * (1.0 - time)).round().to_string();
+    let heights: Vec<String> = (0..frames).map(|frame| height(f64::from(frame) / f64::from(frames))).collect();
+    format!(" .include \"game.asm\"\n .segment \"tables\"\nbounce: .byte {}\n", heights.join(", "))
+}
+
+/// What the program prints through the KERNAL in its first frames.
+fn printed(model: Model, program: &Program) -> rasterline::Result<String> {
+    let (printer, paper) = mpsc::channel::<u8>();
+    let mut machine = Simulator::new(model, program)?;
+    machine.stub_with(CHROUT, move |machine| {
+        printer.send(machine.register(Register::A)?).expect("the paper outlasts the run");
+        Ok(())
+    })?;
+    machine.run_frames(2)?;
+    Ok(paper.try_iter().map(char::from).collect())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
-    let build: PathBuf = root.join("build");
-    for (standard, frames) in [("pal", 50), ("ntsc", 60)] {
-        let generated: PathBuf = build.join(standard);
-        fs::create_dir_all(&generated)?;
-        fs::write(generated.join("bounce.bin"), bounce(frames))?;
+    let project: BuildReport = Project::open(&root)?.build()?;
+    let mut disk: DiskImage = DiskImage::new().title("bounce").program("about", &project.programs[0]);
 
-        let assembler: Assembler = Assembler::new().define("FRAMES", frames.into()).include_folder(generated);
-        let program: Program = assembler.assemble(root.join("asm/game.asm"))?;
-        eprint!("{}", program.warnings());
-        for extension in ["prg", "d64", "crt"] {
-            let path: PathBuf = build.join(format!("game-{standard}.{extension}"));
-            program.write(&path)?;
-            println!("wrote {}", path.display());
-        }
+    for (standard, model, frames) in [("pal", Model::C64Pal, 50), ("ntsc", Model::C64Ntsc, 60)] {
+        let caption: String = format!("{frames} HZ");
+        let assembler: Assembler = Assembler::new().define("FRAMES", frames.into()).define_string("CAPTION", &caption);
+        let game: Program = assembler.assemble_string(root.join("asm/generated.asm"), source(frames))?;
+        eprint!("{}", game.warnings());
+        assert_eq!(printed(model, &game)?, caption);
+
+        let path = |extension: &str| root.join(format!("build/game-{standard}.{extension}"));
+        game.write(path("prg"))?;
+        game.write(path("crt"))?;
+        game.write_labels(path("vs"))?;
+        game.write_map(path("map"))?;
+        disk = disk.program(standard, &game);
     }
+    disk.write(root.join("build/game.d64"))?;
+    println!("built everything in {}", root.join("build").display());
     Ok(())
 }
