@@ -3,6 +3,7 @@
 mod acme;
 mod arithmetic;
 mod asm_command;
+mod banks;
 mod beebasm;
 mod ca65;
 mod cbmprg;

@@ -5,7 +5,7 @@ use rasterline::Tests;
 use crate::support::Scratch;
 
 /// Runs a file in which a test named "… fails: WORDS" must fail with those words, and every other must pass.
-fn check_verdicts(file: &str) {
+pub(crate) fn check_verdicts(file: &str) {
     let scratch = Scratch::copy_of("tests/data/t65");
     let report = Tests::new(scratch.path(file)).run().unwrap().to_string();
     let mut sections = report.split("\n── ");

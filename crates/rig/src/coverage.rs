@@ -10,6 +10,7 @@ use rasterline_sim::Registers;
 use rasterline_source::{ExpansionId, ExpansionKind, Location, SourceFile, SourceMap};
 use rustc_hash::FxHashMap;
 
+use crate::banks::{Located, Occupant, TenantId};
 use crate::paths::tidy_path;
 use crate::program::{Programs, opcode_of};
 
@@ -28,13 +29,13 @@ impl Count {
     }
 }
 
-/// The instructions that ran from RAM, by address and opcode.
+/// The instructions that ran, by place and opcode.
 #[derive(Clone, Debug, Default)]
-pub struct Hits(FxHashMap<(Address, u8), Count>);
+pub struct Hits(FxHashMap<(Located, u8), Count>);
 
 impl Hits {
-    pub fn count(&mut self, opcode: Opcode, before: &Registers, after: &Registers) {
-        let count: &mut Count = self.0.entry((before.pc, opcode.byte)).or_default();
+    pub fn count(&mut self, opcode: Opcode, place: Located, before: &Registers, after: &Registers) {
+        let count: &mut Count = self.0.entry((place, opcode.byte)).or_default();
         let is_taken: bool = opcode.is_conditional_branch() && after.pc != before.pc.wrapping_add(opcode.size().into());
         *if is_taken { &mut count.taken } else { &mut count.straight } += 1;
     }
@@ -84,19 +85,25 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn add(&mut self, programs: &Programs, hits: &Hits) {
-        let mut by_address: FxHashMap<Address, Count> = FxHashMap::default();
-        hits.0.iter().for_each(|(&(address, _), &count)| by_address.entry(address).or_default().add(count));
-        for program in programs.parts() {
+        let mut by_address: FxHashMap<Address, Vec<(Occupant, u8, Count)>> = FxHashMap::default();
+        for (&(place, opcode), &count) in &hits.0 {
+            by_address.entry(place.address).or_default().push((place.occupant, opcode, count));
+        }
+        for (part, program) in programs.parts().iter().enumerate() {
             // A line's instructions follow one another, so it ran as often as the busiest; a macro's uses add up.
             let mut runs: FxHashMap<(Location, Option<ExpansionId>), u64> = FxHashMap::default();
             for row in &program.image.rows {
                 let Some(opcode) = opcode_of(row) else { continue };
-                // The opcode tells overlays apart, but alone at an address it may have been modified.
-                let count: Option<&Count> = match programs.rows_at(row.run_address).count() {
-                    1 => by_address.get(&row.run_address),
-                    _ => hits.0.get(&(row.run_address, opcode.byte)),
-                };
-                let count: Count = count.copied().unwrap_or_default();
+                let tenant: TenantId = programs.banks().tenant_of(part, row.bank);
+                let mut count = Count::default();
+                for &(occupant, byte, times) in by_address.get(&row.run_address).into_iter().flatten() {
+                    // An opcode may have been modified, so it decides only where the bank is in doubt.
+                    let is_own: bool =
+                        occupant == Occupant::Tenant(tenant) || !programs.banks().is_disputed(row.run_address);
+                    if is_own || !occupant.excludes(tenant) && byte == opcode.byte {
+                        count.add(times);
+                    }
+                }
                 if opcode.is_conditional_branch() {
                     let location: Location = program.sources.location(row.site.span);
                     self.line(&program.sources, location).branches.entry(location.column).or_default().add(count);

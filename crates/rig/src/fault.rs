@@ -6,6 +6,7 @@ use rasterline_object::Address;
 use rasterline_sim::Cycle;
 use rasterline_source::Span;
 
+use crate::banks::{Occupant, Target};
 use crate::watcher::taint::Taint;
 use crate::words::{Check, Register};
 
@@ -41,7 +42,7 @@ pub enum Fault {
         limit: Cycle,
     },
     NeverReached {
-        target: Address,
+        target: Target,
         limit: Cycle,
         has_returned: bool,
     },
@@ -61,6 +62,11 @@ pub enum Fault {
     /// The test itself read a value that is not set.
     ResultUnset(Place, Taint),
     RunsUnmodelledRom(Address),
+    /// A call or a run was to start at a label whose code is not at its address.
+    NotMapped {
+        target: Target,
+        instead: Occupant,
+    },
     TouchesUnmodelled {
         address: Address,
         by_test: bool,
@@ -101,6 +107,7 @@ impl Fault {
             | Fault::NoReturn { .. }
             | Fault::NeverReached { .. }
             | Fault::RunsUnmodelledRom(_)
+            | Fault::NotMapped { .. }
             | Fault::OutsideLines { .. }
             | Fault::OverCycles { .. } => None,
         }

@@ -4,6 +4,7 @@
 //! its `watcher` applies the checks to every instruction. [`Programs`] translates between names, addresses and source
 //! lines. Nothing here reads a file or a clock, or prints.
 
+mod banks;
 mod boot;
 mod cartridge;
 mod coverage;
@@ -17,6 +18,7 @@ mod watcher;
 mod wording;
 mod words;
 
+pub use banks::{Located, Memory, Occupant, Target, TenantId};
 pub use boot::{Firmware, end_of_frame};
 pub use coverage::{Count, Coverage, FileCoverage, Hits, LineCoverage, Share};
 pub use fault::{Fault, Place, Purpose};

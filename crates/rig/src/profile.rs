@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rasterline_object::Address;
 use rasterline_sim::{Cycle, Direction, Interrupt, Observer, Region, Registers, View};
 use rustc_hash::FxHashMap;
 
+use crate::banks::{Located, Memory};
 use crate::program::Programs;
 use crate::wording::{grouped, table};
 
@@ -38,7 +40,7 @@ impl Cost {
 
 #[derive(Clone, Copy, Debug)]
 struct Activation {
-    entry: Address,
+    entry: Located,
     /// It has returned once the stack pointer is above this.
     ceiling: u16,
     is_interrupt: bool,
@@ -62,19 +64,24 @@ enum Arrival {
 
 /// An observer that charges each cycle to a routine. One begins at the target of a `jsr` or an interrupt, or of a jump
 /// through a vector or between RAM and ROM. Cycles that the VIC-II steals are left out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Profiler {
-    costs: FxHashMap<Address, Cost>,
+    programs: Arc<Programs>,
+    costs: FxHashMap<Located, Cost>,
     stack: Vec<Activation>,
     arrival: Arrival,
     /// The CPU's own clock at the start of the instruction in progress.
     clock: Option<Cycle>,
     /// From which cycle each routine had the CPU, if a chart is wanted.
-    stretches: Option<Vec<(Cycle, Address)>>,
+    stretches: Option<Vec<(Cycle, Located)>>,
     now: Cycle,
 }
 
 impl Profiler {
+    pub fn new(programs: Arc<Programs>) -> Profiler {
+        Profiler { programs, ..Profiler::default() }
+    }
+
     /// The next instruction starts a new program or call.
     pub fn begin(&mut self) {
         self.leave_above(u16::MAX);
@@ -83,7 +90,7 @@ impl Profiler {
 
     /// After [`Profiler::begin`], takes over the routines that are already in progress: each one's entry, the stack
     /// pointer below its return address, and whether an interrupt began it.
-    pub fn adopt(&mut self, routines: impl Iterator<Item = (Address, u8, bool)>) {
+    pub fn adopt(&mut self, routines: impl Iterator<Item = (Located, u8, bool)>) {
         if self.arrival == Arrival::Start {
             self.stack.extend(routines.map(|(entry, sp, is_interrupt)| Activation {
                 entry,
@@ -133,11 +140,11 @@ impl Profiler {
         Some(done)
     }
 
-    fn arrive(&mut self, registers: Registers, now: Cycle, view: &impl View) {
+    fn arrive(&mut self, registers: Registers, now: Cycle, view: &impl View, memory: &Memory<'_>) {
         self.charge(now, view.stolen_cycles());
         let sp: u16 = registers.sp.into();
-        let activation = |ceiling: u16, is_interrupt: bool| Activation {
-            entry: registers.pc,
+        let activation = |programs: &Programs, ceiling: u16, is_interrupt: bool| Activation {
+            entry: programs.locate(registers.pc, memory),
             ceiling,
             is_interrupt,
             own: 0,
@@ -147,17 +154,17 @@ impl Profiler {
             self.leave_above(u16::MAX);
         }
         match std::mem::replace(&mut self.arrival, Arrival::Onward) {
-            Arrival::Start | Arrival::Call => self.stack.push(activation(sp + 1, false)),
-            Arrival::Interrupt => self.stack.push(activation(sp + 2, true)),
+            Arrival::Start | Arrival::Call => self.stack.push(activation(&self.programs, sp + 1, false)),
+            Arrival::Interrupt => self.stack.push(activation(&self.programs, sp + 2, true)),
             Arrival::Jump { is_indirect, from_ram } if is_indirect || from_ram != is_ram(registers.pc, view) => {
                 if let Some(Activation { ceiling, is_interrupt, .. }) = self.leave() {
-                    self.stack.push(activation(ceiling, is_interrupt));
+                    self.stack.push(activation(&self.programs, ceiling, is_interrupt));
                 }
             }
             Arrival::Jump { .. } | Arrival::Onward => self.leave_above(sp),
         }
         if self.stack.is_empty() {
-            self.stack.push(activation(0x100, false));
+            self.stack.push(activation(&self.programs, 0x100, false));
         }
         if let (Some(stretches), Some(top)) = (&mut self.stretches, self.stack.last())
             && stretches.last().is_none_or(|&(_, entry)| entry != top.entry)
@@ -169,50 +176,14 @@ impl Profiler {
         }
     }
 
-    pub fn start_chart(&mut self) {
-        (self.stretches, self.now) = (Some(Vec::new()), 0);
-    }
-
-    /// The last whole frame since [`Profiler::start_chart`].
-    pub fn take_chart(&mut self, model: Option<rasterline_sim::Model>, programs: &Programs) -> Option<RasterChart> {
-        let stretches: Vec<(Cycle, Address)> = self.stretches.take()?;
-        let model: rasterline_sim::Model = model?;
-        let length: Cycle = model.cycles_per_frame();
-        let start: Cycle = (self.now / length).checked_sub(1)? * length;
-        let ends = stretches.iter().skip(1).map(|&(next, _)| next).chain([self.now]);
-        let clipped =
-            stretches.iter().zip(ends).map(|(&(from, entry), to)| (from.max(start)..to.min(start + length), entry));
-        let spans: Vec<(std::ops::Range<Cycle>, String)> = clipped
-            .filter(|(cycles, _)| !cycles.is_empty())
-            .map(|(cycles, entry)| (cycles, routine_name(entry, programs)))
-            .collect();
-        (!spans.is_empty()).then_some(RasterChart { model, spans })
-    }
-
-    /// Takes the costs so far, those of the routines in progress included.
-    pub fn take_profile(&mut self, programs: &Programs) -> Profile {
-        self.begin();
-        let mut profile: Profile = Profile::default();
-        self.costs
-            .drain()
-            .for_each(|(entry, cost)| profile.0.entry(routine_name(entry, programs)).or_default().add(cost));
-        profile
-    }
-}
-
-fn is_ram(address: Address, view: &impl View) -> bool {
-    view.region(address, Direction::Read) == Region::Ram
-}
-
-fn routine_name(entry: Address, programs: &Programs) -> String {
-    if entry == crate::rig::IDLE_LOOP { IDLE_NAME.to_owned() } else { programs.routine_name(entry) }
-}
-
-pub const IDLE_NAME: &str = "(idle)";
-
-impl Observer for Profiler {
-    fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
-        self.arrive(registers, now, view);
+    pub(crate) fn begin_instruction(
+        &mut self,
+        registers: Registers,
+        now: Cycle,
+        view: &impl View,
+        memory: &Memory<'_>,
+    ) {
+        self.arrive(registers, now, view, memory);
         self.arrival = match view.peek(registers.pc, now) {
             JSR => Arrival::Call,
             BRK => Arrival::Interrupt,
@@ -221,12 +192,62 @@ impl Observer for Profiler {
             }
             _ => Arrival::Onward,
         };
+    }
+
+    pub(crate) fn begin_interrupt(&mut self, registers: Registers, now: Cycle, view: &impl View, memory: &Memory<'_>) {
+        self.arrive(registers, now, view, memory);
+        self.arrival = Arrival::Interrupt;
+    }
+
+    pub fn start_chart(&mut self) {
+        (self.stretches, self.now) = (Some(Vec::new()), 0);
+    }
+
+    /// The last whole frame since [`Profiler::start_chart`].
+    pub fn take_chart(&mut self, model: Option<rasterline_sim::Model>) -> Option<RasterChart> {
+        let stretches: Vec<(Cycle, Located)> = self.stretches.take()?;
+        let model: rasterline_sim::Model = model?;
+        let length: Cycle = model.cycles_per_frame();
+        let start: Cycle = (self.now / length).checked_sub(1)? * length;
+        let ends = stretches.iter().skip(1).map(|&(next, _)| next).chain([self.now]);
+        let clipped =
+            stretches.iter().zip(ends).map(|(&(from, entry), to)| (from.max(start)..to.min(start + length), entry));
+        let spans: Vec<(std::ops::Range<Cycle>, String)> = clipped
+            .filter(|(cycles, _)| !cycles.is_empty())
+            .map(|(cycles, entry)| (cycles, routine_name(entry, &self.programs)))
+            .collect();
+        (!spans.is_empty()).then_some(RasterChart { model, spans })
+    }
+
+    /// Takes the costs so far, those of the routines in progress included.
+    pub fn take_profile(&mut self) -> Profile {
+        self.begin();
+        let mut profile: Profile = Profile::default();
+        self.costs
+            .drain()
+            .for_each(|(entry, cost)| profile.0.entry(routine_name(entry, &self.programs)).or_default().add(cost));
+        profile
+    }
+}
+
+fn is_ram(address: Address, view: &impl View) -> bool {
+    view.region(address, Direction::Read) == Region::Ram
+}
+
+fn routine_name(entry: Located, programs: &Programs) -> String {
+    if entry.address == crate::rig::IDLE_LOOP { IDLE_NAME.to_owned() } else { programs.routine_name(entry) }
+}
+
+pub const IDLE_NAME: &str = "(idle)";
+
+impl Observer for Profiler {
+    fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
+        self.begin_instruction(registers, now, view, &Memory::new(view, now));
         ControlFlow::Continue(())
     }
 
     fn interrupt(&mut self, _: Interrupt, registers: Registers, now: Cycle, view: &impl View) {
-        self.arrive(registers, now, view);
-        self.arrival = Arrival::Interrupt;
+        self.begin_interrupt(registers, now, view, &Memory::new(view, now));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rasterline_rig::Entry;
+use rasterline_rig::{Entry, TenantId};
 
 /// The most numbers that a list holds, counting those of the lists inside it.
 pub(crate) const MAX_LIST_WEIGHT: usize = 1 << 20;
@@ -13,6 +13,9 @@ const ITEMS_SHOWN: usize = 40;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
     Integer(i64),
+    /// A number that came from a label, where other code may be at the same address. Only going there tells it from
+    /// any other number.
+    Label(i64, TenantId),
     Real(f64),
     List(Arc<List>),
     /// What `calls(…)` gives.
@@ -60,6 +63,15 @@ impl Value {
         Ok(Value::List(Arc::new(list)))
     }
 
+    pub(crate) fn label(number: i64, tenant: Option<TenantId>) -> Value {
+        tenant.map_or(Value::Integer(number), |tenant| Value::Label(number, tenant))
+    }
+
+    /// Whose code it means, as an address.
+    pub(crate) fn tenant(&self) -> Option<TenantId> {
+        if let Value::Label(_, tenant) = self { Some(*tenant) } else { None }
+    }
+
     pub(crate) fn bytes(bytes: impl IntoIterator<Item = u8>) -> Value {
         let items: Vec<Value> = bytes.into_iter().map(|byte| Value::Integer(byte.into())).collect();
         Value::List(Arc::new(List { weight: items.len(), depth: 1, items }))
@@ -82,7 +94,7 @@ impl Value {
 
     pub(crate) fn kind(&self) -> &'static str {
         match self {
-            Value::Integer(_) => "a number",
+            Value::Integer(_) | Value::Label(..) => "a number",
             Value::Real(_) => "a real number",
             Value::List(_) => "a list",
             Value::Calls(_) => "a record of calls",
@@ -92,7 +104,7 @@ impl Value {
 
     pub(crate) fn integer(&self) -> Result<i64, String> {
         match self {
-            Value::Integer(number) => Ok(*number),
+            Value::Integer(number) | Value::Label(number, _) => Ok(*number),
             Value::Real(real) => Err(format!("{real:?} is a real number, and a whole one is needed: use `round(…)`")),
             other => Err(format!("expected a number, found {}", other.kind())),
         }
@@ -117,6 +129,9 @@ impl Value {
     pub(crate) fn equals(&self, other: &Value) -> Result<bool, String> {
         match (self, other) {
             (Value::Integer(left), Value::Integer(right)) => Ok(left == right),
+            (&Value::Label(number, _), other) | (other, &Value::Label(number, _)) => {
+                Value::Integer(number).equals(other)
+            }
             (Value::Integer(_) | Value::Real(_), Value::Integer(_) | Value::Real(_)) => {
                 Ok(self.real()? == other.real()?)
             }
@@ -139,6 +154,7 @@ impl Value {
     /// For a failure report: in hexadecimal too, and with long lists cut short.
     pub(crate) fn describe(&self) -> String {
         match self {
+            Value::Label(number, _) => Value::Integer(*number).describe(),
             Value::Integer(number @ 10..=0xFF) => format!("{number} (${number:02x})"),
             Value::Integer(number @ 0x100..) => format!("{number} (${number:04x})"),
             other => other.abridged(),
@@ -167,7 +183,7 @@ impl From<bool> for Value {
 impl fmt::Display for Value {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Value::Integer(number) => write!(formatter, "{number}"),
+            Value::Integer(number) | Value::Label(number, _) => write!(formatter, "{number}"),
             Value::Real(real) => write!(formatter, "{real:?}"),
             Value::List(list) => {
                 let items: Vec<String> = list.items.iter().map(Value::to_string).collect();

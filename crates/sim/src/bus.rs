@@ -23,7 +23,7 @@ pub enum Region {
 }
 
 /// Which of the memories that share an address the CPU reads there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mapped {
     Ram,
     Basic,

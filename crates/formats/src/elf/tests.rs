@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use object::elf;
 use rasterline_object::{
-    Accepts, AddressSize, Assertion, BinaryOperator, Block, ByteOrder, Expression, Field, Fixup, Image, ImageRow,
-    Import, ImportId, InstructionSets, Object, Overlap, Row, RowKind, Section, SectionId, SectionKind, Symbol,
-    UnaryOperator,
+    Accepts, AddressSize, Assertion, Bank, BankId, BinaryOperator, Block, ByteOrder, Expression, Field, Fixup, Image,
+    ImageRow, ImageSymbol, Import, ImportId, InstructionSets, Object, Overlap, Row, RowKind, Section, SectionId,
+    SectionKind, Symbol, SymbolKind, UnaryOperator,
 };
 use rasterline_source::{FileId, MemoryLoader, Severity, Site, SourceMap};
 
 use super::builder::{ElfBuilder, relocation};
+use super::extras;
 use super::select::export;
-use super::{SourceFinder, read_executable, select_objects, write_executable, write_object};
+use super::{ElfError, SourceFinder, read_executable, select_objects, write_executable, write_object};
 
 const SOURCE: &str = "bne far\nlda #<far\n.word far, far\n";
 
@@ -56,6 +57,11 @@ fn sample([first, second, third]: [Site; 3]) -> Object {
         ],
         symbols: vec![
             export("negative".to_owned(), Expression::Constant(-184)),
+            Symbol {
+                kind: SymbolKind::Label,
+                defined_at: Some((code, 2)),
+                ..export("relocated".to_owned(), Expression::Constant(0xC000))
+            },
             Symbol { site: Some(second), ..export("third".to_owned(), third_of.clone()) },
         ],
         imports: vec![Import { name: "far".to_owned(), address_size: AddressSize::ZeroPage, site: Some(first) }],
@@ -169,6 +175,65 @@ fn an_executable_keeps_its_bytes_and_where_they_run() {
         damaged[index] ^= 0xFF;
         let _ = read(&damaged);
     }
+}
+
+#[test]
+fn an_executable_keeps_its_banks_even_those_that_are_not_loaded() {
+    let (sources, [first, second, _]) = sources();
+    let ids = [0, 1].map(|index| Some(BankId::new(index)));
+    let row = |index: usize, site| ImageRow {
+        run_address: 0x8000,
+        load_address: 0x8000,
+        size: 2,
+        bytes: vec![0xA9, index as u8],
+        kind: RowKind::Instruction { cmos: false },
+        bank: ids[index],
+        site,
+    };
+    let label = |bank| ImageSymbol {
+        name: "entry".to_owned(),
+        value: 0x8000,
+        kind: SymbolKind::Label,
+        in_unnamed_scope: false,
+        bank,
+        site: None,
+    };
+    let image = Image {
+        blocks: vec![Block::new(0x8000, vec![0xA9, 1])],
+        banks: [0, 1].map(|number| Bank { name: format!("B{number}"), number: Some(number), is_copied: false }).into(),
+        banked_blocks: [0, 1]
+            .map(|index| Block { address: 0x8000, bytes: vec![0xA9, index as u8], bank: ids[index] })
+            .into(),
+        symbols: ids.map(label).into(),
+        rows: vec![row(0, first), row(1, second)],
+        entry: Some(0x8000),
+        ..Image::default()
+    };
+    let bytes = write_executable("a", &image, &sources).unwrap();
+    let loader = MemoryLoader::default().with("a.asm", SOURCE);
+    assert_eq!(read_executable(&bytes, &mut SourceFinder::new(&loader, &mut SourceMap::default())), Ok(image));
+}
+
+/// The private sections that the release with version 1 wrote for an object and an executable. The source has two
+/// bytes at `$1000`, and then one that is relocated to `$C000`.
+const VERSION_1: [&[u8]; 2] = [
+    b"\x01\x00\x01\x05a.asm=\x01\x04code\x00\x01\x80 \x01\x00\x00\x00\x00\x01\x00\x01\x01\x00\x00\x00\x00\x01\x00\x02\
+      \x80\x80\x03\x00\x00\x00\x00\x00\x00",
+    b"\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
+];
+
+#[test]
+fn version_1_reads_as_having_no_banks() {
+    let [object, executable] = VERSION_1.map(|bytes| extras::decode(bytes, 1).unwrap().1);
+    assert_eq!((object.sections[0].name.as_str(), object.sections[0].address), ("code", Some(0x1000)));
+    assert_eq!(object.relocated_rows, [((SectionId::new(0), 2), 0xC000)]);
+    assert!(object.definitions.is_empty() && executable.banks.is_empty());
+}
+
+#[test]
+fn a_later_version_is_refused() {
+    let error = extras::decode(&[&[3], &VERSION_1[0][1..]].concat(), 1).err();
+    assert_eq!(error, Some(ElfError::LaterVersion(3)));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::BitOr;
 use std::sync::Arc;
 
-use rasterline_rig::{self as rig, Caller, Check, Fault, Pause, Programs, Rig};
+use rasterline_rig::{self as rig, Caller, Check, Fault, Pause, Programs, Rig, Target};
 use rasterline_runner::{Picture, build_rig};
 use rasterline_sim::{C64, Port};
 use rasterline_source::Diagnostic;
@@ -70,7 +70,8 @@ impl Register {
     }
 }
 
-/// An address: a `u16`, or the name of a label.
+/// An address: a `u16`, or the name of a label. To call or start at a label is an error while another bank or a ROM is
+/// in its place.
 #[derive(Clone, Copy, Debug)]
 pub struct Location<'name>(std::result::Result<u16, &'name str>);
 
@@ -166,7 +167,7 @@ impl Frame {
 #[derive(Clone)]
 pub struct Simulator {
     rig: Rig,
-    stubs: BTreeMap<u16, Box<dyn StubBody>>,
+    stubs: BTreeMap<Target, Box<dyn StubBody>>,
 }
 
 impl std::fmt::Debug for Simulator {
@@ -205,6 +206,16 @@ impl Simulator {
     /// The address of a label.
     pub fn address<'name>(&self, location: impl Into<Location<'name>>) -> Result<u16> {
         location.into().0.or_else(|name| self.rig.programs().address_of(name).map_err(|error| Error::placeless(*error)))
+    }
+
+    fn target(&self, location: Location<'_>) -> Result<Target> {
+        let address: u16 = self.address(location)?;
+        Ok(location.0.map_or_else(|name| self.rig.programs().target(name, address), Target::from))
+    }
+
+    /// Where to send the CPU. A label's own code must be there.
+    fn destination(&mut self, location: Location<'_>) -> Result<u16> {
+        self.rig.aim_at(self.target(location)?).map_err(|fault| self.explain(&fault))
     }
 
     fn addresses(&self, start: Location<'_>, length: usize) -> Result<impl Iterator<Item = u16> + use<>> {
@@ -255,7 +266,7 @@ impl Simulator {
         while let Pause::Stub(address) = self.rig.proceed().map_err(|fault| self.explain(&fault))? {
             let [a, x, y]: [Option<u8>; 3] = self.rig.arguments();
             stub_calls.push(StubCall { address, a, x, y });
-            self.run_stub(address)?;
+            self.run_stub()?;
         }
         let (cycles, elapsed): (u64, u64) = self.rig.timing().map_or((0, 0), |timing| (timing.cycles, timing.elapsed));
         Ok(Outcome { cycles, elapsed, stub_calls })
@@ -266,14 +277,15 @@ impl Simulator {
         self.require_rest()?;
         let inputs: Vec<(rig::Register, u16)> =
             inputs.iter().map(|&(register, value)| register.with_value(value)).collect::<Result<_>>()?;
-        self.rig.begin_call(self.address(routine)?, &inputs);
+        let address: u16 = self.destination(routine.into())?;
+        self.rig.begin_call(address, &inputs);
         self.proceed()
     }
 
     /// Makes the next run start here. Otherwise the first starts at the program's entry.
     pub fn start<'name>(&mut self, start: impl Into<Location<'name>>) -> Result<()> {
         self.require_rest()?;
-        self.address(start).map(|address| self.rig.start_program(address, Caller::IdleLoop))
+        self.destination(start.into()).map(|address| self.rig.start_program(address, Caller::IdleLoop))
     }
 
     fn run(&mut self, begin: impl FnOnce(&mut Rig)) -> Result<Outcome> {
@@ -296,8 +308,8 @@ impl Simulator {
     }
 
     pub fn run_until<'name>(&mut self, place: impl Into<Location<'name>>) -> Result<Outcome> {
-        let address: u16 = self.address(place)?;
-        self.run(|rig| rig.begin_run_until(address))
+        let target: Target = self.target(place.into())?;
+        self.run(|rig| rig.begin_run_until(target))
     }
 
     /// Holds the joystick in `port`, 1 or 2, until it is set again.

@@ -2,6 +2,8 @@
 
 use std::panic::{self, AssertUnwindSafe, RefUnwindSafe, UnwindSafe};
 
+use rasterline_rig::Target;
+
 use super::{Location, Simulator};
 use crate::{Error, Result};
 
@@ -55,18 +57,21 @@ impl Simulator {
         routine: impl Into<Location<'name>>,
         body: impl FnMut(&mut Simulator) -> Result<()> + Clone + Send + Sync + 'static,
     ) -> Result<()> {
-        let address: u16 = self.address(routine)?;
-        self.rig.stub(address);
-        self.stubs.insert(address, Box::new(body));
+        let target: Target = self.target(routine.into())?;
+        self.rig.stub(target);
+        self.stubs.insert(target, Box::new(body));
         Ok(())
     }
 
-    pub(super) fn run_stub(&mut self, address: u16) -> Result<()> {
-        let Some(mut body) = self.stubs.remove(&address) else { return Ok(()) };
+    pub(super) fn run_stub(&mut self) -> Result<()> {
+        let Some((target, mut body)) = self.rig.current_stub().and_then(|target| self.stubs.remove_entry(&target))
+        else {
+            return Ok(());
+        };
         // An `assert!` that fails in the closure must not leave the simulator stuck in the stub.
         let ending: std::thread::Result<Result<()>> = panic::catch_unwind(AssertUnwindSafe(|| body.run(self)));
         // The closure may have given its own routine a new stub, which then stays.
-        self.stubs.entry(address).or_insert(body);
+        self.stubs.entry(target).or_insert(body);
         if !matches!(ending, Ok(Ok(()))) {
             self.rig.abandon();
         }

@@ -6,6 +6,7 @@ use rasterline_sim::{Cycle, Machine, NEVER, Observer, Registers, Stop};
 use super::computer::{Computer, on_machine};
 use super::timeline::Action;
 use super::{Activity, Caller, Fault, IDLE_LOOP, Rig, STACK_PAGE};
+use crate::banks::Target;
 use crate::profile::Profiler;
 use crate::watcher::flow::RegisterShadow;
 use crate::watcher::record::StepKind;
@@ -47,7 +48,7 @@ type Engine<'run> = dyn FnMut(&mut Computer, Option<&mut Watcher>, Cycle) -> Opt
 /// The call or run in progress.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Task {
-    target: Address,
+    target: Target,
     start: Cycle,
     stolen_before: Cycle,
     deadline: Cycle,
@@ -118,7 +119,12 @@ impl Rig {
         registers.decimal &= is_given(Register::Decimal);
         self.state.inputs = Some((registers, self.watcher.registers));
         self.enter(registers, target, IDLE_LOOP, CallKind::Test);
-        self.begin(Goal::Return, target, self.computer.cycle().saturating_add(self.state.cycle_limit), was_given_mask);
+        self.begin(
+            Goal::Return,
+            target.into(),
+            self.computer.cycle().saturating_add(self.state.cycle_limit),
+            was_given_mask,
+        );
         self.buffer_keys();
     }
 
@@ -161,9 +167,11 @@ impl Rig {
             }
         }
         self.state.inputs = None;
-        if let Some(profiler) = &mut self.watcher.instruments.profiler {
+        if let Some(mut profiler) = self.watcher.instruments.profiler.take() {
             let frames = self.watcher.stack.frames().iter();
-            profiler.adopt(frames.map(|frame| (frame.entry, frame.slot, frame.kind == CallKind::Interrupt)));
+            profiler
+                .adopt(frames.map(|frame| (self.locate(frame.entry), frame.slot, frame.kind == CallKind::Interrupt)));
+            self.watcher.instruments.profiler = Some(profiler);
         }
     }
 
@@ -181,18 +189,24 @@ impl Rig {
         self.record(|| Action::RunTo(end));
         self.resume_program();
         self.draw_frames_from(end);
-        self.begin(Goal::Time, 0, end, false);
+        self.begin(Goal::Time, 0.into(), end, false);
     }
 
     /// Runs at least one instruction, so that each of several runs to a loop's label makes one lap.
-    pub fn begin_run_until(&mut self, target: Address) {
+    pub fn begin_run_until(&mut self, target: impl Into<Target>) {
+        let target: Target = target.into();
         self.record(|| Action::RunUntil(target));
         self.resume_program();
         self.draw_frames_from(0);
-        self.begin(Goal::Address(target), target, self.computer.cycle().saturating_add(self.state.cycle_limit), false);
+        self.begin(
+            Goal::Address(target.address),
+            target,
+            self.computer.cycle().saturating_add(self.state.cycle_limit),
+            false,
+        );
     }
 
-    fn begin(&mut self, goal: Goal, target: Address, deadline: Cycle, was_given_mask: bool) {
+    fn begin(&mut self, goal: Goal, target: Target, deadline: Cycle, was_given_mask: bool) {
         let (start, stolen_before): (Cycle, Cycle) = (self.computer.cycle(), self.computer.stolen_cycles());
         self.state.is_watched |= goal != Goal::Time;
         self.watcher.begin(goal);
@@ -268,6 +282,10 @@ impl Rig {
                 return Err(fault);
             }
             match (stop, self.watcher.progress.goal) {
+                // Another bank's code is at the address, so the run goes on as if it had only just begun.
+                (_, Goal::Address(_)) if self.watcher.has_arrived(pc) && !self.has_come_to(task.target) => {
+                    self.watcher.progress.has_moved = false;
+                }
                 _ if self.watcher.has_arrived(pc) => break,
                 (Stop::Observer, _) => return Ok(self.suspend(Task { at_stub: Some(pc), ..task }, Pause::Stub(pc))),
                 (Stop::Jam { .. }, _) if self.state.has_checks => return Err(Fault::Jam),
@@ -281,13 +299,17 @@ impl Rig {
                 _ if self.computer.cycle() < task.deadline => {}
                 (_, Goal::Time) => break,
                 (_, Goal::Return) => {
-                    return Err(Fault::NoReturn { target: task.target, limit: self.state.cycle_limit });
+                    return Err(Fault::NoReturn { target: task.target.address, limit: self.state.cycle_limit });
                 }
-                (_, Goal::Address(target)) => {
+                (_, Goal::Address(_)) => {
                     let has_returned: bool =
                         self.watcher.stack.frames().first().is_none_or(|frame| frame.kind == CallKind::Interrupt)
                             && self.watcher.history.steps().any(|step| step.registers.pc == IDLE_LOOP);
-                    return Err(Fault::NeverReached { target, limit: self.state.cycle_limit, has_returned });
+                    return Err(Fault::NeverReached {
+                        target: task.target,
+                        limit: self.state.cycle_limit,
+                        has_returned,
+                    });
                 }
             }
         }

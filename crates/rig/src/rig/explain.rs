@@ -6,6 +6,7 @@ use rasterline_sim::{Direction, Interrupt, Region, Registers};
 use rasterline_source::Diagnostic;
 
 use super::{Fault, IDLE_LOOP, Place, Rig};
+use crate::banks::{Located, Occupant};
 use crate::fault::Purpose;
 use crate::watcher::record::{MAX_TRACE_LENGTH, Step, StepKind};
 use crate::watcher::stack::CallKind;
@@ -19,7 +20,7 @@ impl Rig {
         let mut diagnostic: Diagnostic = self.summarise(fault);
         match fault {
             Fault::ResultUnset(place, _) => diagnostic.notes.extend(self.last_writer(*place)),
-            Fault::TouchesUnmodelled { by_test: true, .. } => {}
+            Fault::TouchesUnmodelled { by_test: true, .. } | Fault::NotMapped { .. } => {}
             _ => diagnostic.notes.extend(self.culprit().into_iter().chain(self.callers())),
         }
         if let Some(check) = fault.check() {
@@ -30,17 +31,18 @@ impl Rig {
     }
 
     fn summarise(&self, fault: &Fault) -> Diagnostic {
-        let place = |address: &Address| self.programs.describe(*address);
+        let place = |address: &Address| self.describe(*address);
         let last: Option<&Step> = self.watcher.history.steps().next_back();
         let instruction: Option<Instruction> = last.and_then(|step| step.instruction(self.watcher.cpu));
         let actor: String = match (last, instruction) {
-            (_, Some(instruction)) => format!("`{}`", self.programs.disassemble(instruction)),
+            (_, Some(instruction)) => format!("`{}`", self.disassemble(instruction)),
             (Some(Step { kind: StepKind::Stub, .. }), _) => "the stub's return".to_owned(),
             _ => "an interrupt".to_owned(),
         };
         let here: String = place(&last.map_or(0, |step| step.registers.pc));
         let opcode: u8 = instruction.map_or(0, |instruction| instruction.opcode.byte);
         match fault {
+            Fault::NotMapped { target, instead } => self.explain_not_mapped(*target, *instead),
             Fault::Brk => Diagnostic::error(format!("the CPU reached a `brk` at {here}")),
             Fault::Jam => Diagnostic::error(format!("the CPU jammed on {actor} (${opcode:02x}) at {here}")),
             Fault::UnstableOpcode if instruction.is_some_and(|found| found.opcode.mnemonic == Mnemonic::Nop) => {
@@ -52,12 +54,14 @@ impl Rig {
                     .help("if it needs longer, put `limit N cycles` before the call; a main loop wants `run`")
             }
             Fault::NeverReached { target, has_returned: true, .. } => {
-                Diagnostic::error(format!("the program returned without reaching {}", place(target)))
+                Diagnostic::error(format!("the program returned without reaching {}", self.programs.describe(*target)))
             }
-            Fault::NeverReached { target, limit, .. } => {
-                Diagnostic::error(format!("{} was not reached within {} cycles", place(target), grouped(*limit)))
-                    .help("if it needs longer, put `limit N cycles` before the run")
-            }
+            Fault::NeverReached { target, limit, .. } => Diagnostic::error(format!(
+                "{} was not reached within {} cycles",
+                self.programs.describe(*target),
+                grouped(*limit)
+            ))
+            .help("if it needs longer, put `limit N cycles` before the run"),
             Fault::Unbalanced { entry, excess } => {
                 let (verb, other): (&str, &str) = if *excess > 0 { ("pushed", "pulled") } else { ("pulled", "pushed") };
                 let bytes: String = counted(excess.unsigned_abs().into(), "byte");
@@ -76,8 +80,12 @@ impl Rig {
                 Diagnostic::error(format!("the CPU ran into {}, which nothing loaded or wrote", place(address)))
             }
             Fault::ReadsUnsetMemory(address) => {
-                Diagnostic::error(format!("{actor} read {}, which nothing loaded or wrote", place(address)))
-                    .help(format!("set it first, as in `[{}] = 0`", self.programs.routine_name(*address)))
+                Diagnostic::error(format!("{actor} read {}, which nothing loaded or wrote", place(address))).help(
+                    format!(
+                        "set it first, as in `[{}] = 0`",
+                        self.programs.routine_name(self.programs.locate_data(*address, &self.memory()))
+                    ),
+                )
             }
             Fault::ActsOnUnset(purpose, taint) => {
                 let subject: String = match purpose {
@@ -139,7 +147,7 @@ impl Rig {
     fn depends(&self, subject: &str, taint: Taint) -> Diagnostic {
         if !taint.comes_from_a_register() {
             let origin: String =
-                taint.unset_address().map_or_else(|| "memory".to_owned(), |address| self.programs.describe(address));
+                taint.unset_address().map_or_else(|| "memory".to_owned(), |address| self.describe(address));
             return Diagnostic::error(format!("{subject} depends on {origin}, which nothing loaded or wrote"));
         }
         // A register that an earlier call set is a source too, but is not to blame.
@@ -155,10 +163,15 @@ impl Rig {
             .help(format!("{slip}if it is an input, give it: `call … {}`", inputs.join(", ")))
     }
 
+    fn disassemble(&self, instruction: Instruction) -> String {
+        self.programs.disassemble(instruction, self.locate(instruction.address).occupant, &self.memory())
+    }
+
     /// The source line of the last instruction.
     fn culprit(&self) -> Option<String> {
         let step: &Step = self.watcher.history.steps().rfind(|step| step.kind == StepKind::Instruction)?;
-        let (place, text): (String, String) = self.programs.source_line(step.registers.pc, step.bytes[0])?;
+        let (place, text): (String, String) =
+            self.programs.source_line(self.locate(step.registers.pc), step.bytes[0])?;
         Some(format!("at {place}: {}", text.trim()))
     }
 
@@ -170,8 +183,10 @@ impl Rig {
             .rev()
             .take(SHOWN)
             .map(|frame| match frame.kind {
-                CallKind::Interrupt => format!("{} (an interrupt)", self.programs.routine_name(frame.entry)),
-                _ => self.programs.routine_name(frame.entry),
+                CallKind::Interrupt => {
+                    format!("{} (an interrupt)", self.programs.routine_name(self.locate(frame.entry)))
+                }
+                _ => self.programs.routine_name(self.locate(frame.entry)),
             })
             .collect();
         if frames.len() > SHOWN {
@@ -184,11 +199,14 @@ impl Rig {
     pub fn describe_instruction(&self, address: Address) -> String {
         let bytes: [u8; 3] = [0, 1, 2].map(|offset| self.computer.peek(address.wrapping_add(offset)));
         let text: String = Instruction::decode(self.watcher.cpu, address, &bytes)
-            .map(|found| self.programs.disassemble(found))
+            .map(|found| self.disassemble(found))
             .unwrap_or_default();
-        let line: String =
-            self.programs.source_line(address, bytes[0]).map(|(place, _)| format!(", {place}")).unwrap_or_default();
-        format!("`{text}` at {}{line}", self.programs.describe(address))
+        let line: String = self
+            .programs
+            .source_line(self.locate(address), bytes[0])
+            .map(|(place, _)| format!(", {place}"))
+            .unwrap_or_default();
+        format!("`{text}` at {}{line}", self.describe(address))
     }
 
     /// What gave `place` its value, where that is worth saying.
@@ -196,16 +214,12 @@ impl Rig {
         let (name, writer): (String, Writer) = match place {
             Place::Register(register) => (register.title(), self.watcher.registers.writer(register)),
             Place::Memory(address) if self.computer.region(address, Direction::Read) == Region::Ram => {
-                (self.programs.describe(address), self.watcher.shadow.get(address).writer)
+                (self.describe(address), self.watcher.shadow.get(address).writer)
             }
             Place::Memory(address) => {
                 let &(_, first): &(Address, Address) =
                     self.watcher.writes.iter().find(|(written, _)| *written == address)?;
-                return Some(format!(
-                    "{} was written by {}",
-                    self.programs.describe(address),
-                    self.describe_instruction(first)
-                ));
+                return Some(format!("{} was written by {}", self.describe(address), self.describe_instruction(first)));
             }
         };
         match writer {
@@ -220,7 +234,12 @@ impl Rig {
 
     /// A note with the last few instructions, if any have run.
     pub fn last_instructions(&self) -> Option<String> {
-        let rows: Vec<Vec<String>> = self.watcher.history.steps().map(|step| self.step_row(step)).collect();
+        let rows: Vec<Vec<String>> = self
+            .watcher
+            .history
+            .steps()
+            .map(|step| self.step_row(step, self.locate(step.registers.pc).occupant))
+            .collect();
         (!rows.is_empty()).then(|| {
             format!("the last instructions, with the registers before each:\n{}", table(&rows, "  ").trim_end())
         })
@@ -232,14 +251,14 @@ impl Rig {
 
     /// Every instruction since [`Rig::start_trace`].
     pub fn take_trace(&mut self) -> Option<String> {
-        let steps: Vec<Step> = self.watcher.instruments.trace.take()?;
-        let rows = steps.iter().map(|step| {
+        let steps: Vec<(Step, Occupant)> = self.watcher.instruments.trace.take()?;
+        let rows = steps.iter().map(|(step, occupant)| {
             let beam: Option<(u16, u8)> = self.as_c64().map(|machine| machine.model().beam(step.start));
             let clock: String = beam.map_or_else(
                 || format!("{:7}", step.start),
                 |(line, cycle)| format!("{:7} {line:3}:{cycle:02}", step.start),
             );
-            [vec![clock], self.step_row(step)].concat()
+            [vec![clock], self.step_row(step, *occupant)].concat()
         });
         let cut: String = match steps.len() {
             MAX_TRACE_LENGTH => format!("the trace stops after {} instructions\n", grouped(MAX_TRACE_LENGTH as u64)),
@@ -248,20 +267,21 @@ impl Rig {
         Some(table(&rows.collect::<Vec<Vec<String>>>(), "") + &cut)
     }
 
-    fn step_row(&self, step: &Step) -> Vec<String> {
+    fn step_row(&self, step: &Step, occupant: Occupant) -> Vec<String> {
+        let place = Located { address: step.registers.pc, occupant };
         let Registers { pc, a, x, y, sp, .. } = step.registers;
         let text: String = match (step.kind, step.instruction(self.watcher.cpu)) {
             (StepKind::Interrupt(Interrupt::Irq), _) => "(IRQ)".to_owned(),
             (StepKind::Interrupt(Interrupt::Nmi), _) => "(NMI)".to_owned(),
             (_, Some(_)) if pc == IDLE_LOOP => "(idle)".to_owned(),
-            (_, Some(instruction)) => self.programs.disassemble(instruction),
+            (_, Some(instruction)) => self.programs.disassemble(instruction, occupant, &self.memory()),
             (_, None) => "(stub)".to_owned(),
         };
         let line: Option<(String, String)> =
-            self.programs.source_line(pc, step.bytes[0]).filter(|_| step.kind == StepKind::Instruction);
+            self.programs.source_line(place, step.bytes[0]).filter(|_| step.kind == StepKind::Instruction);
         vec![
             format!("${pc:04x}"),
-            self.programs.near_label(pc).unwrap_or_default(),
+            self.programs.near_label(place).unwrap_or_default(),
             text,
             format!("a={a:02x} x={x:02x} y={y:02x} sp={sp:02x} {}", step.registers.flags_text()),
             line.map(|(place, _)| place).unwrap_or_default(),

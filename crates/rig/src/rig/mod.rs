@@ -5,6 +5,7 @@ mod computer;
 mod drive;
 mod explain;
 mod keyboard;
+mod mapping;
 mod start;
 mod stop;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use rasterline_isa::Cpu;
 use rasterline_object::Address;
 use rasterline_sim::{BareMachine, C64, Cycle, Direction, Frame, Machine, NEVER, Region, Registers};
 
+use crate::banks::Target;
 use crate::fault::{Fault, Place};
 use crate::program::Programs;
 use crate::watcher::budget::Budget;
@@ -134,7 +136,14 @@ impl Rig {
             drawing: Drawing::LastFrame,
             keyboard: Keyboard::default(),
         };
-        let mut rig = Rig { computer, watcher: Watcher::new(cpu), programs, state, still: None, timeline: None };
+        let mut rig = Rig {
+            computer,
+            watcher: Watcher::new(cpu, Arc::clone(&programs)),
+            programs,
+            state,
+            still: None,
+            timeline: None,
+        };
         if has_checks {
             rig.mark_system_memory();
             rig.load_programs();
@@ -180,9 +189,11 @@ impl Rig {
         self.state.cycle_limit = cycles;
     }
 
-    /// Makes the routine at `address` pause the call or run, and then return at once.
-    pub fn stub(&mut self, address: Address) {
-        self.record(|| Action::Stub(address));
+    /// Makes the routine at `target` pause the call or run, and then return at once.
+    pub fn stub(&mut self, target: impl Into<Target>) {
+        let target @ Target { address, .. } = target.into();
+        self.record(|| Action::Stub(target));
+        self.watcher.stubs.push(target);
         self.state.is_watched = true;
         if !std::mem::replace(&mut self.watcher.shadow.get_mut(address).is_stub, true) {
             self.watcher.late_stubs.push(address);
@@ -338,11 +349,14 @@ impl Rig {
         })
     }
 
-    /// The entries to `address` during the last call or run, or `None` if they were not recorded.
-    pub fn entries(&self, address: Address) -> Option<Vec<Entry>> {
+    /// The entries to a target during the last call or run, or `None` if they were not recorded.
+    pub fn entries(&self, Target { address, tenant }: Target) -> Option<Vec<Entry>> {
         let was_stub: bool = self.watcher.shadow.get(address).is_stub && !self.watcher.late_stubs.contains(&address);
         let is_watched: bool = was_stub || self.watcher.watched.contains(address);
-        let entries = self.watcher.entries.iter().filter(|entry| entry.address == address);
+        let entries =
+            self.watcher.entries.iter().filter(|entry| {
+                entry.address == address && tenant.is_none_or(|tenant| !entry.occupant.excludes(tenant))
+            });
         is_watched.then(|| entries.copied().collect())
     }
 

@@ -10,7 +10,7 @@ impl Rig {
     /// What went wrong in a run that ended in `stop`, with the sources that the diagnostic points into. `None` if nothing did.
     pub fn explain_stop(&self, stop: Stop) -> Option<(Diagnostic, SourceMap)> {
         let c64: &C64 = self.as_c64()?;
-        let describe = |address: Address| self.programs.describe(address);
+        let describe = |address: Address| self.programs.describe(self.locate(address));
         let (culprit, diagnostic): (Address, Diagnostic) = match stop {
             Stop::Limit | Stop::Observer | Stop::DebugCart(_) => return None,
             Stop::Jam { address, opcode } => {
@@ -41,7 +41,7 @@ impl Rig {
                 )
             }
         };
-        let (site, sources): (Option<Site>, Option<&SourceMap>) = self.programs.site_at(culprit).unzip();
+        let (site, sources): (Option<Site>, Option<&SourceMap>) = self.programs.site_at(self.locate(culprit)).unzip();
         Some((diagnostic.maybe_at(site), sources.cloned().unwrap_or_default()))
     }
 }

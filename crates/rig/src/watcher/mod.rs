@@ -8,17 +8,21 @@ pub(crate) mod observers;
 pub(crate) mod record;
 pub(crate) mod shadow;
 pub(crate) mod stack;
+mod stubs;
 pub(crate) mod taint;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rasterline_isa::{Cpu, Opcode};
 use rasterline_object::Address;
 use rasterline_sim::{Access, Cycle, Direction, Interrupt, Observer, Region, Registers, Role, View};
 
+use crate::banks::{Located, Memory, Occupant, Target};
 use crate::coverage::Hits;
 use crate::fault::{Fault, Purpose};
 use crate::profile::Profiler;
+use crate::program::Programs;
 use crate::words::{Check, Register};
 use budget::{Budget, Exit, Position};
 use flow::RegisterShadow;
@@ -111,12 +115,13 @@ impl Progress {
 pub struct Instruments {
     pub hits: Option<Hits>,
     pub profiler: Option<Profiler>,
-    pub(crate) trace: Option<Vec<Step>>,
+    pub(crate) trace: Option<Vec<(Step, Occupant)>>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Watcher {
     pub cpu: Cpu,
+    pub programs: Arc<Programs>,
     pub shadow: Shadow,
     pub registers: RegisterShadow,
     pub stack: CallStack,
@@ -128,6 +133,10 @@ pub(crate) struct Watcher {
     pub entries: Vec<Entry>,
     /// For each watched address, the use of a routine in which it was last entered.
     entered_in: Vec<(Address, u32)>,
+    /// Oldest first. The shadow marks their addresses.
+    pub stubs: Vec<Target>,
+    /// Where the test last sent the CPU.
+    pub start: Option<Target>,
     /// The stubs made since the last call or run began, whose entries it may have missed.
     pub late_stubs: Vec<Address>,
     /// Each address that was written, with the first instruction to do so.
@@ -137,9 +146,12 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    pub(crate) fn new(cpu: Cpu) -> Watcher {
+    pub(crate) fn new(cpu: Cpu, programs: Arc<Programs>) -> Watcher {
         Watcher {
             cpu,
+            programs,
+            stubs: Vec::new(),
+            start: None,
             shadow: Shadow::new(),
             registers: RegisterShadow::unset(),
             stack: CallStack::default(),
@@ -161,6 +173,8 @@ impl Watcher {
     pub(crate) fn restore(&mut self, original: &Watcher) {
         self.shadow.restore(&original.shadow);
         self.stack.restore(&original.stack);
+        self.stubs.truncate(original.stubs.len());
+        self.start = original.start;
         (self.registers, self.allowed, self.traffic) = (original.registers, original.allowed, original.traffic);
         self.progress.clone_from(&original.progress);
         self.budgets.clone_from(&original.budgets);
@@ -197,7 +211,7 @@ impl Watcher {
         }
     }
 
-    fn note_entry(&mut self, registers: &Registers) {
+    fn note_entry(&mut self, registers: &Registers, occupant: Occupant) {
         let address: Address = registers.pc;
         let serial: u32 = self.stack.top().map_or(0, |frame| frame.serial);
         match self.entered_in.iter_mut().find(|(entered, _)| *entered == address) {
@@ -207,8 +221,11 @@ impl Watcher {
         }
         if self.entries.len() <= MAX_ENTRIES {
             let values = [(registers.a, Register::A), (registers.x, Register::X), (registers.y, Register::Y)];
-            self.entries
-                .push(Entry { address, registers: values.map(|(value, name)| (value, self.registers.taint(name))) });
+            self.entries.push(Entry {
+                address,
+                occupant,
+                registers: values.map(|(value, name)| (value, self.registers.taint(name))),
+            });
         }
     }
 
@@ -217,16 +234,17 @@ impl Watcher {
         self.progress.has_moved = true;
         self.history.push(Step { kind, registers, bytes: [RTS, 0, 0], start: now });
         self.traffic = Traffic { is_pending: true, stolen: view.stolen_cycles(), ..Traffic::default() };
-        if let StepKind::Interrupt(interrupt) = kind {
-            return self.instruments.profiler.interrupt(interrupt, registers, now, view);
-        }
         if let Some(profiler) = &mut self.instruments.profiler {
-            _ = profiler.instruction(registers, now, view);
+            let memory = Memory::new(view, now).watched(&self.shadow, self.start);
+            match kind {
+                StepKind::Interrupt(_) => profiler.begin_interrupt(registers, now, view, &memory),
+                StepKind::Instruction | StepKind::Stub => profiler.begin_instruction(registers, now, view, &memory),
+            }
             if kind == StepKind::Stub {
                 profiler.replace_with_return();
             }
         }
-        if !self.budgets.is_empty() && self.progress.goal != Goal::Return {
+        if !self.budgets.is_empty() && self.progress.goal != Goal::Return && !matches!(kind, StepKind::Interrupt(_)) {
             self.hold_budgets(&registers, now, |budget, position| budget.enter(position, view));
         }
     }
@@ -263,8 +281,8 @@ impl Watcher {
             if exit == Some(Exit::Return) && self.stack.top().is_none() && self.progress.goal == Goal::Return {
                 self.progress.returned.get_or_insert((now, view.stolen_cycles()));
             }
-            if let Some(hits) = self.instruments.hits.as_mut().filter(|_| self.traffic.is_from_ram) {
-                hits.count(opcode, before, after);
+            if self.instruments.hits.is_some() && step.kind == StepKind::Instruction {
+                self.count_hit(opcode, before, after, Memory::new(view, now));
             }
         }
         if (was_in_handler || self.stack.is_in_interrupt()) && self.progress.returned.is_none() {
@@ -274,8 +292,33 @@ impl Watcher {
             self.hold_budgets(after, now, |budget, position| budget.leave(exit, position, view));
         }
         if let Some(trace) = self.instruments.trace.as_mut().filter(|trace| trace.len() < MAX_TRACE_LENGTH) {
-            trace.push(step);
+            let memory = Memory::new(view, now).watched(&self.shadow, self.start);
+            trace.push((step, self.programs.locate_instruction(before.pc, &memory).occupant));
         }
+    }
+
+    #[inline(never)]
+    fn count_hit(&mut self, opcode: Opcode, before: &Registers, after: &Registers, memory: Memory<'_>) {
+        let mut place: Located = self.programs.locate_instruction(before.pc, &memory.watched(&self.shadow, self.start));
+        if self.traffic.is_from_ram && matches!(place.occupant, Occupant::System(_)) {
+            // The instruction has just banked a ROM in over itself.
+            place.occupant = Occupant::Unknown;
+        }
+        if let Some(hits) = &mut self.instruments.hits
+            && (self.traffic.is_from_ram || place.occupant.tenant().is_some())
+        {
+            hits.count(opcode, place, before, after);
+        }
+    }
+
+    /// Records an entry to an address that is watched or has a stub, and tells whether a stub takes over.
+    #[inline(never)]
+    fn enter_marked(&mut self, registers: &Registers, has_stub: bool, memory: Memory<'_>) -> bool {
+        let memory: Memory<'_> = memory.watched(&self.shadow, self.start);
+        let stub: Option<Target> = if has_stub { self.stub_at(registers.pc, &memory) } else { None };
+        let stubbed: Option<Occupant> = stub.and_then(|stub| stub.tenant).map(Occupant::Tenant);
+        self.note_entry(registers, stubbed.unwrap_or_else(|| self.programs.locate(registers.pc, &memory).occupant));
+        stub.is_some()
     }
 
     /// Whether the call or run has got where it was going.
@@ -300,10 +343,9 @@ impl Watcher {
     /// Begins the instruction at `registers.pc`, unless it is a stub or may not run.
     #[inline(always)]
     fn look_ahead(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
-        let is_stub: bool = self.shadow.get(registers.pc).is_stub;
-        if is_stub || self.watched.contains(registers.pc) {
-            self.note_entry(&registers);
-        }
+        let has_stub: bool = self.shadow.get(registers.pc).is_stub;
+        let is_stub: bool = (has_stub || self.watched.contains(registers.pc))
+            && self.enter_marked(&registers, has_stub, Memory::new(view, now));
         if !is_stub {
             self.arrive(registers, now, view);
         }

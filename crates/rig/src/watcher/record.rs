@@ -7,6 +7,7 @@ use rasterline_object::Address;
 use rasterline_sim::{Cycle, Interrupt, Registers};
 
 use super::taint::Taint;
+use crate::banks::Occupant;
 
 const HISTORY_LENGTH: usize = 8;
 pub const MAX_ENTRIES: usize = 1 << 20;
@@ -16,6 +17,7 @@ pub(crate) const MAX_TRACE_LENGTH: usize = 200_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
     pub(crate) address: Address,
+    pub(crate) occupant: Occupant,
     pub(crate) registers: [(u8, Taint); 3],
 }
 

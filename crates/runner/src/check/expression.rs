@@ -13,7 +13,7 @@ use crate::value::Value;
 /// The value of a checked expression that holds only numbers and labels.
 pub(super) fn fold(expression: &Expression) -> Option<i64> {
     match &expression.kind {
-        ExpressionKind::Constant(Value::Integer(number)) | ExpressionKind::Label(number, _) => Some(*number),
+        ExpressionKind::Constant(Value::Integer(number)) | ExpressionKind::Label(number, ..) => Some(*number),
         ExpressionKind::Unary(operator, operand) => Some(operator.apply(fold(operand)?)),
         ExpressionKind::Binary(operator, operands) => operator.apply(fold(&operands[0])?, fold(&operands[1])?).ok(),
         _ => None,
@@ -114,6 +114,7 @@ impl Checker<'_> {
             ExpressionKind::Label(
                 symbol.value,
                 if self.programs.is_address(symbol) { SymbolKind::Label } else { SymbolKind::Constant },
+                Address::try_from(symbol.value).ok().and_then(|address| self.programs.target(name, address).tenant),
             )
         };
         self.programs.resolve(name).map(meaning).map_err(|diagnostic| {
@@ -195,12 +196,12 @@ impl Checker<'_> {
     /// `expect lives != 0` holds whatever the program does, since it compares the address. Some label files do not
     /// say which names are addresses, and then constants are suspect too.
     pub(super) fn reject_bare_label(&mut self, condition: &Expression, suspects_constants: bool) {
-        let is_label = |operand: &&Expression| matches!(operand.kind, ExpressionKind::Label(_, kind) if kind == SymbolKind::Label || suspects_constants);
+        let is_label = |operand: &&Expression| matches!(operand.kind, ExpressionKind::Label(_, kind, _) if kind == SymbolKind::Label || suspects_constants);
         let is_byte = |operand: &Expression| {
             matches!(
                 operand.kind,
                 ExpressionKind::Constant(Value::Integer(0..=0xFF))
-                    | ExpressionKind::Label(0..=0xFF, SymbolKind::Constant)
+                    | ExpressionKind::Label(0..=0xFF, SymbolKind::Constant, _)
             )
         };
         let suspect: Option<&Expression> = match &condition.kind {

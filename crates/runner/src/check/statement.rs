@@ -98,8 +98,12 @@ impl Checker<'_> {
         let names: Vec<Option<String>> = binding.values.start.kind.operands().iter().map(name_of).collect();
         self.with_directions(|this| this.range(&mut binding.values));
         if let ExpressionKind::List(items) = &binding.values.start.kind {
+            let value_of = |item: &Expression| match item.kind {
+                ExpressionKind::Label(number, _, tenant) => Some(Value::label(number, tenant)),
+                _ => fold(item).map(Value::Integer),
+            };
             binding.named_values =
-                names.into_iter().zip(items).filter_map(|(name, item)| name.zip(fold(item))).collect();
+                names.into_iter().zip(items).filter_map(|(name, item)| name.zip(value_of(item))).collect();
         }
         binding.slot = self.declare(&binding.name);
     }

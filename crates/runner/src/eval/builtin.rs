@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use rasterline_object::petscii;
-use rasterline_object::{Address, ArithmeticError};
-use rasterline_rig::{Entry, MAX_ENTRIES, grouped};
+use rasterline_object::{ArithmeticError, petscii};
+use rasterline_rig::{Entry, MAX_ENTRIES, Target, grouped};
 use rasterline_sim::Frame;
 use rasterline_source::Span;
 
@@ -42,7 +41,7 @@ impl<'file> Interpreter<'file> {
     }
 
     fn calls(&mut self, address: &'file Expression, span: Span) -> OrFailure<Value> {
-        let address: Address = self.address(address)?;
+        let target @ Target { address, .. } = self.target(address)?;
         if !self.rig.is_busy() {
             self.timing(span)?;
         }
@@ -52,7 +51,7 @@ impl<'file> Interpreter<'file> {
                 span,
             ));
         }
-        let entries: Vec<Entry> = self.rig.entries(address).ok_or_else(|| {
+        let entries: Vec<Entry> = self.rig.entries(target).ok_or_else(|| {
             error(format!("calls of ${address:04x} were not recorded: write it as a label or a number"), span)
         })?;
         self.spend(entries.len() + self.rig.entry_count() / ENTRIES_IN_A_STEP, span)?;
@@ -75,7 +74,9 @@ fn pure(builtin: Builtin, arguments: &[Value]) -> Result<Value, String> {
         (Builtin::Screencodes, _) => encode(first, petscii::screen_code_of_character, "screen"),
         (Builtin::Min, _) => extreme(arguments, f64::lt),
         (Builtin::Max, _) => extreme(arguments, f64::gt),
-        (Builtin::Abs, [Value::Integer(number)]) => Ok(Value::Integer(number.saturating_abs())),
+        (Builtin::Abs, [Value::Integer(number) | Value::Label(number, _)]) => {
+            Ok(Value::Integer(number.saturating_abs()))
+        }
         (Builtin::Abs, _) => real(f64::abs),
         (Builtin::Sign, _) => {
             first.real().map(|number| Value::Integer(i64::from(number > 0.0) - i64::from(number < 0.0)))
@@ -85,7 +86,7 @@ fn pure(builtin: Builtin, arguments: &[Value]) -> Result<Value, String> {
         (Builtin::Floor, _) => whole(f64::floor),
         (Builtin::Ceil, _) => whole(f64::ceil),
         (Builtin::Trunc, _) => whole(f64::trunc),
-        (Builtin::Pow, &[Value::Integer(base), Value::Integer(exponent)])
+        (Builtin::Pow, &[Value::Integer(base) | Value::Label(base, _), Value::Integer(exponent)])
             if u32::try_from(exponent).is_ok_and(|exponent| base.checked_pow(exponent).is_some()) =>
         {
             Ok(Value::Integer(base.pow(exponent as u32)))

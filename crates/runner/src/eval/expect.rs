@@ -15,7 +15,7 @@ const PLACES_SHOWN: usize = 4;
 const LONGEST_TEXT: usize = 60;
 
 fn is_label(expression: &Expression) -> bool {
-    matches!(expression.kind, ExpressionKind::Label(_, SymbolKind::Label))
+    matches!(expression.kind, ExpressionKind::Label(_, SymbolKind::Label, _))
 }
 
 fn is_literal(expression: &Expression) -> bool {
@@ -192,7 +192,7 @@ impl<'file> Interpreter<'file> {
             Diagnostic::error(format!("the program wrote to {} elsewhere", counted(count as u64, "byte"))).at(span);
         for &(address, writer) in strays.take(if self.explains { PLACES_SHOWN } else { 0 }) {
             let (place, instruction): (String, String) =
-                (self.rig.programs().describe(address), self.rig.describe_instruction(writer));
+                (self.rig.describe(address), self.rig.describe_instruction(writer));
             diagnostic = diagnostic.note(format!("{place} was written by {instruction}"));
         }
         Err(self.with_history(diagnostic))

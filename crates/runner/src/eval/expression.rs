@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::{Address, MEMORY_SIZE};
-use rasterline_rig::{Place, Register, Timing, Vocabulary};
+use rasterline_rig::{Place, Register, Target, TenantId, Timing, Vocabulary};
 use rasterline_sim::{C64, SpriteState};
 use rasterline_source::Span;
 
@@ -18,12 +18,24 @@ pub(super) fn at<T>(result: Result<T, String>, span: Span) -> OrFailure<T> {
     result.map_err(|message| error(message, span))
 }
 
+/// `what` is the subject of "… must be from 0 to 7".
+#[inline]
+fn within(number: i64, range: RangeInclusive<i64>, what: &str, span: Span) -> OrFailure<i64> {
+    if !range.contains(&number) {
+        return Err(error(
+            format!("{what} must be from {} to {}, but this is {number}", range.start(), range.end()),
+            span,
+        ));
+    }
+    Ok(number)
+}
+
 impl<'file> Interpreter<'file> {
     pub(super) fn value(&mut self, expression: &'file Expression) -> OrFailure<Value> {
         let span: Span = expression.span;
         Ok(match &expression.kind {
             ExpressionKind::Constant(value) => value.clone(),
-            ExpressionKind::Label(value, _) => Value::Integer(*value),
+            ExpressionKind::Label(value, _, tenant) => Value::label(*value, *tenant),
             ExpressionKind::Variable(variable) => self.variable(*variable, span)?.clone(),
             ExpressionKind::Register(_) | ExpressionKind::Byte(_) => self.masked(expression, ALL_BITS)?,
             ExpressionKind::Reading(reading) => Value::Integer(self.reading(*reading, span)?),
@@ -66,25 +78,24 @@ impl<'file> Interpreter<'file> {
         Ok(self.integer(expression)? != 0)
     }
 
-    /// `what` is the subject of "… must be from 0 to 7".
     pub(super) fn bounded(
         &mut self,
         expression: &'file Expression,
         range: RangeInclusive<i64>,
         what: &str,
     ) -> OrFailure<i64> {
-        let number: i64 = self.integer(expression)?;
-        if !range.contains(&number) {
-            return Err(error(
-                format!("{what} must be from {} to {}, but this is {number}", range.start(), range.end()),
-                expression.span,
-            ));
-        }
-        Ok(number)
+        within(self.integer(expression)?, range, what, expression.span)
     }
 
     pub(super) fn address(&mut self, expression: &'file Expression) -> OrFailure<Address> {
         Ok(self.bounded(expression, 0..=0xFFFF, "an address")? as Address)
+    }
+
+    /// An address to go to, with the bank of the label that it came from.
+    pub(super) fn target(&mut self, expression: &'file Expression) -> OrFailure<Target> {
+        let value: Value = self.value(expression)?;
+        let address: i64 = within(at(value.integer(), expression.span)?, 0..=0xFFFF, "an address", expression.span)?;
+        Ok(Target { address: address as Address, tenant: value.tenant() })
     }
 
     /// The address of `length` bytes, which must end within memory.
@@ -218,6 +229,17 @@ impl<'file> Interpreter<'file> {
         };
         if let (Value::Integer(left), Value::Integer(right)) = (&left_value, &right_value) {
             return operator.apply(*left, *right).map(Value::Integer).map_err(|cause| error(cause.to_string(), span));
+        }
+        if let (Value::Integer(left) | Value::Label(left, _), Value::Integer(right) | Value::Label(right, _)) =
+            (&left_value, &right_value)
+        {
+            // An offset from a label is in the label's bank.
+            let tenant: Option<TenantId> = match (operator, left_value.tenant(), right_value.tenant()) {
+                (Binary::Add | Binary::Subtract, tenant, None) | (Binary::Add, None, tenant) => tenant,
+                _ => None,
+            };
+            let result: i64 = operator.apply(*left, *right).map_err(|cause| error(cause.to_string(), span))?;
+            return Ok(Value::label(result, tenant));
         }
         self.spend(left_value.weight() + right_value.weight(), span)?;
         at(combine(operator, &left_value, &right_value), span)

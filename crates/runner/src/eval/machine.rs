@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::Address;
-use rasterline_rig::{Budget, Caller, Fault, Limit, Pause, Register};
+use rasterline_rig::{Budget, Caller, Fault, Limit, Pause, Register, Target, TenantId};
 use rasterline_sim::{Cycle, Model};
 use rasterline_source::{Diagnostic, Span};
 
@@ -24,6 +24,12 @@ impl<'file> Interpreter<'file> {
         if self.rig.is_busy() { Err(error("a stub's block cannot `call` or `run`", span)) } else { Ok(()) }
     }
 
+    /// Where to send the CPU. A label's own code must be there.
+    pub(super) fn destination(&mut self, expression: &'file Expression) -> OrFailure<Address> {
+        let target: Target = self.target(expression)?;
+        self.rig.aim_at(target).map_err(|fault| self.fault(&fault, expression.span))
+    }
+
     pub(super) fn call(
         &mut self,
         target: &'file Expression,
@@ -31,7 +37,7 @@ impl<'file> Interpreter<'file> {
         span: Span,
     ) -> OrFailure<()> {
         self.require_rest(span)?;
-        let target: Address = self.address(target)?;
+        let target: Address = self.destination(target)?;
         let mut values: [(Register, u16); Register::Pc as usize] = [(Register::A, 0); _];
         for (place, (register, value)) in values.iter_mut().zip(inputs) {
             *place = (*register, self.register_value(*register, value)?);
@@ -54,10 +60,10 @@ impl<'file> Interpreter<'file> {
 
     pub(super) fn run(&mut self, from: Option<&'file Expression>, end: &'file RunEnd, span: Span) -> OrFailure<()> {
         self.require_rest(span)?;
-        let from: Option<Address> = from.map(|from| self.address(from)).transpose()?;
-        let amount: u64 = match end {
-            RunEnd::After(count, unit) => self.duration(count, *unit)?.0,
-            RunEnd::Until(target) => self.address(target)?.into(),
+        let from: Option<Address> = from.map(|from| self.destination(from)).transpose()?;
+        let (amount, tenant): (u64, Option<TenantId>) = match end {
+            RunEnd::After(count, unit) => (self.duration(count, *unit)?.0, None),
+            RunEnd::Until(target) => self.target(target).map(|target| (target.address.into(), target.tenant))?,
         };
         match from {
             Some(start) => self.rig.start_program(start, Caller::IdleLoop),
@@ -72,16 +78,17 @@ impl<'file> Interpreter<'file> {
         match end {
             RunEnd::After(_, Unit::Frames) => self.rig.begin_run_for_frames(amount),
             RunEnd::After(_, Unit::Cycles) => self.rig.begin_run_for_cycles(amount),
-            RunEnd::Until(_) => self.rig.begin_run_until(amount as Address),
+            RunEnd::Until(_) => self.rig.begin_run_until(Target { address: amount as Address, tenant }),
         }
         self.tally.has_run = true;
         self.proceed(span)
     }
 
     fn proceed(&mut self, span: Span) -> OrFailure<()> {
-        while let Pause::Stub(address) = self.rig.proceed().map_err(|fault| self.fault(&fault, span))? {
+        while let Pause::Stub(_) = self.rig.proceed().map_err(|fault| self.fault(&fault, span))? {
+            let current: Option<Target> = self.rig.current_stub();
             if let Some(stub) =
-                self.stubs.iter().rfind(|stub| stub.address == address).filter(|stub| !stub.block.is_empty())
+                self.stubs.iter().rfind(|stub| Some(stub.target) == current).filter(|stub| !stub.block.is_empty())
             {
                 let outcome: OrFailure<()> = self.run_stub(&stub.clone());
                 self.within(outcome, span, |_| "while this ran".to_owned())?;
@@ -91,13 +98,13 @@ impl<'file> Interpreter<'file> {
     }
 
     pub(super) fn stub(&mut self, target: &'file Expression, block: &'file [Statement]) -> OrFailure<()> {
-        let address: Address = self.address(target)?;
-        self.require_room(target.span)?;
+        let (span, target): (Span, Target) = (target.span, self.target(target)?);
+        self.require_room(span)?;
         let activation: Activation<'file> = self.tally.activation;
         let end: usize = activation.base + if block.is_empty() { 0 } else { activation.body.reassigned.len() };
         self.tally.pinned = self.tally.pinned.max(end);
-        self.stubs.push(Stub { address, block, activation, captured: self.variables[activation.base..end].into() });
-        self.rig.stub(address);
+        self.stubs.push(Stub { target, block, activation, captured: self.variables[activation.base..end].into() });
+        self.rig.stub(target);
         Ok(())
     }
 

@@ -9,8 +9,7 @@ mod sweep;
 
 use std::sync::Arc;
 
-use rasterline_object::Address;
-use rasterline_rig::{Drawing, FRAMES_PER_KEY, Fault, Place, Rig, counted, grouped};
+use rasterline_rig::{Drawing, FRAMES_PER_KEY, Fault, Place, Rig, Target, counted, grouped};
 use rasterline_source::{Diagnostic, SourceMap, Span};
 
 use crate::snapshot::Taken;
@@ -71,7 +70,7 @@ pub(crate) fn drawing(needs_frames: bool) -> Drawing {
 
 #[derive(Clone)]
 struct Stub<'file> {
-    address: Address,
+    target: Target,
     block: &'file [Statement],
     activation: Activation<'file>,
     /// Its body's variables as they were when it was declared. Those that nothing assigns to keep these values.

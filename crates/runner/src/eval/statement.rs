@@ -126,6 +126,10 @@ impl<'file> Interpreter<'file> {
         let span: Span = target.span;
         match &target.kind {
             ExpressionKind::Variable(variable) => *self.variable(*variable, span)? = self.value(value)?,
+            ExpressionKind::Register(Register::Pc) => {
+                let address: Address = self.destination(value)?;
+                self.rig.set_register(Register::Pc, address);
+            }
             ExpressionKind::Register(register) => {
                 let value: u16 = self.register_value(*register, value)?;
                 self.rig.set_register(*register, value);

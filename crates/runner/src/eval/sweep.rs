@@ -45,7 +45,11 @@ impl Domain {
             (Domain::Numbers { first, count }, Value::Integer(number)) => {
                 number >= first && number.abs_diff(*first) < *count
             }
-            (Domain::Items(list), _) => list.items().contains(wanted),
+            (Domain::Items(list), _) => {
+                // An item is kept rather than what was asked for, since it may know its bank.
+                let is_it = |item: &&Value| item.kind() == wanted.kind() && item.equals(wanted) == Ok(true);
+                return list.items().iter().find(is_it).cloned().map_or(Domain::EMPTY, Domain::Only);
+            }
             _ => false,
         };
         if has_it { Domain::Only(wanted.clone()) } else { Domain::EMPTY }
@@ -87,7 +91,7 @@ impl Sweep {
         let mut values: Vec<Value> = Vec::new();
         self.push_case(index, &mut values);
         let text = |(binding, value): (&Binding, Value)| {
-            let named = binding.named_values.iter().find(|&&(_, number)| value == Value::Integer(number));
+            let named = binding.named_values.iter().find(|(_, named)| *named == value);
             format!("{}={}", binding.name.text, named.map_or_else(|| value.to_string(), |(name, _)| name.clone()))
         };
         test.sweep.iter().zip(values).map(text).collect()
@@ -131,7 +135,7 @@ impl<'file> Interpreter<'file> {
             Some(Wanted::Value(wanted)) => domain.narrowed_to(wanted),
             Some(Wanted::Name(wanted)) => {
                 let named = binding.named_values.iter().find(|(name, _)| name == wanted);
-                named.map_or(Domain::EMPTY, |&(_, number)| Domain::Only(Value::Integer(number)))
+                named.map_or(Domain::EMPTY, |(_, value)| Domain::Only(value.clone()))
             }
             None => domain,
         })

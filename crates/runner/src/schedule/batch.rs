@@ -85,10 +85,10 @@ impl Findings {
     }
 
     /// Takes what the instruments of `interpreter` have gathered.
-    pub(super) fn collect(&mut self, interpreter: &mut Interpreter<'_>, file: &CheckedFile) {
+    pub(super) fn collect(&mut self, interpreter: &mut Interpreter<'_>) {
         let instruments: &mut Instruments = interpreter.rig.instruments();
         instruments.hits.iter_mut().for_each(|hits| self.hits.merge(std::mem::take(hits)));
-        instruments.profiler.iter_mut().for_each(|profiler| self.profile.merge(profiler.take_profile(&file.programs)));
+        instruments.profiler.iter_mut().for_each(|profiler| self.profile.merge(profiler.take_profile()));
     }
 }
 
@@ -133,7 +133,7 @@ impl<'file> Plan<'file> {
                 findings.first_failure.get_or_insert((case, diagnostics));
             }
         }
-        findings.collect(interpreter, self.file);
+        findings.collect(interpreter);
         findings.duration = self.host.now().saturating_sub(started);
         findings
     }
@@ -152,7 +152,7 @@ impl<'file> Plan<'file> {
         findings.trace = interpreter.rig.take_trace();
         let model: Option<rasterline_sim::Model> = interpreter.rig.as_c64().map(|machine| machine.model());
         if let Some(profiler) = &mut interpreter.rig.instruments().profiler {
-            findings.chart = profiler.take_chart(model, &self.file.programs);
+            findings.chart = profiler.take_chart(model);
         }
         outcome
     }

@@ -118,10 +118,10 @@ fn set_up<'file>(
     rig.watch(file.facts.watched.clone());
     rig.set_drawing(drawing(file.facts.needs_frames));
     rig.instruments().hits = options.coverage.then(Hits::default);
-    rig.instruments().profiler = options.profile.then(Profiler::default);
+    rig.instruments().profiler = options.profile.then(|| Profiler::new(Arc::clone(rig.programs())));
     let mut interpreter: Interpreter<'file> = Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig);
     let outcome: OrFailure<()> = interpreter.set_up();
-    findings.collect(&mut interpreter, file);
+    findings.collect(&mut interpreter);
     outcome
         .map(|()| interpreter)
         .map_err(|failure| problem(failure.diagnostic.note("this is before any test, so they all fail")))

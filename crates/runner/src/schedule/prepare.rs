@@ -128,7 +128,11 @@ impl ParsedFile {
                 Diagnostic::error("this program has 65C02 instructions, which the machine's CPU lacks");
             return Err(vec![self.problem(vec![diagnostic.at(load.path.span).help("write `machine 65c02`")])]);
         }
-        Ok(program)
+        Ok(if request.address.is_some() {
+            Arc::new(Program { is_placed: true, ..(*program).clone() })
+        } else {
+            program
+        })
     }
 }
 

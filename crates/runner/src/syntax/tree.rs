@@ -2,7 +2,7 @@
 
 use rasterline_object::SymbolKind;
 pub(crate) use rasterline_object::{BinaryOperator as Binary, UnaryOperator as Unary};
-use rasterline_rig::{Check, Model, Register};
+use rasterline_rig::{Check, Model, Register, TenantId};
 use rasterline_source::Span;
 
 use super::{Builtin, Field, Reading, Subject, Unit};
@@ -78,7 +78,7 @@ pub(crate) struct Binding {
     pub slot: Slot,
     pub values: Range,
     /// The items of a list of values that are written as names. Reports use those, since addresses move.
-    pub named_values: Vec<(String, i64)>,
+    pub named_values: Vec<(String, Value)>,
 }
 
 /// `start..end`, `start..=end`, or one expression.
@@ -206,7 +206,7 @@ pub(crate) enum ExpressionKind {
     },
     /// Before checking.
     Apply(Word, Vec<Expression>),
-    Label(i64, SymbolKind),
+    Label(i64, SymbolKind, Option<TenantId>),
     Variable(Variable),
     Register(Register),
     Reading(Reading),

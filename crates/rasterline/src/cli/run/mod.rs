@@ -107,8 +107,10 @@ impl Run {
         let mut rig: Rig = self.start_rig(&programs, &firmware)?;
 
         let first_cycle: Cycle = rig.cycle();
-        let mut observers: Observers<'_> =
-            (self.trace.then(|| Trace::new(&programs, first_cycle)), self.profile.then(Profiler::default));
+        let mut observers: Observers<'_> = (
+            self.trace.then(|| Trace::new(&programs, first_cycle)),
+            self.profile.then(|| Profiler::new(Arc::clone(&programs))),
+        );
         let mut animation: Option<Animation> = self.gif.as_ref().map(|_| Animation::new(self.model())).transpose()?;
         let stop: Stop = playback::play(&mut rig, self.limit(first_cycle), &mut observers, animation.as_mut())?;
         let (trace, profiler): Observers<'_> = observers;
@@ -116,7 +118,7 @@ impl Run {
 
         if let Some(mut profiler) = profiler {
             profiler.pause(rig.cycle(), rig.stolen_cycles());
-            console.print(profiler.take_profile(&programs).text());
+            console.print(profiler.take_profile().text());
         }
         if let Some(c64) = rig.as_c64().filter(|_| self.text) {
             console.print(c64.screen_text());
@@ -165,6 +167,9 @@ impl Run {
 
         let mut rig = Rig::unchecked(c64, Arc::clone(programs));
         rig.autostart(start).map_err(|problem| Error::placeless(*problem))?;
+        if let Some((text, address)) = self.start.as_deref().zip(start) {
+            rig.aim_at(programs.target(text, address)).map_err(|fault| Error::placeless(rig.explain(&fault)))?;
+        }
         if self.gif.is_some() || self.draw_every_frame {
             rig.set_drawing(Drawing::From(0));
         } else if self.screenshot.is_some() {

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::ops::ControlFlow;
 
 use rasterline_isa::{Cpu, Instruction};
-use rasterline_rig::Programs;
+use rasterline_rig::{Located, Memory, Programs};
 use rasterline_sim::{Cycle, Interrupt, Observer, Registers, View};
 
 pub(super) struct Trace<'run> {
@@ -45,8 +45,10 @@ impl Observer for Trace<'_> {
     fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
         let bytes: [u8; 3] = [0, 1, 2].map(|offset| view.peek(registers.pc.wrapping_add(offset), now));
         if let Some(instruction) = Instruction::decode(Cpu::Nmos6510, registers.pc, &bytes) {
-            let text: String = self.programs.disassemble(instruction);
-            let label: &str = self.programs.label_at(registers.pc).unwrap_or_default();
+            let memory = Memory::new(view, now);
+            let place: Located = self.programs.locate_instruction(registers.pc, &memory);
+            let text: String = self.programs.disassemble(instruction, place.occupant, &memory);
+            let label: &str = self.programs.label_at(place).unwrap_or_default();
             self.print_step(registers, now, view, label, &text);
         }
         ControlFlow::Continue(())

@@ -14,6 +14,7 @@ use rasterline_object::Address;
 use rasterline_sim::{Cycle, NEVER, Port};
 
 use super::{Caller, Drawing, Keystroke, Rig};
+use crate::banks::Target;
 use crate::watcher::Instruments;
 use crate::watcher::budget::Budget;
 use crate::watcher::record::Watched;
@@ -46,9 +47,10 @@ pub(super) enum Action {
     Autostart(Option<Address>),
     Call(Address, Box<[(Register, u16)]>),
     RunTo(Cycle),
-    RunUntil(Address),
+    RunUntil(Target),
     Abandon,
-    Stub(Address),
+    Stub(Target),
+    Aim(Target),
     Allow(Check),
     SetCycleLimit(Cycle),
     AddBudget(Box<Budget>),
@@ -158,7 +160,8 @@ impl Rig {
             Action::RunTo(end) => self.begin_run_to(end),
             Action::RunUntil(target) => self.begin_run_until(target),
             Action::Abandon => self.abandon(),
-            Action::Stub(address) => self.stub(address),
+            Action::Stub(target) => self.stub(target),
+            Action::Aim(target) => _ = self.aim_at(target),
             Action::Allow(check) => self.allow(check),
             Action::SetCycleLimit(cycles) => self.set_cycle_limit(cycles),
             Action::AddBudget(ref budget) => self.add_budget(Budget::clone(budget)),

@@ -1,18 +1,21 @@
-//! The programs in a machine. This is the one place that translates between names, addresses and source lines.
+//! The programs in a machine. This is the one place that looks names up, and `places` goes from addresses back to
+//! names and lines.
+
+mod places;
 
 use std::sync::{Arc, OnceLock};
 
 use rasterline_formats::{crt, flat};
-use rasterline_isa::{Cpu, Instruction, Mode, Opcode};
+use rasterline_isa::{Cpu, Mode, Opcode};
 use rasterline_object::{Address, Image, ImageRow, ImageSymbol, RowKind, SymbolKind};
 use rasterline_sim::Cartridge;
-use rasterline_source::{Diagnostic, Location, Site, SourceMap, closest};
+use rasterline_source::{Diagnostic, SourceMap, closest};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::banks::{Banks, Target, TenantId};
 use crate::cartridge;
+use places::Name;
 
-/// How far after a label an address may be and still be named by it.
-const NAMING_REACH: Address = 0x100;
 const MEANINGS_SHOWN: usize = 6;
 
 /// A program as the host read it.
@@ -23,6 +26,8 @@ pub struct Program {
     pub sources: SourceMap,
     /// If the program is a cartridge, the image's blocks are its ROMs.
     pub cartridge: Option<Arc<Cartridge>>,
+    /// Whether the user chose its address.
+    pub is_placed: bool,
 }
 
 impl Program {
@@ -32,7 +37,7 @@ impl Program {
             Some(cartridge) => Some(cartridge::entry(cartridge)),
             None => image.entry.or_else(|| flat::basic_sys(&image)),
         };
-        Program { image, sources, cartridge: cartridge.map(cartridge::plug_in) }
+        Program { image, sources, cartridge: cartridge.map(cartridge::plug_in), is_placed: false }
     }
 }
 
@@ -42,8 +47,9 @@ pub struct Programs {
     parts: Vec<Arc<Program>>,
     /// By the last part of the name: the program and the symbol in it.
     by_name: OnceLock<FxHashMap<String, Vec<(usize, usize)>>>,
-    /// By address, the best name for each.
-    by_address: OnceLock<Vec<(Address, String)>>,
+    /// By address, and for each address the best name first.
+    by_address: OnceLock<Vec<Name>>,
+    banks: OnceLock<Banks>,
     zero_page_names: OnceLock<FxHashSet<Vec<u8>>>,
     instruction_rows: OnceLock<FxHashMap<Address, Vec<(usize, usize)>>>,
 }
@@ -67,13 +73,22 @@ fn whole_name_rank(name: &str, symbol: &ImageSymbol) -> Option<u8> {
     (symbol.name == name).then_some(u8::from(symbol.in_unnamed_scope))
 }
 
+/// A name from inside a scope ranks with a whole name in an unnamed one.
+fn rank(name: &str, symbol: &ImageSymbol) -> Option<u8> {
+    whole_name_rank(name, symbol).or_else(|| is_short_for(name, &symbol.name).then_some(1))
+}
+
+/// The names, mnemonics and numbers in some source text.
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|word| !word.is_empty())
+}
+
 /// The first name in the operand of each instruction that addresses zero page.
 fn zero_page_operands(program: &Program) -> impl Iterator<Item = &[u8]> {
     program.image.rows.iter().filter_map(|row| {
         let opcode: Opcode = opcode_of(row)?;
         let is_zero_page: bool = opcode.size() == 2 && !matches!(opcode.mode, Mode::Immediate | Mode::Relative);
-        let words = program.sources.bytes(row.site.span).split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
-        words.filter(|word| !word.is_empty()).nth(1).filter(|_| is_zero_page)
+        words(program.sources.bytes(row.site.span)).nth(1).filter(|_| is_zero_page)
     })
 }
 
@@ -110,7 +125,20 @@ impl Programs {
         self.parts.iter().find_map(|part| part.image.entry)
     }
 
-    fn candidates(&self, name: &str) -> impl Iterator<Item = (&Program, &ImageSymbol)> + Clone {
+    #[inline]
+    pub(crate) fn banks(&self) -> &Banks {
+        self.banks.get_or_init(|| Banks::new(&self.parts))
+    }
+
+    /// The tenant among whose bytes a label of the program `part` stands.
+    fn tenant_of(&self, part: usize, symbol: &ImageSymbol) -> Option<TenantId> {
+        let tenant: TenantId = self.banks().tenant_of(part, symbol.bank);
+        let is_among_bytes = || self.banks().extent(tenant, symbol.value.try_into().ok()?);
+        (symbol.bank.is_some() || symbol.kind == SymbolKind::Label && is_among_bytes().is_some()).then_some(tenant)
+    }
+
+    /// The symbols that could be meant by `name`, each with the number of its program.
+    fn candidates(&self, name: &str) -> impl Iterator<Item = (usize, &ImageSymbol)> + Clone {
         let index: &FxHashMap<String, Vec<(usize, usize)>> = self.by_name.get_or_init(|| {
             let mut index: FxHashMap<String, Vec<(usize, usize)>> = FxHashMap::default();
             for (part, program) in self.parts.iter().enumerate() {
@@ -121,7 +149,7 @@ impl Programs {
             index
         });
         let places: &[(usize, usize)] = index.get(last_part(name)).map_or(&[], Vec::as_slice);
-        places.iter().map(|&(part, place)| (&*self.parts[part], &self.parts[part].image.symbols[place]))
+        places.iter().map(|&(part, place)| (part, &self.parts[part].image.symbols[place]))
     }
 
     pub fn has_symbol(&self, name: &str) -> bool {
@@ -130,16 +158,26 @@ impl Programs {
 
     /// The symbol with this whole name or, failing that, the one that is so called inside a scope.
     pub fn resolve(&self, name: &str) -> Result<&ImageSymbol, Box<Diagnostic>> {
-        self.choose(name, |symbol| {
-            whole_name_rank(name, symbol).or_else(|| is_short_for(name, &symbol.name).then_some(1))
-        })
+        self.choose(name, |symbol| rank(name, symbol))
+    }
+
+    /// `name` as a place to go to, if its value is `address`. A name that several banks have there means any of them.
+    pub fn target(&self, name: &str, address: Address) -> Target {
+        let name: String = with_dots(name);
+        let meanings = self.candidates(&name).filter(|(_, symbol)| symbol.value == address.into());
+        let best: Option<u8> = meanings.clone().filter_map(|(_, symbol)| rank(&name, symbol)).min();
+        let meanings = meanings.filter(|(_, symbol)| best.is_some() && rank(&name, symbol) == best);
+        let mut tenants = meanings.map(|(part, symbol)| self.tenant_of(part, symbol));
+        let first: Option<TenantId> = tenants.next().flatten();
+        self.banks().narrow(Target { address, tenant: first.filter(|_| tenants.all(|other| other == first)) })
     }
 
     /// Of the symbols that could be meant by `name`, the one of the lowest rank. Several of that rank must agree.
     fn choose(&self, name: &str, rank: impl Fn(&ImageSymbol) -> Option<u8>) -> Result<&ImageSymbol, Box<Diagnostic>> {
         let best: Option<u8> = self.candidates(name).filter_map(|(_, symbol)| rank(symbol)).min();
+        let meanings = self.candidates(name).filter(|(_, symbol)| best.is_some() && rank(symbol) == best);
         let meanings: Vec<(&Program, &ImageSymbol)> =
-            self.candidates(name).filter(|(_, symbol)| best.is_some() && rank(symbol) == best).collect();
+            meanings.map(|(part, symbol)| (&*self.parts[part], symbol)).collect();
         match meanings.as_slice() {
             [] => Err(Box::new(self.unknown(name))),
             [(_, first), others @ ..] if others.iter().all(|(_, other)| other.value == first.value) => Ok(first),
@@ -181,123 +219,6 @@ impl Programs {
         symbol.kind == SymbolKind::Label
             || symbol.value <= 0xFF
                 && self.zero_page_names.get_or_init(find).contains(last_part(&symbol.name).as_bytes())
-    }
-
-    fn names(&self) -> &[(Address, String)] {
-        self.by_address.get_or_init(|| {
-            // A constant names an address only if it is large or used as one, or if that cannot be known.
-            let has_sources: bool = self.has_sources();
-            let is_address = |symbol: &&ImageSymbol| self.is_address(symbol) || symbol.value > 0xFF || !has_sources;
-            let mut symbols: Vec<(Address, &ImageSymbol)> = self
-                .symbols()
-                .filter(is_address)
-                .filter_map(|symbol| Some((Address::try_from(symbol.value).ok()?, symbol)))
-                .collect();
-            // Of two labels in a row the later is the better name: the earlier often marks the end of something.
-            symbols.sort_by_cached_key(|&(address, symbol)| {
-                let scopes: usize = symbol.name.matches(['.', '@']).count();
-                let is_end: bool = symbol.name.to_lowercase().ends_with("end");
-                let place =
-                    std::cmp::Reverse(symbol.site.filter(|_| symbol.kind == SymbolKind::Label).map(|site| site.span));
-                (
-                    address,
-                    symbol.kind != SymbolKind::Label,
-                    symbol.in_unnamed_scope,
-                    scopes,
-                    is_end,
-                    place,
-                    &symbol.name,
-                )
-            });
-            symbols.dedup_by_key(|(address, _)| *address);
-            symbols.into_iter().map(|(address, symbol)| (address, symbol.name.clone())).collect()
-        })
-    }
-
-    /// The label that is exactly at `address`.
-    pub fn label_at(&self, address: Address) -> Option<&str> {
-        self.label_before(address).filter(|&(_, distance)| distance == 0).map(|(name, _)| name)
-    }
-
-    /// A label on an operand names nothing beyond its own instruction.
-    fn label_before(&self, address: Address) -> Option<(&str, Address)> {
-        let is_spent = |start: Address| {
-            let mut holders =
-                (1..=2).flat_map(|back| self.rows_at(start.wrapping_sub(back)).map(move |(_, row)| (row, back)));
-            holders
-                .any(|(row, back)| row.size > back.into() && u32::from(address - start) >= row.size - u32::from(back))
-        };
-        let names: &[(Address, String)] = self.names();
-        let earlier: &[(Address, String)] = &names[..names.partition_point(|(at, _)| *at <= address)];
-        earlier.iter().rfind(|(start, _)| !is_spent(*start)).map(|(start, name)| (name.as_str(), address - start))
-    }
-
-    /// The label that `address` most likely belongs to, and how far after it that is.
-    pub fn label_near(&self, address: Address) -> Option<(&str, Address)> {
-        let (name, distance): (&str, Address) = self.label_before(address)?;
-        let covers =
-            |from: Address, size: u32| address - distance >= from && u32::from(address) < u32::from(from) + size;
-        let is_same_object = || {
-            self.parts.iter().any(|part| {
-                part.image.blocks.iter().any(|block| covers(block.address, block.bytes.len() as u32))
-                    || part.image.reservations.iter().any(|room| covers(room.address, room.size))
-            })
-        };
-        (distance <= 1 || distance < NAMING_REACH && is_same_object()).then_some((name, distance))
-    }
-
-    /// `label` or `label+3`, where there is a label near enough.
-    pub fn near_label(&self, address: Address) -> Option<String> {
-        self.label_near(address)
-            .map(|(name, distance)| if distance == 0 { name.to_owned() } else { format!("{name}+{distance}") })
-    }
-
-    /// For a message: `$0810 (main+2)`.
-    pub fn describe(&self, address: Address) -> String {
-        self.near_label(address).map_or_else(|| format!("${address:04x}"), |label| format!("${address:04x} ({label})"))
-    }
-
-    /// The label of a routine, or else its address.
-    pub fn routine_name(&self, address: Address) -> String {
-        self.near_label(address).unwrap_or_else(|| format!("${address:04x}"))
-    }
-
-    /// An instruction with labels in its operand.
-    pub fn disassemble(&self, instruction: Instruction) -> String {
-        instruction.text(|address| self.near_label(address))
-    }
-
-    /// The rows of the instructions that were assembled to run at `address`. Overlays give several.
-    pub fn rows_at(&self, address: Address) -> impl Iterator<Item = (&Program, &ImageRow)> {
-        let index: &FxHashMap<Address, Vec<(usize, usize)>> = self.instruction_rows.get_or_init(|| {
-            let mut index: FxHashMap<Address, Vec<(usize, usize)>> = FxHashMap::default();
-            for (part, program) in self.parts.iter().enumerate() {
-                let rows = program.image.rows.iter().enumerate();
-                for (place, row) in rows.filter(|(_, row)| matches!(row.kind, RowKind::Instruction { .. })) {
-                    index.entry(row.run_address).or_default().push((part, place));
-                }
-            }
-            index
-        });
-        let places = index.get(&address).into_iter().flatten();
-        places.map(|&(part, place)| (&*self.parts[part], &self.parts[part].image.rows[place]))
-    }
-
-    /// The place in a source that made the byte at `address`, with the sources that it points into.
-    pub fn site_at(&self, address: Address) -> Option<(Site, &SourceMap)> {
-        self.parts.iter().rev().find_map(|program| {
-            let holds_it = |row: &&ImageRow| u32::from(address.wrapping_sub(row.run_address)) < row.size;
-            program.image.rows.iter().rfind(holds_it).map(|row| (row.site, &program.sources))
-        })
-    }
-
-    /// `file:line` and the text of the line that made the instruction at `address`.
-    pub fn source_line(&self, address: Address, opcode: u8) -> Option<(String, String)> {
-        let (program, row): (&Program, &ImageRow) =
-            self.rows_at(address).find(|(_, row)| row.bytes.first() == Some(&opcode))?;
-        let location: Location = program.sources.location(row.site.span);
-        let file = program.sources.file(location.file);
-        Some((format!("{}:{}", file.path().display(), location.line), file.line(location.line - 1)))
     }
 }
 

@@ -1,0 +1,96 @@
+//! Whether a label's code is in memory, and what is there instead.
+
+use rasterline_object::{Address, Bank};
+use rasterline_sim::{Machine, Mapped};
+use rasterline_source::Diagnostic;
+
+use super::Rig;
+use super::computer::{Computer, on_machine};
+use super::timeline::Action;
+use crate::banks::{Located, Memory, Occupant, Target, Tenant, TenantId};
+use crate::fault::Fault;
+
+impl Rig {
+    pub(super) fn memory(&self) -> Memory<'_> {
+        let memory: Memory<'_> = on_machine!(&self.computer, machine => Memory::new(machine.view(), machine.cycle()));
+        if self.state.has_checks { memory.watched(&self.watcher.shadow, self.watcher.start) } else { memory }
+    }
+
+    /// The address of some code, with what is there now.
+    pub(super) fn locate(&self, address: Address) -> Located {
+        self.programs.locate(address, &self.memory())
+    }
+
+    /// For a message: `$0810 (main+2)`, by the labels of what is there now.
+    pub fn describe(&self, address: Address) -> String {
+        self.programs.describe(self.programs.locate_data(address, &self.memory()))
+    }
+
+    /// The address at which to call or start `target`. It is a fault if that would run something else.
+    #[inline]
+    pub fn aim_at(&mut self, target: Target) -> Result<Address, Fault> {
+        if target.tenant.is_some() && !self.watcher.stubs.contains(&target) {
+            let (banks, memory) = (self.programs.banks(), self.memory());
+            if !banks.is_mapped(target, &memory) {
+                return Err(Fault::NotMapped { target, instead: banks.usurper(target, &memory) });
+            }
+        }
+        self.record(|| Action::Aim(target));
+        self.watcher.start = Some(target);
+        Ok(target.address)
+    }
+
+    /// The stub that the CPU has come to, of those that share its address.
+    pub fn current_stub(&self) -> Option<Target> {
+        self.watcher.stub_at(self.computer.registers().pc, &self.memory())
+    }
+
+    /// Whether the CPU, which is at the address of `target`, has come to the code that it names.
+    pub(super) fn has_come_to(&self, target: Target) -> bool {
+        self.watcher.may_be_there(target, &self.memory()) || self.current_stub() == Some(target)
+    }
+
+    fn bank(&self, tenant: TenantId) -> Option<&Bank> {
+        let Tenant { part, bank, .. } = *self.programs.banks().tenant(tenant);
+        Some(&self.programs.parts()[part].image.banks[bank?.index()])
+    }
+
+    pub(super) fn explain_not_mapped(&self, target: Target, instead: Occupant) -> Diagnostic {
+        let title = |bank: &Bank| match bank.number {
+            Some(number) => format!("bank {number} (`{}`)", bank.name),
+            None => format!("bank `{}`", bank.name),
+        };
+        let part_of = |tenant: TenantId| self.programs.banks().tenant(tenant).part;
+        let own: Option<&Bank> = target.tenant.and_then(|tenant| self.bank(tenant));
+        let other: String = match instead {
+            Occupant::Tenant(tenant) | Occupant::Likely(tenant) => match self.bank(tenant) {
+                Some(bank) => title(bank),
+                None if Some(part_of(tenant)) == target.tenant.map(part_of) => "another part of the program".to_owned(),
+                None => "another program".to_owned(),
+            },
+            Occupant::System(Mapped::Basic) => "the BASIC ROM".to_owned(),
+            Occupant::System(Mapped::Kernal) => "the KERNAL ROM".to_owned(),
+            Occupant::System(Mapped::Characters) => "the character ROM".to_owned(),
+            Occupant::System(Mapped::Io) => "I/O".to_owned(),
+            Occupant::System(Mapped::Cartridge { bank }) => format!("bank {bank} of the cartridge"),
+            Occupant::System(Mapped::Nothing) => "no memory".to_owned(),
+            Occupant::System(Mapped::Ram) | Occupant::Unknown => "RAM without its code".to_owned(),
+        };
+        let is_in_cartridge: bool =
+            target.tenant.is_some_and(|id| self.programs.parts()[part_of(id)].cartridge.is_some());
+        let help: &str = match (instead, own) {
+            (Occupant::System(Mapped::Nothing), _) => "a cartridge in Ultimax mode leaves RAM only below $1000",
+            (Occupant::System(Mapped::Io | Mapped::Characters), _) => {
+                "bank it out first, as `[1] = $34` does in a test"
+            }
+            (Occupant::System(_), _) if !is_in_cartridge => "bank the ROM out first, as `[1] = $35` does in a test",
+            (_, Some(Bank { is_copied: true, .. })) => "its bank loads elsewhere, so run the code that copies it first",
+            _ if is_in_cartridge => "bank the cartridge in first, as `[1] = $37` does in a test",
+            _ => "of code that loads at the same addresses, only the last is in memory",
+        };
+        let label: String = self.programs.routine_name(target);
+        let place: String = own.map(|bank| format!(" in {}", title(bank))).unwrap_or_default();
+        let message: String = format!("`{label}`{place} is not mapped: ${:04x} has {other} instead", target.address);
+        Diagnostic::error(message).help(help)
+    }
+}
