@@ -1,6 +1,8 @@
 //! What a source asks of the linker.
 
-use rasterline_object::{Accepts, Address, AddressSize, Field, MEMORY_SIZE, Offset, Section, SectionId, SectionKind};
+use rasterline_object::{
+    Accepts, Address, AddressSize, BASIC_START, Field, MEMORY_SIZE, Offset, Section, SectionId, SectionKind,
+};
 use rasterline_source::{Diagnostic, Name, Site, Span};
 
 use crate::syntax::{Directive, ExprId};
@@ -113,22 +115,20 @@ pub struct BasicStart {
 
 impl Directive for BasicStart {
     fn run(&self, assembler: &mut Assembler) -> Outcome {
-        const PROGRAM_AREA: Address = 0x0801;
         const SYS_TOKEN: u8 = 0x9E;
         const BYTES_BUT_DIGITS: Address = 8;
         let section: Section = assembler.new_section(assembler.rules.default_segment, SectionKind::Bytes);
-        assembler.begin_section(Section { address: Some(PROGRAM_AREA), ..section });
+        assembler.begin_section(Section { address: Some(BASIC_START), ..section });
         let (target, span): (Value, Span) = match self.target {
             Some(target) => (assembler.evaluate(target), assembler.span_of(target)),
-            None => (Value::integer((PROGRAM_AREA + BYTES_BUT_DIGITS + 4).into()), assembler.site().span),
+            None => (Value::integer((BASIC_START + BYTES_BUT_DIGITS + 4).into()), assembler.site().span),
         };
         let digits: u8 = match target {
             Value::Integer(..10_000, _) | Value::Unknown => 4,
             _ if target.looks_ahead() => assembler.wait_for_next_pass().map(|_| 4)?,
             _ => 5,
         };
-        let [link_low, link_high]: [u8; 2] =
-            (PROGRAM_AREA + BYTES_BUT_DIGITS - 2 + Address::from(digits)).to_le_bytes();
+        let [link_low, link_high]: [u8; 2] = (BASIC_START + BYTES_BUT_DIGITS - 2 + Address::from(digits)).to_le_bytes();
         assembler.emit_bytes(&[link_low, link_high, 10, 0, SYS_TOKEN]);
         assembler.emit_value(target.clone(), Field::little(digits, Accepts::Decimal), span);
         assembler.emit_bytes(&[0, 0, 0]);
