@@ -39,11 +39,14 @@ impl Computer {
         watcher: Option<&mut Watcher>,
         extra: &mut impl Observer,
     ) -> Option<Stop> {
+        let Some(watcher) = watcher else {
+            // Even an absent watcher would make every bus cycle dearer, so `extra` goes alone.
+            let stop: Stop = on_machine!(self, machine => machine.run_observed(until, extra));
+            return (stop != Stop::Observer).then_some(stop);
+        };
         let mut both = Observers { watcher, extra, extra_has_asked: false };
         let stop: Stop = on_machine!(self, machine => machine.run_observed(until, &mut both));
-        if let Some(watcher) = both.watcher {
-            self.finish_step(watcher);
-        }
+        self.finish_step(both.watcher);
         (!both.extra_has_asked).then_some(stop)
     }
 
