@@ -8,7 +8,7 @@ use crate::{Assembler, Reference, ScopeId, limits};
 #[derive(Debug, Default)]
 pub(crate) struct Reports {
     pub(crate) all: Vec<Diagnostic>,
-    /// Errors in `all` that still lack their suggestion.
+    /// The errors in `all` about undefined symbols, which get their suggestions only after the last pass.
     pub(crate) undefined: Vec<(usize, Reference, ScopeId)>,
     pub(crate) errors: usize,
     others: usize,

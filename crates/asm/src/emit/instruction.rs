@@ -161,7 +161,7 @@ impl Assembler {
         Ok(opcode)
     }
 
-    /// Where numbers wrap, a small negative operand of `size` bytes counts down from the top.
+    /// In a dialect whose numbers wrap, a small negative operand of `size` bytes counts down from the top.
     #[inline]
     pub(crate) fn wrap_operand(&self, value: &mut Value, size: u8) {
         let range: i64 = 1 << (8 * size);

@@ -105,7 +105,7 @@ impl Assembler {
     /// `value` with what is known now. A fault is left for the next pass to report, if there can be one.
     #[inline]
     pub(crate) fn resolve(&mut self, value: &Value, site: Option<Site>) -> Value {
-        // Nearly always a label, give or take a little.
+        // It is nearly always a label plus a small offset, which needs none of the general arithmetic.
         if let &Value::Relative(Base::Forward(id, _), offset) = value
             && let Some(&Value::Integer(address @ 0..=0xFFFF, Width::Natural)) =
                 self.target(id).map(|target| &self.symbols.get(target).value)

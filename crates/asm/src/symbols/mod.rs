@@ -64,7 +64,7 @@ pub enum Binding {
 pub(crate) struct Key {
     pub(crate) scope: ScopeId,
     pub(crate) name: Name,
-    /// 0 for an ordinary symbol; else which anonymous label it is, or which region it belongs to.
+    /// It is 0 for an ordinary symbol. Otherwise it says which anonymous label this is, or which region it belongs to.
     pub(crate) ordinal: u32,
 }
 
@@ -74,7 +74,7 @@ pub(crate) struct Symbol {
     pub(crate) lookup: Lookup,
     pub(crate) value: Value,
     pub(crate) binding: Binding,
-    /// Its definition; until then, its first use.
+    /// Where it is defined or, until it is, where it was first used.
     pub(crate) site: Option<Site>,
     /// The last pass that defined it, or 0.
     pub(crate) defined_in: u16,
@@ -86,7 +86,7 @@ pub(crate) struct Symbol {
     pub(crate) external_size: Option<AddressSize>,
     /// [`crate::Assembler::label_tag`] as it was where this label was defined.
     tag: u32,
-    /// For a parameter by reference: the symbol that it stands for.
+    /// If it is a parameter by reference, this is the symbol that it stands for.
     alias: Option<SymbolId>,
 }
 

@@ -66,7 +66,8 @@ impl Operation {
 }
 
 impl Value {
-    /// For a value that waits for a later symbol: the width that it keeps where symbols never narrow.
+    /// A value that waits for a later symbol has the width that it would keep under a schedule whose symbols never
+    /// become narrower.
     pub fn width(&self) -> Width {
         match self {
             Value::Integer(_, width) => *width,

@@ -229,7 +229,7 @@ impl Assembler {
         Ok(())
     }
 
-    /// For a label or constant that has been defined before: whether `value` is to replace what it has.
+    /// Decides whether `value` replaces that of a label or constant that has been defined before.
     #[inline]
     fn takes_again(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) -> Outcome<bool> {
         self.spend(self.symbols.get(id).value.weight() / 4);
