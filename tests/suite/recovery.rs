@@ -24,7 +24,12 @@ const DIALECTS: [(&str, &str, &str, &[&str]); 5] = [
     ("acme", "!source", " +setup 1\n !fill size\n", &["!if 0 {", "!macro setup .a {"]),
     ("beebasm", "INCLUDE", " setup 1\n SKIP size\n", &["IF 0", "MACRO setup a", "{"]),
     ("cbmprg", "incasm", " setup 1\n bytes size\n", &["defm setup", "ifdef nothing"]),
-    ("ca65", ".include", " setup 1\n .res size\n lda part::name\n", &[".if 0", ".macro setup", ".repeat 0"]),
+    (
+        "ca65",
+        ".include",
+        " setup 1\n .res size\n lda part::name\n .byte .sizeof(part)\n",
+        &[".if 0", ".macro setup", ".repeat 0"],
+    ),
 ];
 
 #[test]

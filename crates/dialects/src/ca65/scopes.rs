@@ -122,6 +122,9 @@ pub(super) fn size_of(parser: &mut Parser<'_>) -> Outcome<i64> {
     let features: Features = scan::features(parser);
     let name: Path = path(parser, features)?;
     let assembler: &mut Assembler = parser.assembler();
+    if named_scope(assembler, name).is_none() {
+        assembler.record_reference(name.scope, name.reference, name.span);
+    }
     let symbol: Option<SymbolId> =
         assembler.mentioned(name.reference, name.scope).filter(|&id| assembler.has_definition(id));
     let size: Option<i64> = match named_scope(assembler, name) {
@@ -129,6 +132,7 @@ pub(super) fn size_of(parser: &mut Parser<'_>) -> Outcome<i64> {
         None => symbol.map(|symbol| state(assembler).scopes.sizes.get(&Sized::Symbol(symbol)).copied().unwrap_or(0)),
     };
     size.ok_or_else(|| {
+        assembler.excuse_by_lost_text(name.span);
         let error: Diagnostic =
             Diagnostic::error(format!("the size of `{}` is not known", assembler.sources().snippet(name.span)));
         error.at(name.span).note("it must be a structure, a scope or a label that ends above this line").into()
