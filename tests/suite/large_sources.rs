@@ -100,8 +100,8 @@ fn a_loop_frees_what_it_has_parsed() {
 #[test]
 fn rounds_keep_their_labels_among_rounds_that_have_none() {
     let source = "* = $1000
-        .for i, 1, 5000
-        .if i % 1000 == 0
+        .for i, 1, 100000
+        .if i % 20000 == 0
         .word own
         lda later
 own

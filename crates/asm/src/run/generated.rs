@@ -3,6 +3,7 @@
 
 use rasterline_source::{Diagnostic, ExpansionKind, FileId, Origin, Origins, Span};
 
+use crate::syntax::ByteSet;
 use crate::{Assembler, Macro, Outcome, limits};
 
 /// What makes two generated texts one and the same.
@@ -19,7 +20,7 @@ impl Assembler {
     ///
     /// A parameter is one of `marks` and a number from 1, where an operand could start; so `x/2` still divides. One
     /// that has no argument stays as it is.
-    pub fn enter_text_macro(&mut self, definition: &Macro, marks: &[u8], arguments: &[Span]) -> Outcome {
+    pub fn enter_text_macro(&mut self, definition: &Macro, marks: &ByteSet, arguments: &[Span]) -> Outcome {
         let (text, origins): (Vec<u8>, Origins) = self.substitute_text(definition.body, marks, arguments)?;
         let file: FileId = self.add_generated(definition.body, text, |_| origins.clone())?;
         self.enter_file(ExpansionKind::Macro, file)?;
@@ -27,19 +28,19 @@ impl Assembler {
         Ok(())
     }
 
-    fn substitute_text(&mut self, body: Span, marks: &[u8], arguments: &[Span]) -> Outcome<(Vec<u8>, Origins)> {
+    fn substitute_text(&mut self, body: Span, marks: &ByteSet, arguments: &[Span]) -> Outcome<(Vec<u8>, Origins)> {
         self.spend(body.len() / 16);
         let written: &[u8] = self.sources.bytes(body);
         let in_body =
             |start: usize, end: usize| Span { start: body.start + start as u32, end: body.start + end as u32 };
-        let mut text: Vec<u8> = Vec::with_capacity(written.len() + 1);
-        let mut origins = Origins::default();
+        let mut text: Vec<u8> = Vec::with_capacity(written.len() + 16 * arguments.len() + 1);
+        let mut origins = Origins::with_capacity(2 * arguments.len() + 1);
         let mut append = |text: &mut Vec<u8>, bytes: &[u8], origin: Origin| {
             origins.push(text.len()..text.len() + bytes.len(), origin);
             text.extend_from_slice(bytes);
         };
         let mut copied: usize = 0;
-        for mark in (0..written.len()).filter(|&offset| marks.contains(&written[offset])) {
+        for mark in (0..written.len()).filter(|&offset| marks.contains(written[offset])) {
             append(&mut text, &written[copied..mark], Origin::at(in_body(copied, mark)));
             copied = mark;
             let end: usize = mark + 1 + written[mark + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();

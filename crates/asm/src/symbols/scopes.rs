@@ -20,8 +20,9 @@ pub enum ScopeKind {
     Zone(Option<Name>),
 }
 
-/// The first so many scopes always stay, so that a message can say that a name is local to a loop or a macro.
-const ALWAYS_KEPT: usize = 1024;
+/// The first so many scopes always stay. Dropping one takes time, and a message can say that a name is local to a loop
+/// or a macro only while its scope is there.
+const ALWAYS_KEPT: usize = 32_768;
 
 #[derive(Debug)]
 pub(super) struct Scope {
@@ -137,12 +138,18 @@ impl Symbols {
     ///
     /// If that scope holds nothing but its parameters, neither a later statement nor a later pass has any use for it.
     /// It is then dropped with them, so that a million rounds take no more memory than one.
+    #[inline]
     pub(crate) fn leave(&mut self, outer: ScopeId) {
         let left: ScopeId = std::mem::replace(&mut self.scope, outer);
+        if left.index() >= ALWAYS_KEPT {
+            self.drop_if_spent(left, outer);
+        }
+    }
+
+    fn drop_if_spent(&mut self, left: ScopeId, outer: ScopeId) {
         let Scope { parent, symbols_before, previous_sibling, next_sibling, .. } = self.scopes[left.index()];
         let is_newest: bool = left.index() + 1 == self.scopes.len() && left.index() > self.newest_known.get().index();
-        let Some(first) = symbols_before.filter(|_| is_newest && left.index() >= ALWAYS_KEPT && parent == Some(outer))
-        else {
+        let Some(first) = symbols_before.filter(|_| is_newest && parent == Some(outer)) else {
             return;
         };
         let is_spent = |symbol: &Symbol| {

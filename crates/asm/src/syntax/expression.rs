@@ -85,9 +85,11 @@ impl Parser<'_> {
                 let is_word: bool = bytes[bytes.len() - 1].is_ascii_alphabetic() && !self.syntax.crunched_words;
                 is_word && self.syntax.word_rest.contains(self.peek_at(bytes.len()))
             };
-            bytes[0] | 0x20 == first | 0x20 && self.at_text(text) && !runs_on()
+            self.at_text(text) && !runs_on()
         };
-        table.iter().filter(|entry| matches(text_of(entry))).max_by_key(|entry| text_of(entry).len())
+        // The first byte rules out nearly every entry, and testing it apart keeps that test in the loop.
+        let candidates = table.iter().filter(|entry| text_of(entry).as_bytes()[0] | 0x20 == first | 0x20);
+        candidates.filter(|entry| matches(text_of(entry))).max_by_key(|entry| text_of(entry).len())
     }
 
     /// An expression. If it is faulty, the rest of the line is passed over and the error waits until the expression
