@@ -23,7 +23,7 @@ mod run;
 mod rust_library;
 mod screens;
 mod simulator;
-mod structure;
 mod support;
 mod test_command;
 mod test_language;
+mod tidy;

@@ -1,6 +1,8 @@
 //! A build needs no disk: every case in the workspace's `tests/data/cases` gives its reference answer from memory too.
 //! Only this test reads the cases from the disk; the build gets them from a `MemoryLoader`, under names of its own.
 
+#![expect(clippy::disallowed_methods, reason = "the cases themselves are on the disk")]
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use super::entries;
+use crate::support::repository;
 
 /// The first word of each path that follows `super::`, outside the file's own tests.
 fn imports(source: &str) -> Vec<String> {
@@ -26,13 +29,9 @@ fn tangled(mut files: BTreeMap<String, Vec<String>>) -> Vec<String> {
     files.into_keys().collect()
 }
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
-}
-
 #[test]
 fn no_dialect_has_a_ring_of_imports() {
-    for folder in entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).filter(|path| path.is_dir()) {
+    for folder in entries(&repository("crates/dialects/src")).filter(|path| path.is_dir()) {
         let sources = entries(&folder).filter(|path| path.extension() == Some("rs".as_ref()));
         let stem = |path: &Path| path.file_stem().unwrap().display().to_string();
         let tangled =
