@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rasterline_source::Diagnostic;
 
-use crate::{Assembler, Outcome};
+use crate::{Assembler, Fallible};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Time {
@@ -44,7 +44,7 @@ impl fmt::Debug for Clock {
 
 impl Assembler {
     /// The time of the build.
-    pub fn time(&self) -> Outcome<Time> {
+    pub fn time(&self) -> Fallible<Time> {
         Reading::clone(&self.options.clock.0).map_err(|cause| Diagnostic::error(cause).into())
     }
 }

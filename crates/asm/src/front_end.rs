@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rasterline_object::Object;
 
 use crate::syntax::{Parser, PlainLines, Statement, Syntax};
-use crate::{Assembler, Bracket, Outcome, Rules};
+use crate::{Assembler, Bracket, Fallible, Rules};
 
 /// What a front end finds out that has no place in the object.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +36,7 @@ pub trait FrontEnd {
     /// Parses one statement; a label is a statement of its own. The parser stands on something that is no blank,
     /// comment or separator. After an error the core goes on with the next line. The statement is kept for as long as
     /// what it asked of the parser stays true.
-    fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement>;
+    fn statement(&self, parser: &mut Parser<'_>) -> Fallible<Statement>;
 
     /// Lets the core assemble the commonest lines itself, without [`FrontEnd::statement`]. It is asked in each pass.
     fn plain_lines(&self) -> Option<&'static PlainLines> {
@@ -58,12 +58,12 @@ pub trait FrontEnd {
     }
 
     /// Defines built-in symbols and resets the dialect's state.
-    fn begin_pass(&self, _assembler: &mut Assembler) -> Outcome {
+    fn begin_pass(&self, _assembler: &mut Assembler) -> Fallible {
         Ok(())
     }
 
     /// Runs after the last statement of every pass, before forward references are resolved.
-    fn end_pass(&self, _assembler: &mut Assembler) -> Outcome {
+    fn end_pass(&self, _assembler: &mut Assembler) -> Fallible {
         Ok(())
     }
 

@@ -38,4 +38,4 @@ pub use values::width::Width;
 use rasterline_source::Diagnostic;
 
 /// What parsing or running a statement gives. An error without a place is blamed on the whole statement.
-pub type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
+pub type Fallible<T = ()> = Result<T, Box<Diagnostic>>;

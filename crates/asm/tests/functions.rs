@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rasterline_asm::directives::{Assign, Data, DefineMacro, If, Return};
 use rasterline_asm::syntax::{ByteSet, Directive, Expr, ExprId, Infix, Notation, Operators, Parser, Statement, Syntax};
-use rasterline_asm::{Assembler, Binding, Bracket, FrontEnd, Options, Outcome, Parameter, Reference, Rules, Width};
+use rasterline_asm::{Assembler, Binding, Bracket, Fallible, FrontEnd, Options, Parameter, Reference, Rules, Width};
 use rasterline_object::{BinaryOperator, Field};
 use rasterline_source::{MemoryLoader, SourceMap};
 
@@ -31,7 +31,7 @@ static SYNTAX: Syntax = Syntax {
     primary,
 };
 
-fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn primary(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start = parser.position();
     if parser.eat(b'(') {
         return parser.group(b')');
@@ -50,7 +50,7 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 struct Quit;
 
 impl Directive for Quit {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.exit_source()
     }
 }
@@ -66,7 +66,7 @@ impl FrontEnd for Script {
         &SYNTAX
     }
 
-    fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement> {
+    fn statement(&self, parser: &mut Parser<'_>) -> Fallible<Statement> {
         let start = parser.position();
         Ok(match parser.word() {
             b"function" => {

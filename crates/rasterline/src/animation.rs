@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Repeat};
-use rasterline_sim::{Frame, Model, PALETTE};
+use rasterline_sim::{FrameBuffer, Model, PALETTE};
 
 use crate::{Error, Result};
 
@@ -16,9 +16,9 @@ pub(crate) struct Animation {
     model: Model,
     encoder: Encoder<Vec<u8>>,
     frames_seen: u64,
-    written: Option<Arc<Frame>>,
+    written: Option<Arc<FrameBuffer>>,
     /// The picture whose delay is not yet known, and the hundredth of a second in which it appears.
-    showing: Option<(Arc<Frame>, u64)>,
+    showing: Option<(Arc<FrameBuffer>, u64)>,
 }
 
 fn failed(error: EncodingError) -> Error {
@@ -28,7 +28,7 @@ fn failed(error: EncodingError) -> Error {
 impl Animation {
     pub(crate) fn new(model: Model) -> Result<Animation> {
         let mut encoder: Encoder<Vec<u8>> =
-            Encoder::new(Vec::new(), Frame::WIDTH as u16, model.visible_lines(), PALETTE.as_flattened())
+            Encoder::new(Vec::new(), FrameBuffer::WIDTH as u16, model.visible_lines(), PALETTE.as_flattened())
                 .map_err(failed)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
         Ok(Animation { model, encoder, frames_seen: 0, written: None, showing: None })
@@ -44,7 +44,7 @@ impl Animation {
         self.frames_seen * 100 / frames_per_second
     }
 
-    pub(crate) fn add(&mut self, frame: &Arc<Frame>) -> Result<()> {
+    pub(crate) fn add(&mut self, frame: &Arc<FrameBuffer>) -> Result<()> {
         let now: u64 = self.time();
         self.frames_seen += 1;
         match &mut self.showing {
@@ -65,7 +65,7 @@ impl Animation {
 
     fn write_showing(&mut self, until: u64) -> Result<()> {
         let Some((frame, since)) = self.showing.take() else { return Ok(()) };
-        let row = |frame: &Frame, y: usize| -> [u8; Frame::WIDTH] { frame.pixels().as_chunks().0[y] };
+        let row = |frame: &FrameBuffer, y: usize| -> [u8; FrameBuffer::WIDTH] { frame.pixels().as_chunks().0[y] };
         let has_changed = |&y: &usize| self.written.as_ref().is_none_or(|before| row(before, y) != row(&frame, y));
         let top: usize = (0..frame.height()).find(has_changed).unwrap_or(0);
         let bottom: usize = (0..frame.height()).rfind(has_changed).unwrap_or(0) + 1;
@@ -73,9 +73,9 @@ impl Animation {
             delay: (until - since).max(SHORTEST_DELAY) as u16,
             dispose: DisposalMethod::Keep,
             top: top as u16,
-            width: Frame::WIDTH as u16,
+            width: FrameBuffer::WIDTH as u16,
             height: (bottom - top) as u16,
-            buffer: Cow::Borrowed(&frame.pixels()[top * Frame::WIDTH..bottom * Frame::WIDTH]),
+            buffer: Cow::Borrowed(&frame.pixels()[top * FrameBuffer::WIDTH..bottom * FrameBuffer::WIDTH]),
             ..gif::Frame::default()
         };
         self.encoder.write_frame(&strip).map_err(failed)?;

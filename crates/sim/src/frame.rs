@@ -22,11 +22,11 @@ pub const PALETTE: [[u8; 3]; 16] = [
 
 /// The visible part of one frame, cropped as VICE crops its screenshots.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Frame {
+pub struct FrameBuffer {
     pixels: Box<[u8]>,
 }
 
-impl Frame {
+impl FrameBuffer {
     /// The width in pixels on every model.
     pub const WIDTH: usize = 384;
 
@@ -61,7 +61,7 @@ impl Frame {
     }
 }
 
-impl std::fmt::Debug for Frame {
+impl std::fmt::Debug for FrameBuffer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "Frame({}×{})", self.width(), self.height())
     }

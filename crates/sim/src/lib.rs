@@ -25,7 +25,7 @@ pub use c64::{C64, Cartridge, CartridgeMode, CartridgeRom};
 pub use charset::screen_character;
 pub use cia::CiaModel;
 pub use cpu::{Processor, Registers};
-pub use frame::{Frame, PALETTE};
+pub use frame::{FrameBuffer, PALETTE};
 pub use input::{Joystick, Key, Port};
 pub use machine::{Machine, Stop};
 pub use observer::{Access, Interrupt, Observer, Role};

@@ -110,7 +110,7 @@ struct Judge<'a> {
 }
 
 /// The normalised outputs of a run, or what it said when it failed.
-type Outcome = Result<Vec<String>, String>;
+type Assembled = Result<Vec<String>, String>;
 
 impl Judge<'_> {
     /// Ours runs twice, with its shortcut and without.
@@ -122,7 +122,7 @@ impl Judge<'_> {
         };
         for (way, variable) in [("", None), (" without its shortcut", Some(("RASTERLINE_NO_SHORTCUT", "1")))] {
             let mut ours: Command = Command::new(&self.rasterline);
-            let outcome: Outcome = self.assemble(ours.arg(self.flavour.tool).envs(variable), folder.path())?;
+            let outcome: Assembled = self.assemble(ours.arg(self.flavour.tool).envs(variable), folder.path())?;
             let description: String = match &outcome {
                 Ok(got) => match wanted.iter().zip(got).find(|(wanted, got)| wanted != got) {
                     Some((wanted, got)) => {
@@ -137,7 +137,7 @@ impl Judge<'_> {
         Ok(Verdict::Same)
     }
 
-    fn assemble(&self, command: &mut Command, folder: &Path) -> miette::Result<Outcome> {
+    fn assemble(&self, command: &mut Command, folder: &Path) -> miette::Result<Assembled> {
         let log: PathBuf = folder.join("log");
         command.args(self.flavour.arguments).current_dir(folder).stdout(Stdio::null());
         let child: Child = (command.stderr(File::create(&log).into_diagnostic()?).spawn().into_diagnostic())

@@ -3,7 +3,7 @@
 use rasterline_source::Span;
 
 use crate::syntax::{Directive, ExprId, Instruction};
-use crate::{Assembler, Binding, Outcome, Reference, Value};
+use crate::{Assembler, Binding, Fallible, Reference, Value};
 
 pub struct Assign {
     pub target: Reference,
@@ -13,7 +13,7 @@ pub struct Assign {
 }
 
 impl Directive for Assign {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let value: Value = match self.binding {
             Binding::Variable => assembler.evaluate_replacing(self.target, self.value),
             _ => assembler.evaluate(self.value),
@@ -30,9 +30,9 @@ pub struct LabelledOperand {
 }
 
 impl Directive for LabelledOperand {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let address: Value = assembler.ahead(1);
-        let defined: Outcome = assembler.define(self.label, address, Binding::Label, self.span).map(drop);
+        let defined: Fallible = assembler.define(self.label, address, Binding::Label, self.span).map(drop);
         assembler.assemble_instruction(self.instruction).and(defined)
     }
 }

@@ -3,7 +3,7 @@
 use rasterline_source::Span;
 
 use crate::syntax::{Computed, Directive, ExprId};
-use crate::{Assembler, Bracket, Outcome, Reference, Value};
+use crate::{Assembler, Bracket, Fallible, Reference, Value};
 
 pub struct If {
     pub bracket: &'static Bracket,
@@ -11,7 +11,7 @@ pub struct If {
 }
 
 impl Directive for If {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let holds: Option<bool> = assembler.condition(self.condition);
         assembler.open_conditional(self.bracket, holds)
     }
@@ -24,7 +24,7 @@ pub struct IsDefined {
 }
 
 impl Computed for IsDefined {
-    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Fallible<Value> {
         assembler.record_reference(assembler.symbols.scope, self.reference, span);
         let defined: bool = assembler.is_defined(self.reference);
         Ok(assembler.boolean(defined == self.wanted))

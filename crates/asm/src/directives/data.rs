@@ -4,7 +4,7 @@ use rasterline_object::{Field, MEMORY_SIZE, RowKind, UnaryOperator};
 use rasterline_source::{Diagnostic, Span};
 
 use crate::syntax::{Directive, ExprId, ExprList};
-use crate::{Assembler, Outcome, Value};
+use crate::{Assembler, Fallible, Value};
 
 /// A list of values, each stored in `field`. A string gives a byte for each character, and a list its items.
 pub struct Data {
@@ -24,7 +24,7 @@ impl Data {
     }
 
     /// Stores the value of the item at `span`.
-    pub fn emit(&self, assembler: &mut Assembler, value: Value, span: Span) -> Outcome {
+    pub fn emit(&self, assembler: &mut Assembler, value: Value, span: Span) -> Fallible {
         match (value, self.part) {
             (Value::List(items), _) => {
                 assembler.spend(items.len());
@@ -45,7 +45,7 @@ impl Data {
 }
 
 impl Directive for Data {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let mut early = if self.evaluated_first { assembler.evaluate_all(self.items) } else { Vec::new() }.into_iter();
         for index in 0..self.items.len() {
             let item: ExprId = assembler.item(self.items, index);
@@ -64,7 +64,7 @@ pub struct Fill {
 }
 
 impl Directive for Fill {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let count: Option<i64> = assembler.known_in_range(self.count, 0..=MEMORY_SIZE.into(), "a count");
         let count: usize = count.unwrap_or(0) as usize;
         let Some(expression) = self.value else {
@@ -80,16 +80,16 @@ impl Directive for Fill {
             (0..count).for_each(|_| assembler.emit_value(value.clone(), Field::BYTE, span));
             return Ok(());
         }
-        let byte: Outcome<u8> =
+        let byte: Fallible<u8> =
             if value == Value::Unknown || count == 0 { Ok(0) } else { to_byte(assembler, &value, span) };
         assembler.emit_fill(count, Some(*byte.as_ref().unwrap_or(&0)), RowKind::Data);
         byte.map(drop)
     }
 }
 
-fn to_byte(assembler: &Assembler, value: &Value, span: Span) -> Outcome<u8> {
+fn to_byte(assembler: &Assembler, value: &Value, span: Span) -> Fallible<u8> {
     let mut byte: [u8; 1] = [0];
-    let stored: Outcome = assembler.to_integer(value).and_then(|value| Field::BYTE.store(value, &mut byte));
+    let stored: Fallible = assembler.to_integer(value).and_then(|value| Field::BYTE.store(value, &mut byte));
     stored.map(|()| byte[0]).map_err(|error| Box::<Diagnostic>::new(error.at(span)))
 }
 
@@ -101,7 +101,7 @@ pub struct Align {
 }
 
 impl Directive for Align {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let Some(boundary) = assembler.known_in_range(self.boundary, 1..=MEMORY_SIZE.into(), "an alignment") else {
             return Ok(());
         };

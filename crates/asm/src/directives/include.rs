@@ -5,14 +5,14 @@ use std::rc::Rc;
 use rasterline_source::{Diagnostic, ExpansionKind, FileId};
 
 use crate::syntax::{Directive, ExprId};
-use crate::{Assembler, Outcome};
+use crate::{Assembler, Fallible};
 
 pub struct Include {
     pub name: ExprId,
 }
 
 impl Directive for Include {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let Some(name) = assembler.known_text(self.name) else { return Ok(()) };
         let file: FileId = assembler.load_source(&name, assembler.span_of(self.name))?;
         assembler.enter_file(ExpansionKind::Include, file)
@@ -27,7 +27,7 @@ pub struct IncludeBinary {
 }
 
 impl Directive for IncludeBinary {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let Some(name) = assembler.known_text(self.name) else { return Ok(()) };
         let file: Rc<Vec<u8>> = assembler.load_binary(&name, assembler.span_of(self.name))?;
         let mut bytes: &[u8] = &file;

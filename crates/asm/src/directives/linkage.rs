@@ -6,7 +6,7 @@ use rasterline_object::{
 use rasterline_source::{Diagnostic, Name, Site, Span};
 
 use crate::syntax::{Directive, ExprId};
-use crate::{Assembler, Binding, Bracket, Outcome, Reference, Value};
+use crate::{Assembler, Binding, Bracket, Fallible, Reference, Value};
 
 /// Room that the linker finds for one variable: one byte, unless `size` is given.
 pub struct Variable {
@@ -18,7 +18,7 @@ pub struct Variable {
 }
 
 impl Directive for Variable {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let (prefix, kind, most): (&str, SectionKind, i64) = match self.in_zero_page {
             true => ("zp", SectionKind::ZeroPage, 0x100),
             false => ("var", SectionKind::Reserved, MEMORY_SIZE.into()),
@@ -41,7 +41,7 @@ pub struct OfferZeroPage {
 }
 
 impl Directive for OfferZeroPage {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let first: Option<i64> = assembler.known_in_range(self.first, 0..=0xFF, "the first address");
         let last: Option<i64> = assembler.known_in_range(self.last, first.unwrap_or(0)..=0xFF, "the last address");
         if let Some((first, last)) = first.zip(last) {
@@ -56,7 +56,7 @@ pub struct Export {
 }
 
 impl Directive for Export {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         self.names.iter().for_each(|&(name, span)| assembler.export(Reference::lexical(name), span));
         Ok(())
     }
@@ -68,7 +68,7 @@ pub struct Import {
 }
 
 impl Directive for Import {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         self.names.iter().try_for_each(|&(name, span)| {
             let value: Value = assembler.import(name, self.address_size, span);
             assembler.define(Reference::lexical(name), value, Binding::Constant, span).map(drop)
@@ -82,7 +82,7 @@ pub struct SamePage {
 }
 
 impl Directive for SamePage {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let (section, start): (SectionId, Offset) = (assembler.current_section(), assembler.offset());
         let (first, site): (Value, Site) = (assembler.here(), assembler.site());
         assembler.open_block(self.bracket, move |assembler| {
@@ -114,7 +114,7 @@ pub struct BasicStart {
 }
 
 impl Directive for BasicStart {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         const SYS_TOKEN: u8 = 0x9E;
         const BYTES_BUT_DIGITS: Address = 8;
         let section: Section = assembler.new_section(assembler.rules.default_segment, SectionKind::Bytes);

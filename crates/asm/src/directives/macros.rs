@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rasterline_source::{Name, Span};
 
 use crate::syntax::{Directive, ExprId};
-use crate::{Assembler, Binding, Bracket, Macro, Outcome, Parameter, Reference, Signature, SymbolId, Value};
+use crate::{Assembler, Binding, Bracket, Fallible, Macro, Parameter, Reference, Signature, SymbolId, Value};
 
 pub struct DefineMacro {
     pub bracket: &'static Bracket,
@@ -15,7 +15,7 @@ pub struct DefineMacro {
 }
 
 impl Directive for DefineMacro {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.define_macro(self.bracket, self.name, self.signature, Rc::clone(&self.parameters))
     }
 }
@@ -31,7 +31,7 @@ pub struct CallMacro {
     pub span: Span,
     pub signature: Signature,
     /// A fault in them is reported only if the macro exists: otherwise the word was more likely a mistyped mnemonic.
-    pub arguments: Outcome<Vec<Argument>>,
+    pub arguments: Fallible<Vec<Argument>>,
     /// What else an unknown name might be a slip for.
     pub other_words: fn() -> Vec<&'static str>,
 }
@@ -42,7 +42,7 @@ enum Bound {
 }
 
 impl Directive for CallMacro {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let definition: Rc<Macro> = assembler.find_macro(self.name, self.signature, self.span, self.other_words)?;
         let arguments: &[Argument] = self.arguments.as_ref().map_err(Clone::clone)?;
         assembler.check_argument_count(&definition, arguments.len())?;
@@ -74,7 +74,7 @@ pub struct Return {
 }
 
 impl Directive for Return {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let value: Value = assembler.evaluate(self.value);
         assembler.return_from_function(value)
     }

@@ -3,7 +3,7 @@
 use rasterline_source::{Diagnostic, Lint, Severity};
 
 use crate::syntax::{Directive, ExprId, ExprList};
-use crate::{Assembler, Outcome, Value};
+use crate::{Assembler, Fallible, Value};
 
 /// Strings as they are and numbers in decimal, with nothing between them.
 fn compose(assembler: &mut Assembler, parts: ExprList) -> String {
@@ -25,7 +25,7 @@ pub struct Message {
 }
 
 impl Directive for Message {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let text: String = compose(assembler, self.parts);
         let text: String = if text.is_empty() { "the source reached this statement".to_owned() } else { text };
         let lint: Option<Lint> = (self.severity == Severity::Warning).then_some(Lint::User);
@@ -42,7 +42,7 @@ pub struct Assert {
 }
 
 impl Directive for Assert {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let condition: Value = assembler.evaluate(self.condition);
         let text: String = compose(assembler, self.message);
         let message: String =

@@ -4,12 +4,12 @@ use rasterline_object::{Address, RowKind, Section, SectionId, SectionKind};
 use rasterline_source::{Diagnostic, Span};
 
 use crate::syntax::{Directive, ExprId};
-use crate::{Assembler, Base, Bracket, Outcome, Value};
+use crate::{Assembler, Base, Bracket, Fallible, Value};
 
 /// A value that has to be an address now, if this pass knows it.
 fn settled_address(assembler: &mut Assembler, value: Value, span: Span) -> Option<Address> {
     let value: Value = assembler.settle(value, span)?;
-    let address: Outcome<Address> = assembler.to_integer(&value).and_then(|address| {
+    let address: Fallible<Address> = assembler.to_integer(&value).and_then(|address| {
         let error = |_| {
             Diagnostic::error(format!("{} is not an address", Value::integer(address)))
                 .note("addresses run from $0000 to $ffff")
@@ -24,7 +24,7 @@ pub struct Origin {
 }
 
 impl Directive for Origin {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let value: Value = assembler.evaluate(self.address);
         // `* = * + 2` leaves a gap in code that the linker places, too.
         if let Value::Relative(base @ Base::Section(..), wanted) = value
@@ -59,7 +59,7 @@ pub struct Relocate {
 }
 
 impl Directive for Relocate {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let outer: Option<(SectionId, Value)> = assembler.save_relocation();
         let address: Value = match assembler.evaluate(self.address) {
             placed @ Value::Relative(Base::Section(..) | Base::Import(..), _) => placed,
@@ -83,7 +83,7 @@ pub struct Segment {
 }
 
 impl Directive for Segment {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         if assembler.has_section() && assembler.save_relocation().is_some() {
             return Err(Diagnostic::error("the segment cannot change inside relocated code").into());
         }

@@ -4,7 +4,7 @@ use rasterline_object::BinaryOperator;
 use rasterline_source::{Diagnostic, Span};
 
 use crate::syntax::{Directive, ExprId};
-use crate::{Assembler, Binding, Bracket, Outcome, Reference, Value};
+use crate::{Assembler, Binding, Bracket, Fallible, Reference, Value};
 
 /// Counts from `first` to `last`, both included, by `step` or 1. Each round has its own labels.
 pub struct For {
@@ -39,7 +39,7 @@ impl For {
 }
 
 impl Directive for For {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let Some((mut value, last, step)) = self.bounds(assembler) else {
             return assembler.open_skipped_block(self.bracket).map(drop);
         };

@@ -3,7 +3,7 @@
 use rasterline_source::{Diagnostic, Name, Span};
 
 use crate::syntax::{Computed, Directive};
-use crate::{Assembler, Bracket, Lookup, Outcome, Reference, ScopeKind, Value};
+use crate::{Assembler, Bracket, Fallible, Lookup, Reference, ScopeKind, Value};
 
 pub struct OpenScope {
     pub bracket: &'static Bracket,
@@ -13,8 +13,8 @@ pub struct OpenScope {
 }
 
 impl Directive for OpenScope {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
-        let labelled: Outcome = match self.kind {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
+        let labelled: Fallible = match self.kind {
             ScopeKind::Named(name) if self.is_label => assembler.define_label(Reference::lexical(name)),
             _ => Ok(()),
         };
@@ -30,7 +30,7 @@ pub struct Member {
 }
 
 impl Computed for Member {
-    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Fallible<Value> {
         if let Some(scope) = assembler.find_scope(assembler.symbols.scope, &self.path) {
             return Ok(assembler.read_symbol_in(scope, Reference { name: self.name, lookup: Lookup::Current }, span));
         }

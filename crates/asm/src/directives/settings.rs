@@ -3,7 +3,7 @@
 use rasterline_isa::Cpu;
 
 use crate::syntax::Directive;
-use crate::{Assembler, Bracket, Encoding, Outcome};
+use crate::{Assembler, Bracket, Encoding, Fallible};
 
 /// Sets a part of the assembler's state; with a bracket, until the block ends.
 fn set<T: 'static>(
@@ -11,7 +11,7 @@ fn set<T: 'static>(
     part: fn(&mut Assembler) -> &mut T,
     value: T,
     bracket: Option<&'static Bracket>,
-) -> Outcome {
+) -> Fallible {
     let outer: T = std::mem::replace(part(assembler), value);
     let Some(bracket) = bracket else { return Ok(()) };
     assembler.open_block(bracket, move |assembler| {
@@ -26,7 +26,7 @@ pub struct SetCpu {
 }
 
 impl Directive for SetCpu {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         set(assembler, |assembler| &mut assembler.cpu, self.cpu, self.bracket)
     }
 }
@@ -37,7 +37,7 @@ pub struct SetEncoding {
 }
 
 impl Directive for SetEncoding {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         set(assembler, |assembler| &mut assembler.encoding, self.encoding.clone(), self.bracket)
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::passes::forward::Pending;
 use crate::symbols::Symbol;
 use crate::tokens::LOCAL_MARK;
-use crate::{Assembler, Base, Binding, Byproducts, Lookup, Operation, Outcome, Reference, ScopeId, SymbolId, Value};
+use crate::{Assembler, Base, Binding, Byproducts, Fallible, Lookup, Operation, Reference, ScopeId, SymbolId, Value};
 
 #[derive(Debug)]
 struct OpenAssertion {
@@ -157,7 +157,7 @@ impl Assembler {
         (!self.has_errors()).then_some(object)
     }
 
-    fn complete(&mut self, object: &mut Object) -> Outcome {
+    fn complete(&mut self, object: &mut Object) -> Fallible {
         let convert = |value: &Value, site: Site| {
             to_expression(value).ok_or_else(|| {
                 Box::new(Diagnostic::error(format!("expected a number, found {}", value.kind())).at(site))

@@ -6,7 +6,7 @@ use rasterline_source::{Diagnostic, Span};
 
 use crate::emit::output::Place;
 use crate::syntax::{Expr, ExprId, Instruction, Shape};
-use crate::{Assembler, Outcome, Value, Width};
+use crate::{Assembler, Fallible, Value, Width};
 
 /// What has to be checked about an operand once its value is known.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +87,7 @@ impl Forms {
 
 impl Assembler {
     #[inline]
-    pub(crate) fn assemble_instruction(&mut self, instruction: Instruction) -> Outcome {
+    pub(crate) fn assemble_instruction(&mut self, instruction: Instruction) -> Fallible {
         let Some(forms) = Forms::of(self.cpu, instruction.mnemonic, instruction.shape, instruction.size) else {
             return Err(self.explain_missing_opcode(instruction).into());
         };
@@ -110,9 +110,9 @@ impl Assembler {
     /// Chooses among `forms` and adds the instruction. `early_reads` is the count from before its operand, written at
     /// `span`, was evaluated.
     #[inline(always)]
-    pub(crate) fn encode(&mut self, forms: Forms, mut value: Value, span: Span, early_reads: u32) -> Outcome<Opcode> {
+    pub(crate) fn encode(&mut self, forms: Forms, mut value: Value, span: Span, early_reads: u32) -> Fallible<Opcode> {
         if let Value::Real(_) | Value::Text(_) = value {
-            let integer: Outcome<Value> = self.to_integer(&value).map(Value::integer);
+            let integer: Fallible<Value> = self.to_integer(&value).map(Value::integer);
             value = self.value_or_report(integer, span);
         }
         let had_choice: bool = forms.short.is_some();
@@ -175,7 +175,7 @@ impl Assembler {
 
     /// From the end of an instruction of `size` bytes that starts here, to `target`.
     #[inline]
-    fn displacement(&mut self, target: Value, size: u8) -> Outcome<Value> {
+    fn displacement(&mut self, target: Value, size: u8) -> Fallible<Value> {
         let next: Value = self.ahead(size);
         self.binary(BinaryOperator::Subtract, target, next)
     }
@@ -191,7 +191,7 @@ impl Assembler {
         Some(Place { offset: place.offset + 1, ..place })
     }
 
-    fn assemble_bit_branch(&mut self, opcode: Opcode, operands: ExprId) -> Outcome {
+    fn assemble_bit_branch(&mut self, opcode: Opcode, operands: ExprId) -> Fallible {
         let Expr::List(both) = self.expr(operands) else { return Ok(()) };
         let (address, target): (ExprId, ExprId) = (self.item(both, 0), self.item(both, 1));
         let (address_value, target_value): (Value, Value) = (self.evaluate(address), self.evaluate(target));

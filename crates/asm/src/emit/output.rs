@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::emit::masks::Masks;
 use crate::passes::forward::Pending;
-use crate::{Assembler, Base, DefaultOrigin, Outcome, Reference, SymbolId, Value, limits};
+use crate::{Assembler, Base, DefaultOrigin, Fallible, Reference, SymbolId, Value, limits};
 
 #[derive(Debug, Default)]
 pub(crate) struct Output {
@@ -374,7 +374,7 @@ impl Assembler {
         operand: Option<crate::emit::instruction::OperandUse>,
     ) {
         let Place { section, offset }: Place = place;
-        let integer: Outcome<i64> = match value {
+        let integer: Fallible<i64> = match value {
             Value::Integer(integer, _) => Ok(integer),
             Value::Unknown => return,
             Value::Relative(..) | Value::Deferred(_) => {
@@ -397,7 +397,7 @@ impl Assembler {
 
     /// Pads until the address, taken modulo `alignment`, is `remainder`. A section that the linker places is given
     /// that alignment.
-    pub fn align(&mut self, alignment: u32, remainder: u32, fill: Option<u8>) -> Outcome {
+    pub fn align(&mut self, alignment: u32, remainder: u32, fill: Option<u8>) -> Fallible {
         let position: i64 = match self.here() {
             Value::Integer(address, _) => address,
             Value::Relative(Base::Section(id, _), offset) if id.index() < self.output.sections.len() => {
@@ -412,7 +412,7 @@ impl Assembler {
     }
 
     /// Makes a section's address a multiple of `alignment`, as well as of what it had to be before.
-    pub fn require_alignment(&mut self, id: SectionId, alignment: u32) -> Outcome {
+    pub fn require_alignment(&mut self, id: SectionId, alignment: u32) -> Fallible {
         let section: &mut Section = &mut self.output.sections[id.index()];
         let (mut divisor, mut rest): (u32, u32) = (section.alignment, alignment);
         while rest != 0 {

@@ -15,7 +15,7 @@ use super::while_undefined::WhileUndefined;
 use super::{Fallback, Verdict};
 use crate::emit::instruction::OperandUse;
 use crate::symbols::{Key, Symbol};
-use crate::{Assembler, Binding, Outcome, Reference, Rules, Schedule, SymbolId, Value, Width};
+use crate::{Assembler, Binding, Fallible, Reference, Rules, Schedule, SymbolId, Value, Width};
 
 pub(super) trait Scheduler {
     /// Whether symbols, macros and their places stay from pass to pass, so that a later pass finds them all defined.
@@ -40,7 +40,7 @@ pub(super) trait Scheduler {
         value: Value,
         binding: Binding,
         site: Site,
-    ) -> Outcome<SymbolId> {
+    ) -> Fallible<SymbolId> {
         assembler.define_for_this_pass(reference, value, binding, site)
     }
 
@@ -171,7 +171,7 @@ impl Assembler {
         value: Value,
         binding: Binding,
         site: Site,
-    ) -> Outcome<SymbolId> {
+    ) -> Fallible<SymbolId> {
         by_schedule!(self.rules.schedule, defined(self, reference, value, binding, site))
     }
 

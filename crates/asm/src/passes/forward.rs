@@ -6,7 +6,7 @@ use rasterline_source::{Diagnostic, Site};
 use super::Verdict;
 use crate::emit::instruction::OperandUse;
 use crate::symbols::Symbol;
-use crate::{Assembler, Base, Lookup, Outcome, Reference, SymbolId, Value, Width};
+use crate::{Assembler, Base, Fallible, Lookup, Reference, SymbolId, Value, Width};
 
 /// Bytes that wait for a later symbol, or for the linker.
 #[derive(Debug)]
@@ -128,7 +128,7 @@ impl Assembler {
         self.progress.needs_pass = true;
     }
 
-    fn substitute(&mut self, value: &Value) -> Outcome<Value> {
+    fn substitute(&mut self, value: &Value) -> Fallible<Value> {
         match value {
             _ if self.progress.stopped => Ok(Value::Unknown),
             &Value::Relative(Base::Forward(id, _), offset) => match self
@@ -154,7 +154,7 @@ impl Assembler {
             }
             Value::Deferred(deferred) if deferred.looks_ahead => {
                 let operands: Vec<Value> =
-                    deferred.operands.iter().map(|operand| self.substitute(operand)).collect::<Outcome<_>>()?;
+                    deferred.operands.iter().map(|operand| self.substitute(operand)).collect::<Fallible<_>>()?;
                 self.apply(deferred.operation, &operands)
             }
             _ => Ok(value.clone()),
@@ -191,7 +191,7 @@ impl Assembler {
     }
 
     #[inline]
-    fn store(&mut self, entry: &Pending) -> Outcome {
+    fn store(&mut self, entry: &Pending) -> Fallible {
         let value: i64 = match entry.value {
             Value::Integer(value, _) => value,
             Value::Text(_) => return Err(Diagnostic::error("a string must be defined before it is used").into()),

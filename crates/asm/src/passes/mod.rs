@@ -18,7 +18,7 @@ use rasterline_source::{Diagnostic, FileId, Loader, SourceMap};
 
 use crate::index::Recorder;
 use crate::symbols::Symbol;
-use crate::{Assembler, Assembly, Byproducts, Encoding, FrontEnd, Index, Options, Outcome, limits};
+use crate::{Assembler, Assembly, Byproducts, Encoding, Fallible, FrontEnd, Index, Options, limits};
 pub(crate) use progress::Progress;
 pub(crate) use while_undefined::Fallback;
 
@@ -125,7 +125,7 @@ impl Assembler {
         let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
         let is_due: bool = self.pass() == 1 || !self.rules.definitions_last();
         let mut definitions = self.options.definitions.clone().into_iter().filter(|_| is_due);
-        let started: Outcome = definitions.try_for_each(|(name, value)| self.predefine(name.as_bytes(), value));
+        let started: Fallible = definitions.try_for_each(|(name, value)| self.predefine(name.as_bytes(), value));
         if let Err(error) = started.and_then(|()| front_end.begin_pass(self)) {
             self.stop(*error);
         }

@@ -6,7 +6,7 @@ use super::once::Once;
 use super::until_stable::UntilStable;
 use super::while_undefined::WhileUndefined;
 use crate::symbols::Symbol;
-use crate::{Assembler, Outcome, SymbolId, Value, limits};
+use crate::{Assembler, Fallible, SymbolId, Value, limits};
 
 /// A symbol that has another value than in the pass before.
 #[derive(Debug)]
@@ -72,7 +72,7 @@ impl Assembler {
         self.stop(Diagnostic::error(message).help("look for a loop or a macro that runs far too often"));
     }
 
-    pub(crate) fn count_repetition(&mut self) -> Outcome {
+    pub(crate) fn count_repetition(&mut self) -> Fallible {
         self.progress.repetitions += 1;
         self.spend(4);
         if self.progress.repetitions > limits::REPETITIONS {
@@ -84,7 +84,7 @@ impl Assembler {
     }
 
     /// Gives up on a value that refers to a later symbol, until the next pass knows it.
-    pub fn wait_for_next_pass(&mut self) -> Outcome<Value> {
+    pub fn wait_for_next_pass(&mut self) -> Fallible<Value> {
         if self.patching_is_final() {
             return Err(
                 Diagnostic::error("this needs a value now, but refers to a symbol that is defined later").into()

@@ -4,7 +4,7 @@ use rasterline_source::{Diagnostic, ExpansionKind, Site};
 
 use crate::passes::Fallback;
 use crate::syntax::{ExprId, StatementId, TreeMark};
-use crate::{Assembler, Outcome, ScopeId, ScopeKind, limits};
+use crate::{Assembler, Fallible, ScopeId, ScopeKind, limits};
 
 /// The words that open and close a kind of block. Any statement with the same closing word closes it.
 #[derive(Debug, PartialEq, Eq)]
@@ -22,9 +22,9 @@ impl Bracket {
 }
 
 /// Called before each round of a loop: it sets the loop's variables and says whether there is one.
-pub type Repetition = Box<dyn FnMut(&mut Assembler) -> Outcome<bool>>;
+pub type Repetition = Box<dyn FnMut(&mut Assembler) -> Fallible<bool>>;
 
-type Action = Box<dyn FnOnce(&mut Assembler) -> Outcome>;
+type Action = Box<dyn FnOnce(&mut Assembler) -> Fallible>;
 
 pub(crate) struct Block {
     bracket: &'static Bracket,
@@ -56,7 +56,7 @@ enum Role {
 }
 
 impl Assembler {
-    fn push_block(&mut self, bracket: &'static Bracket, role: Role) -> Outcome {
+    fn push_block(&mut self, bracket: &'static Bracket, role: Role) -> Fallible {
         if self.blocks.len() >= limits::BLOCK_DEPTH {
             return Err(
                 self.stop(Diagnostic::error(format!("blocks are nested more than {} deep", limits::BLOCK_DEPTH)))
@@ -70,26 +70,26 @@ impl Assembler {
     pub fn open_block(
         &mut self,
         bracket: &'static Bracket,
-        at_end: impl FnOnce(&mut Assembler) -> Outcome + 'static,
-    ) -> Outcome {
+        at_end: impl FnOnce(&mut Assembler) -> Fallible + 'static,
+    ) -> Fallible {
         self.push_block(bracket, Role::Closing(Box::new(at_end)))
     }
 
     /// Opens a block whose body does not run, and gives the body's text.
-    pub fn open_skipped_block(&mut self, bracket: &'static Bracket) -> Outcome<rasterline_source::Span> {
+    pub fn open_skipped_block(&mut self, bracket: &'static Bracket) -> Fallible<rasterline_source::Span> {
         self.push_block(bracket, Role::Inert)?;
         self.skip_body(bracket)
     }
 
     /// Opens a block that is a scope.
-    pub(crate) fn open_scope(&mut self, bracket: &'static Bracket, kind: ScopeKind) -> Outcome {
+    pub(crate) fn open_scope(&mut self, bracket: &'static Bracket, kind: ScopeKind) -> Fallible {
         self.push_block(bracket, Role::Scope { outer: self.symbols.scope })?;
         self.symbols.enter(kind);
         Ok(())
     }
 
     /// Opens a conditional block. While the condition is not known, no branch runs.
-    pub fn open_conditional(&mut self, bracket: &'static Bracket, holds: Option<bool>) -> Outcome {
+    pub fn open_conditional(&mut self, bracket: &'static Bracket, holds: Option<bool>) -> Fallible {
         self.push_block(
             bracket,
             Role::Conditional { decided: holds != Some(false), had_last_branch: false, fallback: None },
@@ -101,14 +101,14 @@ impl Assembler {
     }
 
     /// Opens a conditional block whose first branch runs, because [`Assembler::is_defined`] has just said no.
-    pub fn open_fallback(&mut self, bracket: &'static Bracket) -> Outcome {
+    pub fn open_fallback(&mut self, bracket: &'static Bracket) -> Fallible {
         self.push_block(
             bracket,
             Role::Conditional { decided: true, had_last_branch: false, fallback: self.fallback_began() },
         )
     }
 
-    pub(crate) fn next_branch(&mut self, condition: Option<ExprId>) -> Outcome {
+    pub(crate) fn next_branch(&mut self, condition: Option<ExprId>) -> Fallible {
         let Some(index) = self.innermost(|block| matches!(block.role, Role::Conditional { .. })) else {
             return Err(self.misplaced("this branch belongs to no condition".to_owned()));
         };
@@ -135,7 +135,7 @@ impl Assembler {
     }
 
     /// Opens a loop. With `scoped`, each round has its own labels, and `next` runs inside its scope.
-    pub fn open_loop(&mut self, bracket: &'static Bracket, scoped: bool, mut next: Repetition) -> Outcome {
+    pub fn open_loop(&mut self, bracket: &'static Bracket, scoped: bool, mut next: Repetition) -> Fallible {
         let outer_scope: Option<ScopeId> = scoped.then_some(self.symbols.scope);
         if self.begin_round(outer_scope, &mut next) {
             self.push_block(
@@ -161,7 +161,7 @@ impl Assembler {
         goes_on
     }
 
-    pub(crate) fn close_block(&mut self, bracket: &'static Bracket, condition: Option<ExprId>) -> Outcome {
+    pub(crate) fn close_block(&mut self, bracket: &'static Bracket, condition: Option<ExprId>) -> Fallible {
         let closes = |block: &Block| block.bracket.close == bracket.close;
         let index: usize = match self.innermost(closes) {
             Some(index) => index,
@@ -199,7 +199,7 @@ impl Assembler {
         Ok(())
     }
 
-    fn end(&mut self, role: Role) -> Outcome {
+    fn end(&mut self, role: Role) -> Fallible {
         match role {
             Role::Scope { outer } | Role::Loop { outer_scope: Some(outer), .. } => self.symbols.scope = outer,
             Role::Closing(action) => action(self)?,
@@ -235,7 +235,7 @@ impl Assembler {
     }
 
     /// Ends all but the first `keep` blocks early. Loops do not go round again.
-    pub(crate) fn abandon_blocks(&mut self, keep: usize) -> Outcome {
+    pub(crate) fn abandon_blocks(&mut self, keep: usize) -> Fallible {
         for block in self.blocks.split_off(keep.min(self.blocks.len())).into_iter().rev() {
             self.end(block.role)?;
         }

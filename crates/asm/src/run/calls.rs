@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rasterline_source::{Diagnostic, Name, Span};
 
 use crate::syntax::{Computed, ExprId, ExprList, Parser};
-use crate::{Assembler, Binding, Macro, Outcome, Signature, Value, limits};
+use crate::{Assembler, Binding, Fallible, Macro, Signature, Value, limits};
 
 /// A function that is running.
 #[derive(Debug)]
@@ -25,7 +25,7 @@ struct CallFunction {
 }
 
 impl Computed for CallFunction {
-    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Fallible<Value> {
         let definition: Rc<Macro> = assembler.find_macro(self.name, Signature::default(), span, Vec::new)?;
         assembler.check_argument_count(&definition, self.arguments.len())?;
         let arguments: Vec<Value> = assembler.evaluate_all(self.arguments);
@@ -42,14 +42,14 @@ impl Computed for CallFunction {
 
 impl Parser<'_> {
     /// After the name of a function that the source defines, which began at `start`: its arguments in round brackets.
-    pub fn call_by_name(&mut self, name: Name, start: usize) -> Outcome<ExprId> {
+    pub fn call_by_name(&mut self, name: Name, start: usize) -> Fallible<ExprId> {
         let arguments: ExprList = self.arguments()?;
         self.computed(CallFunction { name, arguments }, start)
     }
 }
 
 impl Assembler {
-    fn call_function(&mut self, definition: &Macro, arguments: Vec<Value>) -> Outcome<Value> {
+    fn call_function(&mut self, definition: &Macro, arguments: Vec<Value>) -> Fallible<Value> {
         // The operators that wait for this call and for its callers are what takes up the machine's stack.
         if self.flow.expression_depth > limits::EXPRESSION_DEPTH {
             let message: String = format!(
@@ -80,7 +80,7 @@ impl Assembler {
         })
     }
 
-    pub(crate) fn return_from_function(&mut self, value: Value) -> Outcome {
+    pub(crate) fn return_from_function(&mut self, value: Value) -> Fallible {
         let call: &mut FunctionCall =
             self.flow.functions.last_mut().ok_or_else(|| Diagnostic::error("this is not inside a function"))?;
         call.result = Some(value);
@@ -89,7 +89,7 @@ impl Assembler {
     }
 
     /// Checks that leaving all but `frames` frames would not end a statement that still waits for a function.
-    pub(super) fn refuse_to_end_caller(&self, frames: usize) -> Outcome {
+    pub(super) fn refuse_to_end_caller(&self, frames: usize) -> Fallible {
         if self.flow.functions.last().is_some_and(|call| frames < call.frames) {
             return Err(Diagnostic::error("a function cannot end the file that calls it").into());
         }

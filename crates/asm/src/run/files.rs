@@ -9,7 +9,7 @@ use rasterline_source::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{Assembler, IncludeSearch, Outcome, limits};
+use crate::{Assembler, Fallible, IncludeSearch, limits};
 
 #[derive(Debug)]
 struct Loaded {
@@ -44,7 +44,7 @@ impl Files {
 
 impl Assembler {
     /// The source file that the text at `span` calls `name`.
-    pub fn load_source(&mut self, name: &[u8], span: Span) -> Outcome<FileId> {
+    pub fn load_source(&mut self, name: &[u8], span: Span) -> Fallible<FileId> {
         match self.load(name, span, true).map_err(|error| self.lose_text(*error))? {
             Content::Source(file) => Ok(file),
             Content::Binary(_) => Err(Diagnostic::error("this file is not source text").at(span).into()),
@@ -52,7 +52,7 @@ impl Assembler {
     }
 
     /// The bytes of the file that the text at `span` calls `name`.
-    pub fn load_binary(&mut self, name: &[u8], span: Span) -> Outcome<Rc<Vec<u8>>> {
+    pub fn load_binary(&mut self, name: &[u8], span: Span) -> Fallible<Rc<Vec<u8>>> {
         match self.load(name, span, false)? {
             Content::Binary(bytes) => Ok(bytes),
             Content::Source(file) => Ok(Rc::new(self.sources.file(file).text().to_vec())),
@@ -64,7 +64,7 @@ impl Assembler {
         self.files.loader.list(self.sources.file(self.current_file()).path().parent().unwrap_or(Path::new("")))
     }
 
-    fn load(&mut self, name: &[u8], span: Span, as_source: bool) -> Outcome<Content> {
+    fn load(&mut self, name: &[u8], span: Span, as_source: bool) -> Fallible<Content> {
         let folder: &Path = self.sources.file(self.sources.file_of(span)).path().parent().unwrap_or(Path::new(""));
         let request: Request = (folder.to_owned(), String::from_utf8_lossy(name).into_owned(), as_source);
         self.spend(8);
@@ -90,7 +90,7 @@ impl Assembler {
         Ok(loaded.content.clone())
     }
 
-    fn read(&mut self, (folder, name, as_source): &Request) -> Outcome<Loaded> {
+    fn read(&mut self, (folder, name, as_source): &Request) -> Fallible<Loaded> {
         // A failed search is not remembered, and costs as much as many statements.
         self.spend(2000);
         let (first, last): (&Path, &Path) = match self.rules.include_search {
@@ -156,7 +156,7 @@ impl Assembler {
             .suggest(closest(name, neighbours.map(|neighbour| inner.join(neighbour).display().to_string())))
     }
 
-    pub(crate) fn count_input(&mut self, size: usize) -> Outcome {
+    pub(crate) fn count_input(&mut self, size: usize) -> Fallible {
         self.files.size += size;
         if self.files.size > limits::INPUT_SIZE {
             let message: String =

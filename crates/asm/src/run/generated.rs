@@ -4,7 +4,7 @@
 use rasterline_source::{Diagnostic, ExpansionKind, FileId, Origin, Origins, Span};
 
 use crate::syntax::ByteSet;
-use crate::{Assembler, Macro, Outcome, limits};
+use crate::{Assembler, Fallible, Macro, limits};
 
 /// What makes two generated texts one and the same.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -20,7 +20,7 @@ impl Assembler {
     ///
     /// A parameter is one of `marks` and a number from 1, where an operand could start; so `x/2` still divides. One
     /// that has no argument stays as it is.
-    pub fn enter_text_macro(&mut self, definition: &Macro, marks: &ByteSet, arguments: &[Span]) -> Outcome {
+    pub fn enter_text_macro(&mut self, definition: &Macro, marks: &ByteSet, arguments: &[Span]) -> Fallible {
         let (text, origins): (Vec<u8>, Origins) = self.substitute_text(definition.body, marks, arguments)?;
         let file: FileId = self.add_generated(definition.body, text, |_| origins.clone())?;
         self.enter_file(ExpansionKind::Macro, file)?;
@@ -28,7 +28,7 @@ impl Assembler {
         Ok(())
     }
 
-    fn substitute_text(&mut self, body: Span, marks: &ByteSet, arguments: &[Span]) -> Outcome<(Vec<u8>, Origins)> {
+    fn substitute_text(&mut self, body: Span, marks: &ByteSet, arguments: &[Span]) -> Fallible<(Vec<u8>, Origins)> {
         self.spend(body.len() / 16);
         let written: &[u8] = self.sources.bytes(body);
         let in_body =
@@ -65,7 +65,7 @@ impl Assembler {
     }
 
     /// Adds text that the source has computed at `origin`, so that it can be parsed. All its errors are shown there.
-    pub fn generate(&mut self, origin: Span, text: Vec<u8>) -> Outcome<FileId> {
+    pub fn generate(&mut self, origin: Span, text: Vec<u8>) -> Fallible<FileId> {
         self.add_generated(origin, text, |_| Origins::default())
     }
 
@@ -75,7 +75,7 @@ impl Assembler {
         origin: Span,
         mut text: Vec<u8>,
         origins: impl Fn(&Assembler) -> Origins,
-    ) -> Outcome<FileId> {
+    ) -> Fallible<FileId> {
         if text.last() != Some(&b'\n') {
             text.push(b'\n');
         }

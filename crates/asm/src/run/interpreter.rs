@@ -9,7 +9,7 @@ use super::calls::FunctionCall;
 use super::kept::Reading;
 use crate::symbols::ScopeId;
 use crate::syntax::{Directive, Node, Parser, PlainLines, Statement, StatementId};
-use crate::{Assembler, FrontEnd, Outcome, limits};
+use crate::{Assembler, Fallible, FrontEnd, limits};
 
 /// A file or macro body that is running.
 #[derive(Debug)]
@@ -120,7 +120,7 @@ impl Assembler {
     /// Runs a statement as part of the one that is running, and reports its error.
     #[inline]
     pub fn execute(&mut self, statement: Statement) {
-        let outcome: Outcome = match statement {
+        let outcome: Fallible = match statement {
             Statement::Nothing | Statement::PlainLines => Ok(()),
             Statement::Label(reference) => self.define_label(reference),
             Statement::Instruction(instruction) => self.assemble_instruction(instruction),
@@ -147,7 +147,7 @@ impl Assembler {
     #[inline]
     fn parse_next(&mut self, front_end: &dyn FrontEnd, text: &Text, start: usize) -> StatementId {
         let mut parser: Parser<'_> = Parser::new(self, &text.bytes, text.base, start);
-        let parsed: Outcome<Statement> =
+        let parsed: Fallible<Statement> =
             if parser.at_end_of_file() { Ok(Statement::EndOfFile) } else { front_end.statement(&mut parser) };
         let statement: Statement = parsed.unwrap_or_else(|error| {
             parser.seek(parser.position().max(start));
@@ -178,7 +178,7 @@ impl Assembler {
     }
 
     /// Runs the statements after `start`, then comes back to the one after the running statement.
-    pub(crate) fn enter_frame(&mut self, kind: ExpansionKind, start: StatementId) -> Outcome {
+    pub(crate) fn enter_frame(&mut self, kind: ExpansionKind, start: StatementId) -> Fallible {
         if self.flow.frames.len() > limits::CALL_DEPTH {
             let (what, help): (&str, &str) = match kind {
                 ExpansionKind::Macro => ("macro calls", "a macro that calls itself needs a condition that ends it"),
@@ -196,12 +196,12 @@ impl Assembler {
     }
 
     /// Runs a file, read or generated, as if it stood after the running statement.
-    pub fn enter_file(&mut self, kind: ExpansionKind, file: FileId) -> Outcome {
+    pub fn enter_file(&mut self, kind: ExpansionKind, file: FileId) -> Fallible {
         let start: StatementId = self.start_of_file(file);
         self.enter_frame(kind, start)
     }
 
-    fn leave_frame(&mut self) -> Outcome {
+    fn leave_frame(&mut self) -> Fallible {
         let Some(frame) = self.flow.frames.pop() else { return Ok(()) };
         if !self.rules.blocks_may_interleave || self.flow.frames.is_empty() {
             self.report_open_blocks(if self.flow.frames.is_empty() { 0 } else { frame.open_blocks });
@@ -215,7 +215,7 @@ impl Assembler {
     }
 
     /// Ends the innermost file or macro call now, with the blocks that are open in it.
-    pub fn exit(&mut self, kind: ExpansionKind) -> Outcome {
+    pub fn exit(&mut self, kind: ExpansionKind) -> Fallible {
         let Some(depth) = self.flow.frames.iter().rposition(|frame| frame.kind == kind) else {
             return Err(Diagnostic::error("this is not inside a macro").into());
         };
@@ -224,12 +224,12 @@ impl Assembler {
     }
 
     /// Ends the file that the user named now, as if its text ended here.
-    pub fn exit_source(&mut self) -> Outcome {
+    pub fn exit_source(&mut self) -> Fallible {
         self.refuse_to_end_caller(0)?;
         self.exit_frames(0)
     }
 
-    pub(super) fn exit_frames(&mut self, depth: usize) -> Outcome {
+    pub(super) fn exit_frames(&mut self, depth: usize) -> Fallible {
         while let Some(open_blocks) =
             self.flow.frames.get(depth..).and_then(<[CallFrame]>::last).map(|frame| frame.open_blocks)
         {

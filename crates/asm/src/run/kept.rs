@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::interpreter::too_much_source;
 use crate::syntax::{Node, Statement, StatementId, TreeMark};
-use crate::{Assembler, Bracket, FrontEnd, Outcome, limits};
+use crate::{Assembler, Bracket, Fallible, FrontEnd, limits};
 
 /// The settings that change how a dialect reads text, packed as the dialect likes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -159,7 +159,7 @@ impl Assembler {
 
     /// Passes over the body that follows the running statement, and gives its text. The statement that ends the body
     /// runs next.
-    pub fn skip_body(&mut self, bracket: &'static Bracket) -> Outcome<Span> {
+    pub fn skip_body(&mut self, bracket: &'static Bracket) -> Fallible<Span> {
         let opener: StatementId = self.flow.cursor;
         let Node { span, file, .. } = self.tree.statements[opener.index()];
         let end: StatementId = match self.kept.skips.get(&opener).copied() {
@@ -178,7 +178,7 @@ impl Assembler {
     }
 
     /// A marker at the end of the body that begins at `start`.
-    fn find_end_of_body(&mut self, bracket: &'static Bracket, file: FileId, start: u32) -> Outcome<Node> {
+    fn find_end_of_body(&mut self, bracket: &'static Bracket, file: FileId, start: u32) -> Fallible<Node> {
         let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
         let (is_closed, end): (bool, Node) = self.parse_at(Span { start, end: start }, |parser| {
             let is_closed: bool = front_end.skip_block(parser, bracket);

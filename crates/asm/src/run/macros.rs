@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::generated::TextKey;
 use crate::syntax::StatementId;
-use crate::{Assembler, Bracket, Outcome, Reference, ScopeId, ScopeKind};
+use crate::{Assembler, Bracket, Fallible, Reference, ScopeId, ScopeKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
@@ -64,7 +64,7 @@ impl Assembler {
         name: Name,
         signature: Signature,
         parameters: Rc<[Parameter]>,
-    ) -> Outcome {
+    ) -> Fallible {
         let (start, site, pass): (StatementId, Site, u16) = (self.flow.cursor, self.site(), self.pass());
         self.record(|recorder, assembler| _ = recorder.define_macro(assembler, name, site.span));
         let body: Span = self.open_skipped_block(bracket)?;
@@ -103,7 +103,7 @@ impl Assembler {
         signature: Signature,
         span: Span,
         other_words: fn() -> Vec<&'static str>,
-    ) -> Outcome<Rc<Macro>> {
+    ) -> Fallible<Rc<Macro>> {
         let found = self.overloads(name).find(|(other, _)| *other == signature);
         if let Some(definition) = found.map(|(_, definition)| Rc::clone(definition)) {
             self.record(|recorder, assembler| recorder.call_macro(assembler, name, definition.site.span, span));
@@ -139,7 +139,7 @@ impl Assembler {
         .into())
     }
 
-    pub(crate) fn check_argument_count(&self, definition: &Macro, given: usize) -> Outcome {
+    pub(crate) fn check_argument_count(&self, definition: &Macro, given: usize) -> Fallible {
         let wanted: usize = definition.parameters.len();
         if given != wanted {
             let plural: &str = if wanted == 1 { "" } else { "s" };
@@ -151,7 +151,7 @@ impl Assembler {
     }
 
     /// Runs a macro's body in a scope of its own. The caller then defines the parameters.
-    pub(crate) fn enter_macro(&mut self, definition: &Macro) -> Outcome {
+    pub(crate) fn enter_macro(&mut self, definition: &Macro) -> Fallible {
         self.enter_frame(ExpansionKind::Macro, definition.start)?;
         self.give_frame_a_scope(definition, Some(definition.body.end));
         Ok(())

@@ -7,7 +7,7 @@ use rasterline_source::Span;
 use crate::emit::instruction::Forms;
 use crate::run::interpreter::Text;
 use crate::syntax::{PlainLine, PlainLines, Shape, Syntax};
-use crate::{Assembler, Outcome, Reference, Value};
+use crate::{Assembler, Fallible, Reference, Value};
 
 impl Assembler {
     /// Runs the plain lines from the offset `start`, and gives the end of the last; `start` itself if there are none.
@@ -41,7 +41,7 @@ impl Assembler {
     }
 
     #[inline(always)]
-    fn assemble_plain_line(&mut self, line: &PlainLine<'_>, forms: Forms, span: Span) -> Outcome {
+    fn assemble_plain_line(&mut self, line: &PlainLine<'_>, forms: Forms, span: Span) -> Fallible {
         if line.shape == Shape::None {
             self.emit_opcode(self.cpu.decode(forms.any));
             return Ok(());
@@ -53,12 +53,12 @@ impl Assembler {
             let start: u32 = span.start + u32::from(line.part.is_some());
             value = self.read_symbol(reference, Span { start, end: start + line.symbol.len() as u32 });
             if line.number != 0 {
-                let sum: Outcome<Value> = self.binary(BinaryOperator::Add, value, Value::integer(line.number.into()));
+                let sum: Fallible<Value> = self.binary(BinaryOperator::Add, value, Value::integer(line.number.into()));
                 value = self.value_or_report(sum, span);
             }
         }
         if let Some(part) = line.part {
-            let byte: Outcome<Value> = self.unary(part, value);
+            let byte: Fallible<Value> = self.unary(part, value);
             value = self.value_or_report(byte, span);
         }
         self.encode(forms, value, span, early_reads).map(drop)

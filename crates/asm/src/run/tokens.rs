@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rasterline_source::{Diagnostic, FileId, Interner, Name, Origin, Origins, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Assembler, Outcome, limits};
+use crate::{Assembler, Fallible, limits};
 
 /// Joins a macro's local name to the number of its call. A dialect lets it go on a word only in generated text, so
 /// that no user can spell such a name.
@@ -110,7 +110,7 @@ impl TokenMacros {
 }
 
 impl Assembler {
-    pub fn define_token_macro(&mut self, name: Name, definition: TokenMacro) -> Outcome {
+    pub fn define_token_macro(&mut self, name: Name, definition: TokenMacro) -> Fallible {
         if let Some(earlier) = self.token_macros.get(name) {
             let message: String = format!("the macro `{}` is already defined", self.names.text(name));
             return Err(Diagnostic::error(message).at(definition.span).also(earlier.span, "first defined here").into());
@@ -131,7 +131,7 @@ impl Assembler {
         definition: &TokenMacro,
         call: Origin,
         arguments: &[Vec<Token>],
-    ) -> Outcome<Vec<Token>> {
+    ) -> Fallible<Vec<Token>> {
         self.record(|recorder, assembler| recorder.call_token_macro(assembler, definition.span, call.source));
         self.token_macros.calls += u32::from(!definition.locals.is_empty());
         let mut tokens: Vec<Token> = Vec::with_capacity(definition.body.len());
@@ -173,7 +173,7 @@ impl Assembler {
     }
 
     /// Checks the length of a run of tokens that macros have made.
-    pub fn allow_tokens(&mut self, count: usize) -> Outcome {
+    pub fn allow_tokens(&mut self, count: usize) -> Fallible {
         if count > limits::SEQUENCE_LENGTH {
             let message: String = format!("this expands to more than the limit of {} tokens", limits::SEQUENCE_LENGTH);
             return Err(Diagnostic::error(message).help("look for a macro that uses itself").into());
@@ -182,7 +182,7 @@ impl Assembler {
     }
 
     /// Adds the text of `tokens`, which were made from the text at `origin`, to the sources.
-    pub fn generate_from_tokens(&mut self, origin: Span, tokens: &[Token]) -> Outcome<FileId> {
+    pub fn generate_from_tokens(&mut self, origin: Span, tokens: &[Token]) -> Fallible<FileId> {
         let size: usize = tokens.iter().map(|token| self.names.bytes(token.spelling).len() + 1).sum();
         if size > limits::INPUT_SIZE {
             self.count_input(size)?;

@@ -3,12 +3,12 @@
 use rasterline_source::{Diagnostic, Site, Span};
 
 use super::{Binding, Key, Lookup, Reference, ScopeId, Symbol, SymbolId};
-use crate::{Assembler, Outcome, Redefinition, Value, limits};
+use crate::{Assembler, Fallible, Redefinition, Value, limits};
 
 impl Assembler {
     /// Defines a label here. An ordinary one begins a new region.
     #[inline]
-    pub fn define_label(&mut self, reference: Reference) -> Outcome {
+    pub fn define_label(&mut self, reference: Reference) -> Fallible {
         let here: Value = self.here();
         let id: SymbolId = self.define(reference, here, Binding::Label, self.flow.span)?;
         self.symbols.all[id.index()].tag = self.label_tag;
@@ -42,7 +42,7 @@ impl Assembler {
         value: Value,
         binding: Binding,
         span: Span,
-    ) -> Outcome<SymbolId> {
+    ) -> Fallible<SymbolId> {
         if self.symbols.all.len() >= limits::SYMBOLS {
             return Err(
                 self.stop(Diagnostic::error(format!("there are more than the limit of {} symbols", limits::SYMBOLS)))
@@ -68,7 +68,7 @@ impl Assembler {
         value: Value,
         binding: Binding,
         site: Site,
-    ) -> Outcome<SymbolId> {
+    ) -> Fallible<SymbolId> {
         let is_variable = |id: &SymbolId| self.symbols.get(*id).binding == Binding::Variable;
         let existing: Option<SymbolId> =
             if binding == Binding::Variable { self.find_symbol(reference).filter(is_variable) } else { None };
@@ -94,7 +94,7 @@ impl Assembler {
     }
 
     #[cold]
-    pub(crate) fn redefine(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) -> Outcome {
+    pub(crate) fn redefine(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) -> Fallible {
         let symbol: &Symbol = self.symbols.get(id);
         let may_repeat: bool = match self.rules.redefinition {
             Redefinition::Never => false,
@@ -150,7 +150,7 @@ impl Assembler {
     }
 
     /// Defines a global constant that no statement of the source stands behind.
-    pub fn predefine(&mut self, name: &[u8], value: Value) -> Outcome {
+    pub fn predefine(&mut self, name: &[u8], value: Value) -> Fallible {
         let reference: Reference = Reference { name: self.names.intern(name), lookup: Lookup::Global };
         let id: SymbolId = self.define(reference, value, Binding::Constant, self.flow.span)?;
         self.symbols.all[id.index()].site = None;

@@ -3,7 +3,7 @@
 use rasterline_source::{Interner, Name, id};
 
 use super::{Binding, Lookup, Symbol, SymbolId, Symbols};
-use crate::{Assembler, Outcome};
+use crate::{Assembler, Fallible};
 
 id!(pub ScopeId);
 
@@ -254,7 +254,7 @@ impl Assembler {
     }
 
     /// An action that comes back to the current scope, and to the regional labels that it has now.
-    pub fn scope_restorer(&self) -> impl FnOnce(&mut Assembler) -> Outcome + 'static {
+    pub fn scope_restorer(&self) -> impl FnOnce(&mut Assembler) -> Fallible + 'static {
         let (scope, holder): (ScopeId, ScopeId) = (self.scope(), self.symbols.region_holder(self.scope()));
         let region: Option<SymbolId> = self.symbols.scopes[holder.index()].region;
         move |assembler| {

@@ -4,7 +4,7 @@
 use rasterline_source::Span;
 
 use super::{Computed, ExprId, Infix, Parser};
-use crate::{Assembler, Operation, Outcome, Value, limits};
+use crate::{Assembler, Fallible, Operation, Value, limits};
 
 /// An operator with one of its operands. The other is the result of the links that have been applied before it.
 struct Link {
@@ -21,10 +21,10 @@ struct Chain {
 }
 
 impl Computed for Chain {
-    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Fallible<Value> {
         let first: Value = assembler.evaluate(self.first);
         Ok(self.links.iter().fold(first, |left, link| {
-            let result: Outcome<Value> = match link.operation {
+            let result: Fallible<Value> = match link.operation {
                 Operation::Binary(operator) => assembler.apply_to_next(operator, left, link.operand),
                 call => {
                     let right: Value = assembler.evaluate(link.operand);
@@ -43,11 +43,11 @@ struct Tower {
 }
 
 impl Computed for Tower {
-    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Fallible<Value> {
         let lefts: Vec<Value> = self.links.iter().map(|link| assembler.evaluate(link.operand)).collect();
         let last: Value = assembler.evaluate(self.last);
         Ok(self.links.iter().zip(lefts).rfold(last, |right, (link, left)| {
-            let result: Outcome<Value> = assembler.apply(link.operation, &[left, right]);
+            let result: Fallible<Value> = assembler.apply(link.operation, &[left, right]);
             assembler.value_or_report(result, link.span)
         }))
     }
@@ -56,7 +56,7 @@ impl Computed for Tower {
 impl Parser<'_> {
     /// The rest of an expression that began at `start` with `first`, after the operator `infix`.
     #[cold]
-    pub(super) fn chain(&mut self, first: ExprId, infix: &'static Infix, start: usize, floor: u8) -> Outcome<ExprId> {
+    pub(super) fn chain(&mut self, first: ExprId, infix: &'static Infix, start: usize, floor: u8) -> Fallible<ExprId> {
         let mut links: Vec<Link> = Vec::new();
         let mut next: Option<&Infix> = Some(infix);
         while let Some(infix) = next {
@@ -69,7 +69,7 @@ impl Parser<'_> {
     }
 
     /// The right operand of an operator that groups from the right, which takes in the others of its precedence.
-    pub(super) fn tower(&mut self, precedence: u8) -> Outcome<ExprId> {
+    pub(super) fn tower(&mut self, precedence: u8) -> Fallible<ExprId> {
         self.skip_spaces();
         let start: usize = self.position();
         let mut links: Vec<Link> = Vec::new();
@@ -88,13 +88,13 @@ impl Parser<'_> {
     }
 
     /// The height of a node with these operands.
-    fn depth_over(&self, one: ExprId, links: &[Link], start: usize) -> Outcome<u16> {
+    fn depth_over(&self, one: ExprId, links: &[Link], start: usize) -> Fallible<u16> {
         let depth_of = |id: ExprId| self.assembler.tree.expressions[id.index()].depth;
         let depth: u16 = 1 + links.iter().map(|link| depth_of(link.operand)).fold(depth_of(one), u16::max);
         if depth > limits::EXPRESSION_DEPTH { Err(self.too_deep(start)) } else { Ok(depth) }
     }
 
-    fn computed_with_depth(&mut self, computed: impl Computed + 'static, depth: u16, start: usize) -> Outcome<ExprId> {
+    fn computed_with_depth(&mut self, computed: impl Computed + 'static, depth: u16, start: usize) -> Fallible<ExprId> {
         let id: ExprId = self.computed(computed, start)?;
         self.assembler.tree.expressions[id.index()].depth = depth;
         Ok(id)

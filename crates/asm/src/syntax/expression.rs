@@ -7,32 +7,32 @@ use rasterline_source::{Diagnostic, Span};
 use super::tree::ExprNode;
 use super::{Computed, ComputedId, Expr, ExprId, ExprList, Infix, Operators, Parser, Prefix, Tree, ValueId};
 use crate::functions::Function;
-use crate::{Operation, Outcome, Value, limits};
+use crate::{Fallible, Operation, Value, limits};
 
 /// So many operators in a row become nodes inside one another, which is quickest. Any more become a chain.
 const MOST_NESTED: u8 = 8;
 
 impl Parser<'_> {
     #[inline]
-    pub fn expression(&mut self) -> Outcome<ExprId> {
+    pub fn expression(&mut self) -> Fallible<ExprId> {
         self.expression_above(0)
     }
 
     /// An expression of operators whose precedence is higher than `floor`.
-    pub fn expression_above(&mut self, floor: u8) -> Outcome<ExprId> {
+    pub fn expression_above(&mut self, floor: u8) -> Fallible<ExprId> {
         self.skip_spaces();
         let start: usize = self.position();
         if self.depth >= limits::EXPRESSION_DEPTH {
             return Err(self.too_deep(start));
         }
         self.depth += 1;
-        let result: Outcome<ExprId> = self.prefixed(start).and_then(|left| self.expression_after(left, start, floor));
+        let result: Fallible<ExprId> = self.prefixed(start).and_then(|left| self.expression_after(left, start, floor));
         self.depth -= 1;
         result
     }
 
     #[inline]
-    fn prefixed(&mut self, start: usize) -> Outcome<ExprId> {
+    fn prefixed(&mut self, start: usize) -> Fallible<ExprId> {
         let operators: &'static Operators = &self.syntax.operators;
         let prefix: Option<&Prefix> = match operators.prefix_starts.contains(self.peek()) {
             true => self.longest(operators.prefix, |prefix| prefix.text),
@@ -46,7 +46,7 @@ impl Parser<'_> {
 
     /// Goes on with an expression whose first operand, from `start`, has been parsed.
     #[inline]
-    pub fn expression_after(&mut self, mut left: ExprId, start: usize, floor: u8) -> Outcome<ExprId> {
+    pub fn expression_after(&mut self, mut left: ExprId, start: usize, floor: u8) -> Fallible<ExprId> {
         let mut nested: u8 = 0;
         while let Some(infix) = self.infix_above(floor) {
             if nested == MOST_NESTED {
@@ -73,7 +73,7 @@ impl Parser<'_> {
     }
 
     #[inline]
-    pub(super) fn right_operand(&mut self, infix: &Infix) -> Outcome<ExprId> {
+    pub(super) fn right_operand(&mut self, infix: &Infix) -> Fallible<ExprId> {
         if infix.groups_from_right { self.tower(infix.precedence) } else { self.expression_above(infix.precedence) }
     }
 
@@ -94,7 +94,7 @@ impl Parser<'_> {
 
     /// An expression. If it is faulty, the rest of the line is passed over and the error waits until the expression
     /// is evaluated; the statement then still opens or continues its block, and the block's end causes no second error.
-    pub fn expression_to_statement_end(&mut self) -> Outcome<ExprId> {
+    pub fn expression_to_statement_end(&mut self) -> Fallible<ExprId> {
         let start: usize = self.position();
         self.expression().and_then(|expression| self.end_statement().map(|()| expression)).or_else(|error| {
             self.skip_line();
@@ -103,7 +103,7 @@ impl Parser<'_> {
     }
 
     /// One or more expressions with commas between them.
-    pub fn expression_list(&mut self) -> Outcome<ExprList> {
+    pub fn expression_list(&mut self) -> Fallible<ExprList> {
         let first: ExprId = self.expression()?;
         if self.skip_spaces() != b',' {
             return Ok(self.list(&[first]));
@@ -121,7 +121,7 @@ impl Parser<'_> {
     }
 
     /// After an opening bracket: an expression and the bracket `close`.
-    pub fn group(&mut self, close: u8) -> Outcome<ExprId> {
+    pub fn group(&mut self, close: u8) -> Fallible<ExprId> {
         let start: usize = self.position() - 1;
         let inner: ExprId = self.expression()?;
         self.expect(close)?;
@@ -130,7 +130,7 @@ impl Parser<'_> {
     }
 
     /// Any number of expressions in round brackets.
-    pub(crate) fn arguments(&mut self) -> Outcome<ExprList> {
+    pub(crate) fn arguments(&mut self) -> Fallible<ExprList> {
         self.expect(b'(')?;
         let arguments: ExprList =
             if self.skip_spaces() == b')' { ExprList::default() } else { self.expression_list()? };
@@ -138,7 +138,7 @@ impl Parser<'_> {
     }
 
     /// After a function's name, which began at `start`: its arguments in round brackets.
-    pub fn call(&mut self, function: &'static Function, start: usize) -> Outcome<ExprId> {
+    pub fn call(&mut self, function: &'static Function, start: usize) -> Fallible<ExprId> {
         let arguments: ExprList = self.arguments()?;
         let (least, most): (u8, u8) = function.arity;
         if !(least.into()..=most.into()).contains(&arguments.len()) {
@@ -157,7 +157,7 @@ impl Parser<'_> {
     }
 
     /// A node that applies `operation`, for the text from `start` to here.
-    pub fn operation(&mut self, operation: Operation, operands: &[ExprId], start: usize) -> Outcome<ExprId> {
+    pub fn operation(&mut self, operation: Operation, operands: &[ExprId], start: usize) -> Fallible<ExprId> {
         let expr: Expr = match operation {
             Operation::Unary(operator) => Expr::Unary(operator, operands[0]),
             Operation::Binary(operator) => Expr::Binary(operator, operands[0], operands[1]),
@@ -169,19 +169,19 @@ impl Parser<'_> {
         self.node(expr, start)
     }
 
-    pub fn literal(&mut self, value: Value, start: usize) -> Outcome<ExprId> {
+    pub fn literal(&mut self, value: Value, start: usize) -> Fallible<ExprId> {
         self.assembler.tree.literals.push(value);
         self.node(Expr::Literal(ValueId::new(self.assembler.tree.literals.len() - 1)), start)
     }
 
-    pub fn computed(&mut self, computed: impl Computed + 'static, start: usize) -> Outcome<ExprId> {
+    pub fn computed(&mut self, computed: impl Computed + 'static, start: usize) -> Fallible<ExprId> {
         self.assembler.tree.computed.push(Rc::new(computed));
         self.node(Expr::Computed(ComputedId::new(self.assembler.tree.computed.len() - 1)), start)
     }
 
     /// A node for the text from `start` to here.
     #[inline]
-    pub fn node(&mut self, expr: Expr, start: usize) -> Outcome<ExprId> {
+    pub fn node(&mut self, expr: Expr, start: usize) -> Fallible<ExprId> {
         let span: Span = self.span_from(start);
         let tree: &mut Tree = &mut self.assembler.tree;
         let depth_of = |id: ExprId| tree.expressions[id.index()].depth;

@@ -3,19 +3,19 @@
 use rasterline_isa::{Cpu, Mnemonic, Mode};
 
 use super::{Expr, ExprId, ExprList, Instruction, Parser, Shape};
-use crate::Outcome;
+use crate::Fallible;
 
 impl Parser<'_> {
     /// After a mnemonic: its operand, up to the end of the statement.
     #[inline]
-    pub fn instruction(&mut self, mnemonic: Mnemonic) -> Outcome<Instruction> {
+    pub fn instruction(&mut self, mnemonic: Mnemonic) -> Fallible<Instruction> {
         let (shape, operand): (Shape, Option<ExprId>) = self.operand(mnemonic)?;
         self.end_statement()?;
         Ok(Instruction { mnemonic, shape, size: None, operand })
     }
 
     #[inline]
-    fn operand(&mut self, mnemonic: Mnemonic) -> Outcome<(Shape, Option<ExprId>)> {
+    fn operand(&mut self, mnemonic: Mnemonic) -> Fallible<(Shape, Option<ExprId>)> {
         if self.at_statement_end() {
             return Ok((Shape::None, None));
         }
@@ -48,7 +48,7 @@ impl Parser<'_> {
     }
 
     /// Brackets mean indirection only when they hold the whole address.
-    fn bracketed_operand(&mut self, mnemonic: Mnemonic, start: usize) -> Outcome<(Shape, ExprId)> {
+    fn bracketed_operand(&mut self, mnemonic: Mnemonic, start: usize) -> Fallible<(Shape, ExprId)> {
         self.advance(1);
         let inner: ExprId = self.expression()?;
         if self.eat(b',') {
@@ -69,7 +69,7 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn indexed(&mut self, mnemonic: Mnemonic, operand: ExprId, start: usize) -> Outcome<(Shape, ExprId)> {
+    fn indexed(&mut self, mnemonic: Mnemonic, operand: ExprId, start: usize) -> Fallible<(Shape, ExprId)> {
         if !self.eat(b',') {
             Ok((Shape::Plain, operand))
         } else if Cpu::Rockwell65c02.encode(mnemonic, Mode::ZeroPageRelative).is_some() {

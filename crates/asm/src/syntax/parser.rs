@@ -8,7 +8,7 @@ use rasterline_source::{Diagnostic, Interner, Name, SourceMap, Span, describe_ch
 
 use super::{Directive, DirectiveId, Expr, ExprId, ExprList, Statement, Syntax};
 use crate::run::kept::Reading;
-use crate::{Assembler, Bracket, Outcome, ReadingMode};
+use crate::{Assembler, Bracket, Fallible, ReadingMode};
 
 struct FaultyBlock {
     bracket: &'static Bracket,
@@ -16,7 +16,7 @@ struct FaultyBlock {
 }
 
 impl Directive for FaultyBlock {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.report(self.error.clone());
         assembler.open_skipped_block(self.bracket).map(drop)
     }
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Counts the work of adding `count` bytes to a string that has `length`, and checks its new length.
-    pub fn allow_longer_text(&mut self, length: usize, count: usize) -> Outcome {
+    pub fn allow_longer_text(&mut self, length: usize, count: usize) -> Fallible {
         self.assembler.spend(count / 8);
         self.assembler.allow_sequence(length + count, 0)
     }
@@ -213,7 +213,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    pub fn end_statement(&mut self) -> Outcome {
+    pub fn end_statement(&mut self) -> Fallible {
         if self.at_statement_end() { Ok(()) } else { Err(self.expected("the end of the statement")) }
     }
 
@@ -225,7 +225,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    pub fn expect(&mut self, byte: u8) -> Outcome {
+    pub fn expect(&mut self, byte: u8) -> Fallible {
         if self.eat(byte) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(byte)))) }
     }
 
@@ -266,7 +266,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves over blanks and interns the word after them. `what` names it for the error: "a macro name".
-    pub fn name(&mut self, what: &str) -> Outcome<Name> {
+    pub fn name(&mut self, what: &str) -> Fallible<Name> {
         self.skip_spaces();
         match self.word() {
             [] => Err(self.expected(what)),
@@ -281,7 +281,7 @@ impl<'a> Parser<'a> {
 
     /// One or more digits, with `_` allowed between them if `underscores` is set.
     #[inline]
-    pub fn digits(&mut self, radix: u32, underscores: bool) -> Outcome<i64> {
+    pub fn digits(&mut self, radix: u32, underscores: bool) -> Fallible<i64> {
         let start: usize = self.position;
         let mut value: Option<i64> = Some(0);
         loop {

@@ -4,7 +4,7 @@ use rasterline_object::{BinaryOperator, UnaryOperator};
 
 use super::{ExprId, Parser};
 use crate::functions::Function;
-use crate::{Operation, Outcome};
+use crate::{Fallible, Operation};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ByteSet([bool; 256]);
@@ -131,7 +131,7 @@ pub struct Syntax {
     /// `asl a` means the accumulator, not a symbol.
     pub names_accumulator: bool,
     /// Parses a number, string, symbol, call or bracketed expression. The parser stands on its first byte.
-    pub primary: fn(&mut Parser<'_>) -> Outcome<ExprId>,
+    pub primary: fn(&mut Parser<'_>) -> Fallible<ExprId>,
 }
 
 impl Syntax {

@@ -8,7 +8,7 @@ use rasterline_source::{FileId, Span, id};
 
 use crate::functions::Function;
 use crate::run::kept::Reading;
-use crate::{Assembler, Bracket, Outcome, Reference, Value, Width};
+use crate::{Assembler, Bracket, Fallible, Reference, Value, Width};
 
 id!(pub ExprId);
 id!(pub ValueId);
@@ -61,7 +61,7 @@ pub enum Expr {
 
 /// An expression with a meaning of its own, such as one that looks at a symbol rather than at its value.
 pub trait Computed {
-    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value>;
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Fallible<Value>;
 }
 
 /// How an operand is written. With the mnemonic and the value, it gives the addressing mode.
@@ -106,7 +106,7 @@ pub enum Statement {
 
 /// Any other statement. `crate::directives` has those that dialects share; a dialect may add its own.
 pub trait Directive {
-    fn run(&self, assembler: &mut Assembler) -> Outcome;
+    fn run(&self, assembler: &mut Assembler) -> Fallible;
 }
 
 /// A statement in its place. Each knows the one after it once that has been parsed.

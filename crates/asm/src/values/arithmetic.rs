@@ -6,9 +6,9 @@ use rasterline_object::{ArithmeticError, BinaryOperator, UnaryOperator};
 use rasterline_source::Diagnostic;
 
 use crate::functions::{Body, Function};
-use crate::{Assembler, Base, Operation, Outcome, Value, Width};
+use crate::{Assembler, Base, Fallible, Operation, Value, Width};
 
-fn error<T>(message: impl Into<String>) -> Outcome<T> {
+fn error<T>(message: impl Into<String>) -> Fallible<T> {
     Err(Diagnostic::error(message).into())
 }
 
@@ -42,13 +42,13 @@ fn wrapped(operator: BinaryOperator, left: i64, right: i64) -> i64 {
 }
 
 /// A real that arithmetic gave, unless it is infinite or no number.
-pub fn finite(value: f64) -> Outcome<Value> {
+pub fn finite(value: f64) -> Fallible<Value> {
     if value.is_finite() { Ok(Value::Real(value)) } else { error("the result is too large, or is not a number") }
 }
 
 impl Assembler {
     /// Applies an operator or a function to as many operands as it takes.
-    pub(crate) fn apply(&mut self, operation: Operation, operands: &[Value]) -> Outcome<Value> {
+    pub(crate) fn apply(&mut self, operation: Operation, operands: &[Value]) -> Fallible<Value> {
         match (operation, operands) {
             (Operation::Unary(operator), [operand]) => self.unary(operator, operand.clone()),
             (Operation::Binary(operator), [left, right]) => self.binary(operator, left.clone(), right.clone()),
@@ -58,7 +58,7 @@ impl Assembler {
     }
 
     #[inline]
-    pub(crate) fn unary(&mut self, operator: UnaryOperator, operand: Value) -> Outcome<Value> {
+    pub(crate) fn unary(&mut self, operator: UnaryOperator, operand: Value) -> Fallible<Value> {
         let (value, width): (i64, Width) = match operand {
             Value::Integer(value, width) => (value, width),
             Value::Real(value) if operator == UnaryOperator::Negate => return Ok(Value::Real(-value)),
@@ -79,7 +79,7 @@ impl Assembler {
     }
 
     #[inline]
-    pub fn binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Outcome<Value> {
+    pub fn binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Fallible<Value> {
         let shifted = |base: Base, offset: i32, by: Option<i64>| {
             Some(Value::Relative(base, offset.checked_add(i32::try_from(by?).ok()?)?))
         };
@@ -100,7 +100,7 @@ impl Assembler {
     }
 
     #[inline]
-    fn integer_binary(&self, operator: BinaryOperator, left: i64, right: i64, width: Width) -> Outcome<Value> {
+    fn integer_binary(&self, operator: BinaryOperator, left: i64, right: i64, width: Width) -> Fallible<Value> {
         let is_shift: bool = matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
         match operator.apply(left, right) {
             _ if is_shift && self.rules.arithmetic_is_unchecked => {
@@ -118,7 +118,7 @@ impl Assembler {
         }
     }
 
-    fn mixed_binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Outcome<Value> {
+    fn mixed_binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Fallible<Value> {
         use BinaryOperator::{Add, Divide, Equal, Max, Min, Multiply, NotEqual, Remainder, Subtract};
         if self.rules.addresses_cancel
             && matches!(operator, Add | Subtract)
@@ -192,7 +192,7 @@ impl Assembler {
         }
     }
 
-    pub(crate) fn call(&mut self, function: &'static Function, arguments: &[Value]) -> Outcome<Value> {
+    pub(crate) fn call(&mut self, function: &'static Function, arguments: &[Value]) -> Fallible<Value> {
         if arguments.iter().all(Value::is_settled) {
             return match function.body {
                 Body::Pure(body) => body(arguments),
@@ -221,7 +221,7 @@ impl Assembler {
     }
 
     /// A settled value as an integer, as far as the rules allow.
-    pub fn to_integer(&self, value: &Value) -> Outcome<i64> {
+    pub fn to_integer(&self, value: &Value) -> Fallible<i64> {
         match value {
             Value::Integer(value, _) => Ok(*value),
             Value::Real(real) if self.rules.reals_truncate => crate::functions::whole(*real),

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rasterline_object::BinaryOperator;
 use rasterline_source::Diagnostic;
 
-use crate::{Assembler, Operation, Outcome, Value, limits};
+use crate::{Assembler, Fallible, Operation, Value, limits};
 
 /// A tree of more operations than this is long.
 const LONGEST_SHORT: u32 = limits::EXPRESSION_DEPTH as u32;
@@ -52,13 +52,13 @@ impl Value {
     }
 }
 
-fn too_much(what: String) -> Outcome<Value> {
+fn too_much(what: String) -> Fallible<Value> {
     Err(Diagnostic::error(format!("this leaves more than {what} to the linker")).into())
 }
 
 impl Assembler {
     /// An operation that waits for a later symbol or for the linker.
-    pub fn defer(&mut self, operation: Operation, mut operands: Vec<Value>) -> Outcome<Value> {
+    pub fn defer(&mut self, operation: Operation, mut operands: Vec<Value>) -> Fallible<Value> {
         let looks_ahead: bool = operands.iter().any(Value::looks_ahead);
         let (size, depth): (u32, u16) = operands
             .iter()
@@ -83,7 +83,7 @@ impl Assembler {
 }
 
 #[cold]
-fn long_value(mut node: Deferred) -> Outcome<Value> {
+fn long_value(mut node: Deferred) -> Fallible<Value> {
     if let (Operation::Binary(_), [Value::Deferred(left), right]) = (node.operation, node.operands.as_mut_slice())
         && let Operation::Binary(operator) = left.operation
     {

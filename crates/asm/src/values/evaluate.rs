@@ -6,7 +6,7 @@ use rasterline_object::BinaryOperator;
 use rasterline_source::{Diagnostic, Span};
 
 use crate::syntax::{Computed, Directive, Expr, ExprId, ExprList};
-use crate::{Assembler, Base, Outcome, SymbolId, Value};
+use crate::{Assembler, Base, Fallible, SymbolId, Value};
 
 pub(crate) fn only_the_linker_knows(what: &str) -> Diagnostic {
     Diagnostic::error(format!("{what} needs a value now, but this depends on an address that the linker chooses"))
@@ -15,13 +15,13 @@ pub(crate) fn only_the_linker_knows(what: &str) -> Diagnostic {
 
 /// A fault that the parser found stands in for its expression or statement, and is reported if that ever runs.
 impl Computed for Diagnostic {
-    fn evaluate(&self, _: &mut Assembler, _: Span) -> Outcome<Value> {
+    fn evaluate(&self, _: &mut Assembler, _: Span) -> Fallible<Value> {
         Err(Box::new(self.clone()))
     }
 }
 
 impl Directive for Diagnostic {
-    fn run(&self, _: &mut Assembler) -> Outcome {
+    fn run(&self, _: &mut Assembler) -> Fallible {
         Err(Box::new(self.clone()))
     }
 }
@@ -34,7 +34,7 @@ impl Assembler {
             Expr::Symbol(reference) => self.read_symbol(reference, self.span_of(id)),
             _ => {
                 self.flow.expression_depth += 1;
-                let outcome: Outcome<Value> = self.evaluate_compound(id);
+                let outcome: Fallible<Value> = self.evaluate_compound(id);
                 self.flow.expression_depth -= 1;
                 self.value_or_report(outcome, self.span_of(id))
             }
@@ -42,14 +42,14 @@ impl Assembler {
     }
 
     #[inline]
-    pub(crate) fn value_or_report(&mut self, outcome: Outcome<Value>, span: Span) -> Value {
+    pub(crate) fn value_or_report(&mut self, outcome: Fallible<Value>, span: Span) -> Value {
         outcome.unwrap_or_else(|error| {
             self.report_at(*error, span);
             Value::Unknown
         })
     }
 
-    fn evaluate_compound(&mut self, id: ExprId) -> Outcome<Value> {
+    fn evaluate_compound(&mut self, id: ExprId) -> Fallible<Value> {
         match self.expr(id) {
             Expr::Integer(..) | Expr::Symbol(_) => Ok(self.evaluate(id)),
             Expr::Character(byte) => Ok(self.character(byte)),
@@ -88,7 +88,7 @@ impl Assembler {
 
     /// Applies an operator whose right operand has yet to be evaluated, and need not be if the left one decides.
     #[inline(always)]
-    pub(crate) fn apply_to_next(&mut self, operator: BinaryOperator, left: Value, right: ExprId) -> Outcome<Value> {
+    pub(crate) fn apply_to_next(&mut self, operator: BinaryOperator, left: Value, right: ExprId) -> Fallible<Value> {
         match (operator, left.as_integer()) {
             (BinaryOperator::LogicalAnd, Some(0)) => return Ok(self.boolean(false)),
             (BinaryOperator::LogicalOr, Some(value)) if value != 0 => return Ok(self.boolean(true)),

@@ -5,7 +5,7 @@ use std::fmt;
 use rasterline_source::Diagnostic;
 
 pub use crate::values::arithmetic::finite;
-use crate::{Assembler, Outcome, Value};
+use crate::{Assembler, Fallible, Value};
 
 /// A function that a dialect offers under some name, or uses as an operator.
 pub struct Function {
@@ -19,16 +19,16 @@ pub struct Function {
 #[derive(Clone, Copy)]
 pub enum Body {
     /// Depends on its arguments alone, so it can wait for a forward reference without a second pass.
-    Pure(fn(&[Value]) -> Outcome<Value>),
+    Pure(fn(&[Value]) -> Fallible<Value>),
     /// Pure, from one number to a real.
     Real(fn(f64) -> f64),
-    Stateful(fn(&mut Assembler, &[Value]) -> Outcome<Value>),
+    Stateful(fn(&mut Assembler, &[Value]) -> Fallible<Value>),
     /// Takes whatever the arguments are.
-    Lenient(fn(&mut Assembler, &[Value]) -> Outcome<Value>),
+    Lenient(fn(&mut Assembler, &[Value]) -> Fallible<Value>),
 }
 
 impl Function {
-    pub const fn pure(name: &'static str, arity: u8, body: fn(&[Value]) -> Outcome<Value>) -> Function {
+    pub const fn pure(name: &'static str, arity: u8, body: fn(&[Value]) -> Fallible<Value>) -> Function {
         Function { name, arity: (arity, arity), body: Body::Pure(body) }
     }
 
@@ -50,12 +50,12 @@ impl fmt::Debug for Function {
 }
 
 /// An argument that must be a number.
-pub fn real(argument: &Value) -> Outcome<f64> {
+pub fn real(argument: &Value) -> Fallible<f64> {
     argument.as_real().ok_or_else(|| Diagnostic::error(format!("expected a number, found {}", argument.kind())).into())
 }
 
 /// An argument that must be a string.
-pub fn text(argument: &Value) -> Outcome<&[u8]> {
+pub fn text(argument: &Value) -> Fallible<&[u8]> {
     match argument {
         Value::Text(text) => Ok(text),
         _ => Err(Diagnostic::error(format!("expected a string, found {}", argument.kind())).into()),
@@ -63,7 +63,7 @@ pub fn text(argument: &Value) -> Outcome<&[u8]> {
 }
 
 /// A real without its fraction.
-pub fn whole(value: f64) -> Outcome<i64> {
+pub fn whole(value: f64) -> Fallible<i64> {
     if value.abs() < i64::MAX as f64 {
         Ok(value as i64)
     } else {
@@ -71,7 +71,7 @@ pub fn whole(value: f64) -> Outcome<i64> {
     }
 }
 
-fn rounded(argument: &Value, round: fn(f64) -> f64) -> Outcome<Value> {
+fn rounded(argument: &Value, round: fn(f64) -> f64) -> Fallible<Value> {
     match argument {
         Value::Integer(..) => Ok(argument.clone()),
         _ => Ok(Value::integer(whole(round(real(argument)?))?)),
@@ -79,7 +79,7 @@ fn rounded(argument: &Value, round: fn(f64) -> f64) -> Outcome<Value> {
 }
 
 /// The argument that is least, or greatest, keeping its type.
-fn extreme(arguments: &[Value], beats: fn(&f64, &f64) -> bool) -> Outcome<Value> {
+fn extreme(arguments: &[Value], beats: fn(&f64, &f64) -> bool) -> Fallible<Value> {
     let mut best: &Value = &arguments[0];
     for argument in arguments {
         if beats(&real(argument)?, &real(best)?) {

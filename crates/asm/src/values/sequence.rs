@@ -8,7 +8,7 @@ use rasterline_source::{Diagnostic, Span};
 
 use crate::symbols::Symbol;
 use crate::syntax::{Expr, ExprId};
-use crate::{Assembler, Binding, Outcome, Reference, Value, limits};
+use crate::{Assembler, Binding, Fallible, Reference, Value, limits};
 
 /// The items of a list, with what would otherwise take a walk through all of them.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +49,7 @@ impl Summary {
         }
     }
 
-    fn checked(self) -> Outcome<Summary> {
+    fn checked(self) -> Fallible<Summary> {
         if self.depth > limits::EXPRESSION_DEPTH || self.size > limits::SEQUENCE_LENGTH {
             return Err(Diagnostic::error("this list is too large or too deeply nested").into());
         }
@@ -83,7 +83,7 @@ impl AsRef<[Value]> for List {
     }
 }
 
-fn check_length(length: usize) -> Outcome {
+fn check_length(length: usize) -> Fallible {
     if length > limits::SEQUENCE_LENGTH {
         let message: String = format!("this would be longer than the limit of {} items", limits::SEQUENCE_LENGTH);
         return Err(Diagnostic::error(message).into());
@@ -93,18 +93,18 @@ fn check_length(length: usize) -> Outcome {
 
 impl Assembler {
     /// Checks the length of a string or list that is about to be made, and counts the work.
-    pub fn allow_sequence(&mut self, length: usize, item_size: usize) -> Outcome {
+    pub fn allow_sequence(&mut self, length: usize, item_size: usize) -> Fallible {
         check_length(length).map(|()| self.spend_memory(length * item_size))
     }
 
-    pub(crate) fn new_list(&mut self, items: Vec<Value>) -> Outcome<Value> {
+    pub(crate) fn new_list(&mut self, items: Vec<Value>) -> Fallible<Value> {
         self.spend_memory(size_of_val(items.as_slice()));
         let summary: Summary = items.iter().map(Summary::of).fold(Summary::EMPTY, Summary::and).checked()?;
         Ok(if items.contains(&Value::Unknown) { Value::Unknown } else { Value::List(Rc::new(List { items, summary })) })
     }
 
     /// Two strings, or two lists, as one.
-    pub(super) fn join(&mut self, left: Value, right: Value) -> Outcome<Value> {
+    pub(super) fn join(&mut self, left: Value, right: Value) -> Fallible<Value> {
         self.symbols.has_joined = true;
         match (left, right) {
             (Value::Text(first), Value::Text(second)) => self.join_items::<u8, _>(first, second).map(Value::Text),
@@ -123,7 +123,7 @@ impl Assembler {
         &mut self,
         first: Rc<S>,
         second: Rc<S>,
-    ) -> Outcome<Rc<S>> {
+    ) -> Fallible<Rc<S>> {
         let [front, back]: [usize; 2] = [&first, &second].map(|part| S::as_ref(part).len());
         check_length(front + back)?;
         let (mut longer, shorter, at): (Rc<S>, Rc<S>, usize) =
@@ -162,7 +162,7 @@ impl Assembler {
             later.into_iter().rev().map(|(term, span)| (self.evaluate(term), span)).collect();
         self.symbols.all[variable.index()].value = Value::integer(0);
         later.into_iter().fold(first, |sum, (term, span)| {
-            let sum: Outcome<Value> = self.binary(BinaryOperator::Add, sum, term);
+            let sum: Fallible<Value> = self.binary(BinaryOperator::Add, sum, term);
             self.value_or_report(sum, span)
         })
     }

@@ -2,14 +2,14 @@
 
 use rasterline_asm::directives::Assign;
 use rasterline_asm::syntax::{Expr, ExprId, Notation, Parser, Statement};
-use rasterline_asm::{Binding, Outcome, Reference, Width};
+use rasterline_asm::{Binding, Fallible, Reference, Width};
 use rasterline_object::BinaryOperator;
 use rasterline_source::Span;
 
 use super::names;
 
 /// Parses the value after `=`, and makes it as wide as the symbol's postfix says.
-pub(super) fn assigned_value(parser: &mut Parser<'_>, width: Width) -> Outcome<ExprId> {
+pub(super) fn assigned_value(parser: &mut Parser<'_>, width: Width) -> Fallible<ExprId> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let value: ExprId = parser.expression()?;
@@ -22,7 +22,7 @@ pub(super) fn assigned_value(parser: &mut Parser<'_>, width: Width) -> Outcome<E
 }
 
 /// Parses `!set`.
-pub(super) fn set(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn set(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let target: Reference = names::symbol(parser, "a symbol")?;

@@ -2,7 +2,7 @@
 
 use rasterline_asm::directives::{Data, Fill, SetEncoding};
 use rasterline_asm::syntax::{Computed, Directive, ExprId, ExprList, Parser, Statement};
-use rasterline_asm::{Assembler, Encoding, Outcome, Value};
+use rasterline_asm::{Assembler, Encoding, Fallible, Value};
 use rasterline_object::{Field, MEMORY_SIZE};
 use rasterline_source::{Diagnostic, Span};
 
@@ -17,13 +17,13 @@ fn data(parser: &Parser<'_>, items: ExprList, field: Field, start: usize) -> Dat
     Data { evaluated_first: parser.text()[start..parser.position()].contains(&b'*'), ..Data::new(items, field) }
 }
 
-pub(super) fn numbers(parser: &mut Parser<'_>, field: Field) -> Outcome<Statement> {
+pub(super) fn numbers(parser: &mut Parser<'_>, field: Field) -> Fallible<Statement> {
     let start: usize = parser.position();
     let items: ExprList = parser.expression_list()?;
     ended(parser, Data { takes_strings: false, ..data(parser, items, field, start) })
 }
 
-pub(super) fn text_items(parser: &mut Parser<'_>) -> Outcome<Data> {
+pub(super) fn text_items(parser: &mut Parser<'_>) -> Fallible<Data> {
     let (start, has_strings): (usize, bool) = (parser.position(), version(parser).has_strings());
     let mut items: Vec<ExprId> = Vec::new();
     loop {
@@ -43,7 +43,7 @@ pub(super) fn text_items(parser: &mut Parser<'_>) -> Outcome<Data> {
 }
 
 /// Text in the current encoding, or in one of its own.
-pub(super) fn text(parser: &mut Parser<'_>, encoding: Option<Encoding>) -> Outcome<Statement> {
+pub(super) fn text(parser: &mut Parser<'_>, encoding: Option<Encoding>) -> Fallible<Statement> {
     let data: Data = text_items(parser)?;
     match encoding {
         Some(encoding) => ended(parser, EncodedText { data, encoding, mask: None }),
@@ -52,7 +52,7 @@ pub(super) fn text(parser: &mut Parser<'_>, encoding: Option<Encoding>) -> Outco
 }
 
 /// Parses `!scrxor`.
-pub(super) fn flipped_screen_codes(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn flipped_screen_codes(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let mask: ExprId = parser.expression()?;
     parser.expect(b',')?;
     let data: Data = text_items(parser)?;
@@ -60,7 +60,7 @@ pub(super) fn flipped_screen_codes(parser: &mut Parser<'_>) -> Outcome<Statement
 }
 
 /// Parses `!cbm`.
-pub(super) fn petscii_from_here(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn petscii_from_here(parser: &mut Parser<'_>) -> Fallible<Statement> {
     ended(parser, SetEncoding { encoding: Encoding::petscii(), bracket: None })
 }
 
@@ -72,14 +72,14 @@ struct EncodedText {
 }
 
 impl Directive for EncodedText {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let mask: u8 = self.mask.map_or(Ok(0), |mask| eventual_integer(assembler, mask))? as u8;
         let outer: Encoding = assembler.replace_encoding(self.encoding.clone());
         let values: Vec<Value> = assembler.evaluate_all(self.data.items);
         if mask != 0 {
             assembler.replace_encoding(Encoding::from_fn(|byte| self.encoding.encode(byte) ^ mask));
         }
-        let emitted: Outcome = values.into_iter().enumerate().try_for_each(|(index, value)| {
+        let emitted: Fallible = values.into_iter().enumerate().try_for_each(|(index, value)| {
             self.data.emit(assembler, value, assembler.span_of(assembler.item(self.data.items, index)))
         });
         assembler.replace_encoding(outer);
@@ -88,7 +88,7 @@ impl Directive for EncodedText {
 }
 
 /// A number that changes no size, so that 0 can stand in for it until a later pass knows it.
-pub(super) fn eventual_integer(assembler: &mut Assembler, expression: ExprId) -> Outcome<i64> {
+pub(super) fn eventual_integer(assembler: &mut Assembler, expression: ExprId) -> Fallible<i64> {
     match assembler.evaluate(expression) {
         value if value.is_settled() => {
             assembler.to_integer(&value).map_err(|error| error.at(assembler.span_of(expression)).into())
@@ -100,13 +100,13 @@ pub(super) fn eventual_integer(assembler: &mut Assembler, expression: ExprId) ->
 struct Bytes(Vec<u8>);
 
 impl Directive for Bytes {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.emit_bytes(&self.0);
         Ok(())
     }
 }
 
-pub(super) fn hex(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn hex(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let mut bytes: Vec<u8> = Vec::new();
     while !parser.at_statement_end() {
         let mut digit = || {
@@ -121,7 +121,7 @@ pub(super) fn hex(parser: &mut Parser<'_>) -> Outcome<Statement> {
     Ok(parser.directive(Bytes(bytes)))
 }
 
-pub(super) fn fill(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn fill(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let fill: Fill = Fill { count: parser.expression()?, value: optional(parser)?, default: Some(0) };
     ended(parser, fill)
 }
@@ -133,7 +133,7 @@ struct Misalignment {
 }
 
 impl Computed for Misalignment {
-    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Fallible<Value> {
         let (Some(mask), Some(wanted), Value::Integer(here, _)) =
             (assembler.known_integer(self.mask), assembler.known_integer(self.wanted), assembler.here())
         else {
@@ -149,7 +149,7 @@ impl Computed for Misalignment {
     }
 }
 
-pub(super) fn align(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn align(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let mask: ExprId = parser.expression()?;

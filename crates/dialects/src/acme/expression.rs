@@ -1,7 +1,7 @@
 //! Operators and operands.
 
 use rasterline_asm::syntax::{ByteSet, Expr, ExprId, ExprList, Infix, Operators, Parser, Prefix, Syntax};
-use rasterline_asm::{Lookup, Operation, Outcome, Reference};
+use rasterline_asm::{Fallible, Lookup, Operation, Reference};
 use rasterline_object::{BinaryOperator as Binary, UnaryOperator as Unary};
 
 use super::functions::{self, INDEX, INTEGER_DIVIDE, LOGICAL_SHIFT_RIGHT, POWER, SHIFT_LEFT, SHIFT_RIGHT};
@@ -75,7 +75,7 @@ const fn syntax(infix: &'static [Infix]) -> Syntax {
     }
 }
 
-fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn primary(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let mut operand: ExprId = operand(parser, start)?;
     while parser.eat(b'[') {
@@ -86,7 +86,7 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 #[inline]
-fn operand(parser: &mut Parser<'_>, start: usize) -> Outcome<ExprId> {
+fn operand(parser: &mut Parser<'_>, start: usize) -> Fallible<ExprId> {
     match (parser.peek(), parser.peek_at(1)) {
         (b'$', _) => literal::based(parser, 1, 16),
         (b'%', _) => literal::based(parser, 1, 2),
@@ -126,7 +126,7 @@ fn operand(parser: &mut Parser<'_>, start: usize) -> Outcome<ExprId> {
     }
 }
 
-fn negation_or_anonymous_label(parser: &mut Parser<'_>, start: usize) -> Outcome<ExprId> {
+fn negation_or_anonymous_label(parser: &mut Parser<'_>, start: usize) -> Fallible<ExprId> {
     parser.take_while(|byte| byte == b'-');
     let is_label: bool = parser.at_statement_end() || matches!(parser.peek(), b',' | b')' | b']');
     parser.seek(start);
@@ -140,7 +140,7 @@ fn negation_or_anonymous_label(parser: &mut Parser<'_>, start: usize) -> Outcome
 }
 
 /// `&label` or `&*`, with one `&` for each `!pseudopc` to undo.
-fn load_address(parser: &mut Parser<'_>, start: usize) -> Outcome<ExprId> {
+fn load_address(parser: &mut Parser<'_>, start: usize) -> Fallible<ExprId> {
     let levels: usize = parser.take_while(|byte| byte == b'&').len();
     if parser.peek().is_ascii_digit() {
         return Err(parser.expected("an octal digit").help("hexadecimal numbers start with `$`").into());
@@ -149,7 +149,7 @@ fn load_address(parser: &mut Parser<'_>, start: usize) -> Outcome<ExprId> {
     parser.computed(LoadAddress { label, levels }, start)
 }
 
-fn call(parser: &mut Parser<'_>, start: usize) -> Outcome<ExprId> {
+fn call(parser: &mut Parser<'_>, start: usize) -> Fallible<ExprId> {
     let name: &[u8] = &parser.text()[start..parser.position()];
     match functions::ALL.iter().find(|function| function.name.as_bytes().eq_ignore_ascii_case(name)) {
         Some(function) => parser.call(function, start),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rasterline_asm::directives::SetEncoding;
 use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
-use rasterline_asm::{Assembler, Bracket, Encoding, Outcome};
+use rasterline_asm::{Assembler, Bracket, Encoding, Fallible};
 use rasterline_object::{MEMORY_SIZE, NamedOutput, OutputFormat, RowKind};
 use rasterline_source::{Diagnostic, ExpansionKind, FileId, Site, Span};
 
@@ -23,7 +23,7 @@ struct FileName {
 
 impl FileName {
     /// `"name"`, or `<name>` in the library. A backslash separates folders, whether it is doubled or not.
-    fn parse(parser: &mut Parser<'_>) -> Outcome<FileName> {
+    fn parse(parser: &mut Parser<'_>) -> Fallible<FileName> {
         let close: u8 = match parser.skip_spaces() {
             b'"' => b'"',
             b'<' => b'>',
@@ -42,7 +42,7 @@ impl FileName {
         Ok(FileName { path, span: parser.span_from(start), in_library })
     }
 
-    fn parse_output(parser: &mut Parser<'_>) -> Outcome<String> {
+    fn parse_output(parser: &mut Parser<'_>) -> Fallible<String> {
         match FileName::parse(parser)? {
             FileName { in_library: true, span, .. } => {
                 Err(Diagnostic::error("the library is not for writing to").at(span).into())
@@ -51,12 +51,12 @@ impl FileName {
         }
     }
 
-    fn bytes(&self, assembler: &mut Assembler) -> Outcome<Rc<Vec<u8>>> {
+    fn bytes(&self, assembler: &mut Assembler) -> Fallible<Rc<Vec<u8>>> {
         assembler.load_binary(self.path.as_bytes(), self.span)
     }
 }
 
-pub(super) fn source(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn source(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let name: FileName = FileName::parse(parser)?;
     ended(parser, Source(name))
 }
@@ -64,7 +64,7 @@ pub(super) fn source(parser: &mut Parser<'_>) -> Outcome<Statement> {
 struct Source(FileName);
 
 impl Directive for Source {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let FileName { path, span, in_library } = &self.0;
         let lacks_library: bool = *in_library && settings(assembler).library.is_none();
         if lacks_library && library::file(path).is_none() {
@@ -84,7 +84,7 @@ impl Directive for Source {
     }
 }
 
-pub(super) fn binary(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn binary(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let name: FileName = FileName::parse(parser)?;
     let mut argument = || {
         let is_given: bool = parser.eat(b',') && !parser.at_statement_end() && parser.peek() != b',';
@@ -102,7 +102,7 @@ struct Binary {
 }
 
 impl Directive for Binary {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let file: Rc<Vec<u8>> = self.name.bytes(assembler)?;
         let skip: i64 = self.skip.and_then(|skip| assembler.known_integer(skip)).unwrap_or(0);
         let rest: &[u8] = file.get(skip.max(0) as usize..).unwrap_or_default();
@@ -116,7 +116,7 @@ impl Directive for Binary {
 }
 
 /// Parses `!to`.
-pub(super) fn output(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn output(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let path: String = FileName::parse_output(parser)?;
     let named: Option<OutputFormat> =
         parser.eat(b',').then(|| keyword(parser, "a format", format_named)).transpose()?;
@@ -127,7 +127,7 @@ pub(super) fn output(parser: &mut Parser<'_>) -> Outcome<Statement> {
 struct Output(NamedOutput);
 
 impl Directive for Output {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let wanted: NamedOutput = NamedOutput { site: Some(assembler.site()), ..self.0.clone() };
         let chosen: String = state(assembler).output.get_or_insert(wanted).path.clone();
         if chosen != self.0.path {
@@ -137,7 +137,7 @@ impl Directive for Output {
     }
 }
 
-pub(super) fn symbol_list(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn symbol_list(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let path: String = FileName::parse_output(parser)?;
     ended(parser, SymbolFile(path))
 }
@@ -145,7 +145,7 @@ pub(super) fn symbol_list(parser: &mut Parser<'_>) -> Outcome<Statement> {
 struct SymbolFile(String);
 
 impl Directive for SymbolFile {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let chosen: String = state(assembler).symbol_file.get_or_insert_with(|| self.0.clone()).clone();
         if chosen != self.0 {
             message::ignored(assembler, format!("the symbols already go to {chosen}"));
@@ -154,7 +154,7 @@ impl Directive for SymbolFile {
     }
 }
 
-pub(super) fn conversion_table(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn conversion_table(parser: &mut Parser<'_>) -> Fallible<Statement> {
     if matches!(parser.skip_spaces(), b'"' | b'<') {
         let table: TableFile = TableFile { name: FileName::parse(parser)?, bracket: optional_block(parser)? };
         return Ok(parser.directive(table));
@@ -175,7 +175,7 @@ struct TableFile {
 }
 
 impl TableFile {
-    fn load(&self, assembler: &mut Assembler) -> Outcome<Encoding> {
+    fn load(&self, assembler: &mut Assembler) -> Fallible<Encoding> {
         let table: Rc<Vec<u8>> = self.name.bytes(assembler)?;
         if table.len() < 256 {
             let message: String = format!("a conversion table has 256 bytes, but this file has {}", table.len());
@@ -186,7 +186,7 @@ impl TableFile {
 }
 
 impl Directive for TableFile {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let encoding: Encoding = self.load(assembler).map_err(|error| assembler.report(*error)).unwrap_or_default();
         SetEncoding { encoding, bracket: self.bracket }.run(assembler)
     }

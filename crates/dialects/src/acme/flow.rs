@@ -2,7 +2,7 @@
 
 use rasterline_asm::directives::{If, IsDefined};
 use rasterline_asm::syntax::{Directive, Expr, ExprId, Parser, Statement};
-use rasterline_asm::{Assembler, Binding, Bracket, Outcome, Reference, ScopeKind, Value, Width};
+use rasterline_asm::{Assembler, Binding, Bracket, Fallible, Reference, ScopeKind, Value, Width};
 use rasterline_object::UnaryOperator;
 use rasterline_source::{ExpansionKind, Name, Span};
 
@@ -26,7 +26,7 @@ pub(super) fn closing_brace(parser: &mut Parser<'_>) -> Statement {
     })
 }
 
-fn after_closing_brace(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn after_closing_brace(parser: &mut Parser<'_>) -> Fallible<Statement> {
     if parser.at_statement_end() {
         return Ok(Statement::End(&BLOCK, None));
     }
@@ -46,20 +46,20 @@ fn after_closing_brace(parser: &mut Parser<'_>) -> Outcome<Statement> {
     Ok(Statement::Else(condition))
 }
 
-pub(super) fn conditional(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn conditional(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let condition: ExprId = parser.expression()?;
     opening_brace(parser)?;
     Ok(parser.directive(If { bracket: &BLOCK, condition }))
 }
 
-fn is_defined(parser: &mut Parser<'_>, wanted: bool) -> Outcome<ExprId> {
+fn is_defined(parser: &mut Parser<'_>, wanted: bool) -> Fallible<ExprId> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let reference: Reference = names::symbol(parser, "a symbol")?;
     parser.computed(IsDefined { reference, wanted }, start)
 }
 
-pub(super) fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Outcome<Statement> {
+pub(super) fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Fallible<Statement> {
     let reference: Reference = names::symbol(parser, "a symbol")?;
     let has_block: bool = parser.eat(b'{');
     if !has_block && parser.peek() != b'!' {
@@ -81,7 +81,7 @@ struct IfDefined {
 }
 
 impl Directive for IfDefined {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.record_reference(assembler.scope(), self.reference, assembler.site().span);
         let holds: bool = assembler.is_defined(self.reference) == self.wanted;
         match (self.has_block, holds) {
@@ -94,7 +94,7 @@ impl Directive for IfDefined {
 }
 
 /// `while …` or `until …`, as the condition for going on.
-fn loop_condition(parser: &mut Parser<'_>) -> Outcome<Option<ExprId>> {
+fn loop_condition(parser: &mut Parser<'_>) -> Fallible<Option<ExprId>> {
     parser.skip_spaces();
     let start: usize = parser.position();
     if parser.eat_word("until") {
@@ -104,13 +104,13 @@ fn loop_condition(parser: &mut Parser<'_>) -> Outcome<Option<ExprId>> {
     parser.eat_word("while").then(|| parser.expression()).transpose()
 }
 
-pub(super) fn do_loop(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn do_loop(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let condition: Option<ExprId> = loop_condition(parser)?;
     opening_brace(parser)?;
     Ok(parser.directive(While(condition)))
 }
 
-pub(super) fn while_loop(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn while_loop(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let condition: Option<ExprId> = if parser.skip_spaces() == b'{' { None } else { Some(parser.expression()?) };
     opening_brace(parser)?;
     Ok(parser.directive(While(condition)))
@@ -119,7 +119,7 @@ pub(super) fn while_loop(parser: &mut Parser<'_>) -> Outcome<Statement> {
 struct While(Option<ExprId>);
 
 impl Directive for While {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let condition: Option<ExprId> = self.0;
         let next = move |assembler: &mut Assembler| {
             Ok(condition.is_none_or(|condition| assembler.condition(condition) == Some(true)))
@@ -128,7 +128,7 @@ impl Directive for While {
     }
 }
 
-pub(super) fn for_loop(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn for_loop(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let symbol: Reference = names::symbol(parser, "the counter's name")?;
@@ -153,11 +153,11 @@ struct Counter {
 }
 
 impl Counter {
-    fn set(self, assembler: &mut Assembler, value: Value) -> Outcome {
+    fn set(self, assembler: &mut Assembler, value: Value) -> Fallible {
         assembler.define(self.symbol, value, Binding::Variable, self.span).map(drop)
     }
 
-    fn set_to(self, assembler: &mut Assembler, number: i64) -> Outcome {
+    fn set_to(self, assembler: &mut Assembler, number: i64) -> Fallible {
         self.set(assembler, Value::Integer(number, self.width))
     }
 }
@@ -214,7 +214,7 @@ impl For {
 }
 
 impl Directive for For {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         match self.rounds(assembler) {
             Some(next) => assembler.open_loop(&BLOCK, false, next),
             None => assembler.open_skipped_block(&BLOCK).map(drop),
@@ -222,7 +222,7 @@ impl Directive for For {
     }
 }
 
-pub(super) fn zone(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn zone(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let title: &[u8] = names::word(parser);
     let title: Option<Name> = (!title.is_empty()).then(|| parser.intern(title));
@@ -236,7 +236,7 @@ struct Zone {
 }
 
 impl Directive for Zone {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         if let Some(bracket) = self.bracket {
             assembler.open_block(bracket, assembler.scope_restorer())?;
         }
@@ -246,19 +246,19 @@ impl Directive for Zone {
 }
 
 /// A mark that changes no byte, on a block or on the statement that follows.
-pub(super) fn address(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn address(parser: &mut Parser<'_>) -> Fallible<Statement> {
     Ok(if parser.eat(b'{') { parser.directive(PlainBlock) } else { Statement::Nothing })
 }
 
 struct PlainBlock;
 
 impl Directive for PlainBlock {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.open_block(&BLOCK, |_| Ok(()))
     }
 }
 
-pub(super) fn end_of_file(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn end_of_file(parser: &mut Parser<'_>) -> Fallible<Statement> {
     ended(parser, EndOfFile)
 }
 
@@ -266,7 +266,7 @@ pub(super) fn end_of_file(parser: &mut Parser<'_>) -> Outcome<Statement> {
 struct EndOfFile;
 
 impl Directive for EndOfFile {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         if assembler.is_in_macro_or_loop() { Ok(()) } else { assembler.exit(ExpansionKind::Include) }
     }
 }

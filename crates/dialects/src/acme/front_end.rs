@@ -2,7 +2,7 @@
 
 use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
 use rasterline_asm::{
-    Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, IncludeSearch, Lookup, Outcome, Redefinition, Rules,
+    Assembler, Bracket, Byproducts, DefaultOrigin, Fallible, FrontEnd, IncludeSearch, Lookup, Redefinition, Rules,
     Schedule,
 };
 use rasterline_isa::Cpu;
@@ -42,7 +42,7 @@ impl FrontEnd for Acme {
         if self.settings.version < Version::V0_94_6 { &expression::OLD_SYNTAX } else { &expression::SYNTAX }
     }
 
-    fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement> {
+    fn statement(&self, parser: &mut Parser<'_>) -> Fallible<Statement> {
         Ok(statement::statement(parser, &self.settings))
     }
 
@@ -84,7 +84,7 @@ impl FrontEnd for Acme {
         library::file(name.strip_prefix(&self.settings.library_prefix())?)
     }
 
-    fn begin_pass(&self, assembler: &mut Assembler) -> Outcome {
+    fn begin_pass(&self, assembler: &mut Assembler) -> Fallible {
         if assembler.pass() == 1 {
             assembler.parser_notes::<Notes>().settings = self.settings.clone();
             state(assembler).initial_memory = self.settings.initial_memory;
@@ -97,7 +97,7 @@ impl FrontEnd for Acme {
         Ok(())
     }
 
-    fn end_pass(&self, assembler: &mut Assembler) -> Outcome {
+    fn end_pass(&self, assembler: &mut Assembler) -> Fallible {
         message::report_warnings(assembler);
         Ok(())
     }

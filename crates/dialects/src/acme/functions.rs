@@ -1,7 +1,7 @@
 //! Functions, and the operators whose meaning is ACME's own.
 
 use rasterline_asm::functions::{self, Body, Function, real, whole};
-use rasterline_asm::{Assembler, Outcome, Value, Width};
+use rasterline_asm::{Assembler, Fallible, Value, Width};
 use rasterline_source::Diagnostic;
 
 pub(super) static ALL: [&Function; 14] = [
@@ -22,12 +22,12 @@ pub(super) static ALL: [&Function; 14] = [
 ];
 
 /// The mark matters only to ACME's optional type warnings.
-fn marked_as_address(arguments: &[Value]) -> Outcome<Value> {
+fn marked_as_address(arguments: &[Value]) -> Fallible<Value> {
     real(&arguments[0]).map(|_| arguments[0].clone())
 }
 
 /// What is not defined yet counts as a number.
-const fn type_test(name: &'static str, body: fn(&mut Assembler, &[Value]) -> Outcome<Value>) -> Function {
+const fn type_test(name: &'static str, body: fn(&mut Assembler, &[Value]) -> Fallible<Value>) -> Function {
     Function { name, arity: (1, 1), body: Body::Lenient(body) }
 }
 
@@ -35,7 +35,7 @@ fn truth(holds: bool) -> Value {
     Value::integer(holds.into())
 }
 
-fn integer(value: &Value) -> Outcome<i64> {
+fn integer(value: &Value) -> Fallible<i64> {
     value.as_integer().map_or_else(|| whole(real(value)?), Ok)
 }
 
@@ -45,7 +45,7 @@ fn as_wide_as(operands: &[Value], result: i64) -> Value {
 }
 
 /// A real is scaled, and keeps its fraction.
-fn shift(operands: &[Value], of_integer: fn(i64, u32) -> i64, direction: f64) -> Outcome<Value> {
+fn shift(operands: &[Value], of_integer: fn(i64, u32) -> i64, direction: f64) -> Fallible<Value> {
     let count: i64 = integer(&operands[1])?;
     match operands[0] {
         Value::Real(value) => functions::finite(value * (direction * count as f64).exp2()),
@@ -83,7 +83,7 @@ pub(super) static POWER: Function = Function::pure("^", 2, |operands| match *ope
 pub(super) static INDEX: Function = Function { name: "[]", arity: (2, 2), body: Body::Stateful(index) };
 
 /// A negative index counts from the end.
-fn index(assembler: &mut Assembler, operands: &[Value]) -> Outcome<Value> {
+fn index(assembler: &mut Assembler, operands: &[Value]) -> Fallible<Value> {
     let wanted: i64 = integer(&operands[1])?;
     let length: usize = length(&operands[0])?;
     let position: i64 = if wanted < 0 { wanted + length as i64 } else { wanted };
@@ -91,7 +91,7 @@ fn index(assembler: &mut Assembler, operands: &[Value]) -> Outcome<Value> {
     Ok(found.ok_or_else(|| Diagnostic::error(format!("there is no item {wanted}: the length is {length}")))?)
 }
 
-pub(super) fn length(sequence: &Value) -> Outcome<usize> {
+pub(super) fn length(sequence: &Value) -> Fallible<usize> {
     match sequence {
         Value::Text(text) => Ok(text.len()),
         Value::List(items) => Ok(items.len()),

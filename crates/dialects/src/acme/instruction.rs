@@ -1,7 +1,7 @@
 //! Mnemonics. A word is one only on a CPU that has it; elsewhere it may be a label.
 
 use rasterline_asm::syntax::{Directive, ExprId, Instruction, Parser, Shape, Statement};
-use rasterline_asm::{Assembler, Outcome, Reference, Width};
+use rasterline_asm::{Assembler, Fallible, Reference, Width};
 use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_object::AddressSize;
 use rasterline_source::{Diagnostic, Lint, Span};
@@ -45,13 +45,13 @@ pub(super) fn is_mnemonic(word: &[u8]) -> bool {
 
 /// The instruction that `word` begins, if it is a mnemonic of the current CPU.
 #[inline]
-pub(super) fn after_word(parser: &mut Parser<'_>, word: &[u8]) -> Option<Outcome<Statement>> {
+pub(super) fn after_word(parser: &mut Parser<'_>, word: &[u8]) -> Option<Fallible<Statement>> {
     let spelled: Spelled = Spelled::find(word).filter(|spelled| spelled.is_on(parser.cpu()))?;
     Some(instruction(parser, spelled))
 }
 
 #[inline]
-fn instruction(parser: &mut Parser<'_>, Spelled { mnemonic, mut size }: Spelled) -> Outcome<Statement> {
+fn instruction(parser: &mut Parser<'_>, Spelled { mnemonic, mut size }: Spelled) -> Fallible<Statement> {
     if let (Some(size), true) = (size, size.is_some() && parser.at_statement_end()) {
         return Ok(parser.directive(SkipNext(size)));
     }
@@ -82,7 +82,7 @@ fn instruction(parser: &mut Parser<'_>, Spelled { mnemonic, mut size }: Spelled)
 struct SkipNext(AddressSize);
 
 impl Directive for SkipNext {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let mode: Mode = if self.0 == AddressSize::ZeroPage { Mode::Immediate } else { Mode::Absolute };
         assembler.emit_bytes(Cpu::Nmos6510.encode(Mnemonic::Nop, mode).as_slice());
         Ok(())
@@ -91,7 +91,7 @@ impl Directive for SkipNext {
 
 /// The word at `span` has something after it that cannot follow a label.
 #[cold]
-pub(super) fn not_a_label(parser: &mut Parser<'_>, span: Span, settings: &Settings) -> Outcome<Statement> {
+pub(super) fn not_a_label(parser: &mut Parser<'_>, span: Span, settings: &Settings) -> Fallible<Statement> {
     let word: &[u8] = &parser.text()[parser.start_of(span)..][..span.len()];
     if let Some(spelled) = Spelled::find(word) {
         // The encoder says which CPU has it.
@@ -154,7 +154,7 @@ struct DoubtfulLabel {
 }
 
 impl Directive for DoubtfulLabel {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.report(self.warning.clone());
         assembler.define_label(self.label)
     }

@@ -1,7 +1,7 @@
 //! Numbers, characters and strings.
 
 use rasterline_asm::syntax::{Expr, ExprId, Notation, Parser};
-use rasterline_asm::{Outcome, Value, Width};
+use rasterline_asm::{Fallible, Value, Width};
 use rasterline_source::Diagnostic;
 
 use super::settings::Version;
@@ -9,7 +9,7 @@ use super::state::{notes, version};
 
 /// A number in base 2, 8 or 16, after a prefix of `prefix` bytes. Leading zeros make it wide.
 #[inline]
-pub(super) fn based(parser: &mut Parser<'_>, prefix: usize, radix: u32) -> Outcome<ExprId> {
+pub(super) fn based(parser: &mut Parser<'_>, prefix: usize, radix: u32) -> Fallible<ExprId> {
     let start: usize = parser.position();
     parser.advance(prefix);
     let (value, notation): (i64, Notation) =
@@ -30,7 +30,7 @@ pub(super) fn based(parser: &mut Parser<'_>, prefix: usize, radix: u32) -> Outco
 }
 
 /// `#` and `.` may stand for 1 and 0, to draw with.
-fn bits(parser: &mut Parser<'_>) -> Outcome<i64> {
+fn bits(parser: &mut Parser<'_>) -> Fallible<i64> {
     match parser.take_while(|byte| matches!(byte, b'0' | b'1' | b'.' | b'#')) {
         [] => Err(parser.expected("a binary digit")),
         digits => Ok(digits.iter().fold(0, |value, digit| value << 1 | i64::from(matches!(digit, b'1' | b'#')))),
@@ -39,7 +39,7 @@ fn bits(parser: &mut Parser<'_>) -> Outcome<i64> {
 
 /// As in ACME's arithmetic, what does not fit in 64 bits wraps.
 #[inline]
-fn wrapping_digits(parser: &mut Parser<'_>, radix: u32) -> Outcome<i64> {
+fn wrapping_digits(parser: &mut Parser<'_>, radix: u32) -> Fallible<i64> {
     let (mut value, mut count): (i64, usize) = (0, 0);
     while let Some(digit) = char::from(parser.peek_at(count)).to_digit(radix) {
         value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
@@ -54,7 +54,7 @@ fn wrapping_digits(parser: &mut Parser<'_>, radix: u32) -> Outcome<i64> {
 
 /// An integer, or a real such as `1.5`, `1.` or `.5`.
 #[inline]
-pub(super) fn decimal(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+pub(super) fn decimal(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let whole: i64 = if parser.peek() == b'.' { 0 } else { wrapping_digits(parser, 10)? };
     if parser.peek() != b'.' {
@@ -70,7 +70,7 @@ pub(super) fn decimal(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 /// Text in either kind of quotes, as an operand.
-pub(super) fn character_or_string(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+pub(super) fn character_or_string(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let is_double: bool = parser.peek() == b'"';
     let is_string: bool = is_double && version(parser).has_strings();
@@ -94,7 +94,7 @@ pub(super) fn character_or_string(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 /// The bytes between the quote here and its twin.
-pub(super) fn quoted(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
+pub(super) fn quoted(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
     let (start, quote, escapes): (usize, u8, bool) = (parser.position(), parser.peek(), version(parser).has_strings());
     let old_advice = || format!("a backslash is written `\\\\`; {}", Version::V0_94_12.advice());
     parser.advance(1);

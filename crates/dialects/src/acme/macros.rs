@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rasterline_asm::directives::{Argument, CallMacro, DefineMacro};
 use rasterline_asm::syntax::{Directive, Parser, Statement};
-use rasterline_asm::{Assembler, Lookup, Outcome, Parameter, Reference, Signature};
+use rasterline_asm::{Assembler, Fallible, Lookup, Parameter, Reference, Signature};
 use rasterline_source::{Name, Span};
 
 use super::names;
@@ -14,8 +14,8 @@ use super::steps::{BLOCK, opening_brace};
 fn comma_list<T>(
     parser: &mut Parser<'_>,
     is_empty: bool,
-    item: impl Fn(&mut Parser<'_>) -> Outcome<T>,
-) -> Outcome<Vec<T>> {
+    item: impl Fn(&mut Parser<'_>) -> Fallible<T>,
+) -> Fallible<Vec<T>> {
     let mut items: Vec<T> = Vec::new();
     while if items.is_empty() { !is_empty } else { parser.eat(b',') } {
         items.push(item(parser)?);
@@ -23,7 +23,7 @@ fn comma_list<T>(
     Ok(items)
 }
 
-pub(super) fn definition(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn definition(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let title: Reference = names::symbol(parser, "the macro's name")?;
     let is_empty: bool = parser.skip_spaces() == b'{' || parser.at_statement_end();
     let parameters: Rc<[Parameter]> = comma_list(parser, is_empty, |parser| {
@@ -41,7 +41,7 @@ pub(super) fn definition(parser: &mut Parser<'_>) -> Outcome<Statement> {
     })
 }
 
-pub(super) fn call(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn call(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.advance(1);
     let start: usize = parser.position();
     let title: Reference = names::symbol(parser, "the macro's name")?;
@@ -72,14 +72,14 @@ fn in_this_zone(assembler: &mut Assembler, name: Name, signature: Signature) -> 
 }
 
 impl Directive for InZone<DefineMacro> {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let signature: Signature = in_this_zone(assembler, self.0.name, self.0.signature);
         assembler.define_macro(&BLOCK, self.0.name, signature, Rc::clone(&self.0.parameters))
     }
 }
 
 impl Directive for InZone<CallMacro> {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let signature: Signature = in_this_zone(assembler, self.0.name, self.0.signature);
         CallMacro { signature, arguments: self.0.arguments.clone(), ..self.0 }.run(assembler)
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use rasterline_asm::syntax::{Directive, ExprId, ExprList, Parser, Statement};
-use rasterline_asm::{Assembler, Outcome, ScopeKind, Value, limits};
+use rasterline_asm::{Assembler, Fallible, ScopeKind, Value, limits};
 use rasterline_source::{Diagnostic, ExpansionKind, Lint, Severity, Site, Span};
 use rustc_hash::FxHashSet;
 
@@ -48,7 +48,7 @@ fn context(assembler: &Assembler) -> String {
     }
 }
 
-pub(super) fn message(parser: &mut Parser<'_>, kind: Kind) -> Outcome<Statement> {
+pub(super) fn message(parser: &mut Parser<'_>, kind: Kind) -> Fallible<Statement> {
     let parts: ExprList = data::text_items(parser)?.items;
     ended(parser, Say { kind, parts })
 }
@@ -77,7 +77,7 @@ fn append(text: &mut String, value: &Value) {
 }
 
 impl Directive for Say {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let mut text: String = String::new();
         for index in 0..self.parts.len() {
             let part: ExprId = assembler.item(self.parts, index);

@@ -1,7 +1,7 @@
 //! Symbols as they are written: `global`, `.local`, `@cheap`, and runs of `+` or `-`.
 
 use rasterline_asm::syntax::{ByteSet, Parser};
-use rasterline_asm::{Lookup, Outcome, Reference, Width};
+use rasterline_asm::{Fallible, Lookup, Reference, Width};
 
 static LETTERS_AND_DIGITS: ByteSet = ByteSet::LETTERS_AND_DIGITS;
 
@@ -33,7 +33,7 @@ fn foreign_letters(parser: &mut Parser<'_>) {
 
 /// A symbol's name, after any blanks. `what` is for the error: "a macro name".
 #[inline]
-pub(super) fn symbol(parser: &mut Parser<'_>, what: &str) -> Outcome<Reference> {
+pub(super) fn symbol(parser: &mut Parser<'_>, what: &str) -> Fallible<Reference> {
     let lookup: Lookup = match parser.skip_spaces() {
         b'.' => Lookup::Current,
         b'@' => Lookup::Regional,
@@ -56,7 +56,7 @@ pub(super) fn anonymous(parser: &mut Parser<'_>) -> Reference {
 
 /// `+1`, `+2` or `+3` straight after a name or a mnemonic: the size in bytes that it insists on.
 #[inline]
-pub(super) fn postfix(parser: &mut Parser<'_>) -> Outcome<Width> {
+pub(super) fn postfix(parser: &mut Parser<'_>) -> Fallible<Width> {
     if parser.peek() != b'+' {
         return Ok(Width::Natural);
     }

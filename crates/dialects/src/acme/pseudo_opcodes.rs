@@ -2,7 +2,7 @@
 
 use rasterline_asm::directives::SetCpu;
 use rasterline_asm::syntax::{Parser, Statement};
-use rasterline_asm::{Bracket, Encoding, Outcome};
+use rasterline_asm::{Bracket, Encoding, Fallible};
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, ByteOrder, Field};
 use rasterline_source::Diagnostic;
@@ -13,7 +13,7 @@ use super::state::suggestion;
 use super::steps::{keyword, obsolete, optional_block};
 use super::{assignment, data, files, flow, macros, names, segments};
 
-type Parse = fn(&mut Parser<'_>) -> Outcome<Statement>;
+type Parse = fn(&mut Parser<'_>) -> Fallible<Statement>;
 
 const THREE_BYTES: Field = Field::little(3, Accepts::EitherSign);
 const FOUR_BYTES: Field = Field::little(4, Accepts::Anything);
@@ -80,7 +80,7 @@ pub(super) fn exists(word: &[u8]) -> bool {
     find(word).is_some()
 }
 
-pub(super) fn pseudo_opcode(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn pseudo_opcode(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (start, prefix): (usize, char) = (parser.position(), parser.peek().into());
     parser.advance(1);
     let word: &[u8] = names::word(parser);
@@ -99,7 +99,7 @@ pub(super) fn pseudo_opcode(parser: &mut Parser<'_>) -> Outcome<Statement> {
     }
 }
 
-fn cpu(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn cpu(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let cpu: Cpu = keyword(parser, "a CPU", cpu_named)?;
     let bracket: Option<&Bracket> = optional_block(parser)?;
     Ok(parser.directive(SetCpu { cpu, bracket }))

@@ -1,7 +1,7 @@
 //! Where bytes go and where they run: `* =`, `!pseudopc`, `!skip`, `!initmem` and `!xor`.
 
 use rasterline_asm::syntax::{Computed, Directive, ExprId, Parser, Statement};
-use rasterline_asm::{Assembler, Bracket, Outcome, Reference, Value};
+use rasterline_asm::{Assembler, Bracket, Fallible, Reference, Value};
 use rasterline_object::{Address, BinaryOperator, Field, MEMORY_SIZE, Section, SectionId};
 use rasterline_source::{Diagnostic, Span};
 
@@ -37,7 +37,7 @@ fn known_address(assembler: &mut Assembler, expression: ExprId) -> Option<i64> {
     assembler.known_integer(expression).map(|address| (address as Address).into())
 }
 
-pub(super) fn origin(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn origin(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.advance(1);
     parser.expect(b'=')?;
     let mut origin: Origin = Origin { address: parser.expression()?, is_overlay: false, is_invisible: false };
@@ -58,7 +58,7 @@ struct Origin {
 }
 
 impl Directive for Origin {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let address: Option<i64> = known_address(assembler, self.address);
         // Inside `!pseudopc` this is a run address; in old versions it ends the `!pseudopc` instead.
         let number: u32 = if settings(assembler).version < Version::V0_94_8 { 0 } else { assembler.label_tag() };
@@ -77,7 +77,7 @@ impl Directive for Origin {
     }
 }
 
-pub(super) fn pseudo_pc(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn pseudo_pc(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let address: ExprId = parser.expression()?;
     let bracket: Option<&Bracket> = optional_block(parser)?;
     if bracket.is_none() {
@@ -92,7 +92,7 @@ struct PseudoPc {
 }
 
 impl Directive for PseudoPc {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let outer: u32 = assembler.label_tag();
         let distance: i64 = known_address(assembler, self.address).map_or(0, |run| run - load_address(assembler));
         assembler.spend(4);
@@ -109,7 +109,7 @@ impl Directive for PseudoPc {
     }
 }
 
-pub(super) fn real_pc(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn real_pc(parser: &mut Parser<'_>) -> Fallible<Statement> {
     ended(parser, RealPc)
 }
 
@@ -117,7 +117,7 @@ pub(super) fn real_pc(parser: &mut Parser<'_>) -> Outcome<Statement> {
 struct RealPc;
 
 impl Directive for RealPc {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         apply_shift(assembler, 0);
         Ok(())
     }
@@ -130,7 +130,7 @@ pub(super) struct LoadAddress {
 }
 
 impl Computed for LoadAddress {
-    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Fallible<Value> {
         let (address, inner): (Value, u32) = match self.label {
             None => (assembler.here(), assembler.label_tag()),
             Some(label) => match (assembler.read_symbol(label, span), assembler.find_symbol(label)) {
@@ -153,7 +153,7 @@ impl Computed for LoadAddress {
     }
 }
 
-pub(super) fn skip(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn skip(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let count: ExprId = parser.expression()?;
     ended(parser, Skip(count))
 }
@@ -161,20 +161,20 @@ pub(super) fn skip(parser: &mut Parser<'_>) -> Outcome<Statement> {
 struct Skip(ExprId);
 
 impl Directive for Skip {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let count: Option<i64> = assembler.known_in_range(self.0, 0..=MEMORY_SIZE.into(), "a count");
         assembler.emit_untouched(count.unwrap_or(0) as usize);
         Ok(())
     }
 }
 
-fn byte(assembler: &Assembler, value: i64, written: ExprId) -> Outcome<u8> {
+fn byte(assembler: &Assembler, value: i64, written: ExprId) -> Fallible<u8> {
     let mut byte: [u8; 1] = [0];
     Field::BYTE.store(value, &mut byte).map_err(|error| error.at(assembler.span_of(written)))?;
     Ok(byte[0])
 }
 
-pub(super) fn initial_memory(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn initial_memory(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let value: ExprId = parser.expression()?;
     ended(parser, InitialMemory(value))
 }
@@ -183,7 +183,7 @@ pub(super) fn initial_memory(parser: &mut Parser<'_>) -> Outcome<Statement> {
 struct InitialMemory(ExprId);
 
 impl Directive for InitialMemory {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let Some(value) = assembler.known_integer(self.0) else { return Ok(()) };
         let wanted: u8 = byte(assembler, value, self.0)?;
         let chosen: u8 = *state(assembler).initial_memory.get_or_insert(wanted);
@@ -195,7 +195,7 @@ impl Directive for InitialMemory {
     }
 }
 
-pub(super) fn xor(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn xor(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let mask: ExprId = parser.expression()?;
     let bracket: Option<&Bracket> = optional_block(parser)?;
     Ok(parser.directive(Xor { mask, bracket }))
@@ -208,7 +208,7 @@ struct Xor {
 }
 
 impl Directive for Xor {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let outer: u8 = assembler.flipped_bits();
         if let Some(bracket) = self.bracket {
             assembler.open_block(bracket, move |assembler| {

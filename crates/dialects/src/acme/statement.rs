@@ -2,7 +2,7 @@
 
 use rasterline_asm::directives::Assign;
 use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
-use rasterline_asm::{Assembler, Binding, Lookup, Outcome, Reference, Value, Width};
+use rasterline_asm::{Assembler, Binding, Fallible, Lookup, Reference, Value, Width};
 use rasterline_object::BinaryOperator;
 use rasterline_source::{Diagnostic, Span};
 
@@ -18,7 +18,7 @@ struct Faulty {
 }
 
 impl Directive for Faulty {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.report(self.error.clone());
         if self.opens_block {
             assembler.open_skipped_block(&BLOCK)?;
@@ -30,7 +30,7 @@ impl Directive for Faulty {
 #[inline]
 pub(super) fn statement(parser: &mut Parser<'_>, settings: &Settings) -> Statement {
     let start: usize = parser.position();
-    let parsed: Outcome<Statement> = match parser.peek() {
+    let parsed: Fallible<Statement> = match parser.peek() {
         prefix if prefix == settings.pseudo_opcode_prefix() => pseudo_opcodes::pseudo_opcode(parser),
         b'}' => Ok(flow::closing_brace(parser)),
         b'*' => segments::origin(parser),
@@ -58,7 +58,7 @@ fn at_macro_call(parser: &Parser<'_>) -> bool {
 }
 
 #[inline]
-fn after_word(parser: &mut Parser<'_>, start: usize, settings: &Settings) -> Outcome<Statement> {
+fn after_word(parser: &mut Parser<'_>, start: usize, settings: &Settings) -> Fallible<Statement> {
     let word: &[u8] = if parser.peek().is_ascii_digit() { &[] } else { names::word(parser) };
     if word.is_empty() {
         return Err(parser.expected("a label, an instruction or a pseudo opcode"));
@@ -79,7 +79,7 @@ fn after_word(parser: &mut Parser<'_>, start: usize, settings: &Settings) -> Out
 
 /// Parses what follows a name, which makes it a label or the target of an assignment.
 #[inline]
-fn definition(parser: &mut Parser<'_>, target: Reference, start: usize, settings: &Settings) -> Outcome<Statement> {
+fn definition(parser: &mut Parser<'_>, target: Reference, start: usize, settings: &Settings) -> Fallible<Statement> {
     let span: Span = parser.span_from(start);
     let width: Width = names::postfix(parser)?;
     if parser.eat(b'=') {
@@ -111,7 +111,7 @@ fn may_follow_label(parser: &mut Parser<'_>, settings: &Settings) -> bool {
     is_command
 }
 
-fn anonymous_label(parser: &mut Parser<'_>, settings: &Settings) -> Outcome<Statement> {
+fn anonymous_label(parser: &mut Parser<'_>, settings: &Settings) -> Fallible<Statement> {
     let label: Reference = names::anonymous(parser);
     if !may_follow_label(parser, settings) {
         return Err(parser.expected("an instruction, a pseudo opcode or a macro call after the label"));
@@ -122,7 +122,7 @@ fn anonymous_label(parser: &mut Parser<'_>, settings: &Settings) -> Outcome<Stat
 struct BackwardLabel(Reference);
 
 impl Directive for BackwardLabel {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let here: Value = assembler.here();
         assembler.define(self.0, here, Binding::Variable, assembler.site().span).map(drop)
     }
@@ -136,7 +136,7 @@ struct SizedLabel {
 }
 
 impl Directive for SizedLabel {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         assembler.define_label(self.label)?;
         let here: Value = assembler.here();
         let sized: Value = assembler.binary(BinaryOperator::Add, here, Value::Integer(0, self.width))?;

@@ -1,7 +1,7 @@
 //! The steps that the parsers of the pseudo opcodes share.
 
 use rasterline_asm::syntax::Parser;
-use rasterline_asm::{Bracket, Outcome};
+use rasterline_asm::{Bracket, Fallible};
 use rasterline_source::Diagnostic;
 
 use super::names;
@@ -13,7 +13,7 @@ pub(super) static BLOCK: Bracket = Bracket { open: "{", close: "}" };
 /// What `!ifdef` governs when it has no block.
 pub(super) static ONE_STATEMENT: Bracket = Bracket { open: "!ifdef", close: "the end of the statement" };
 
-pub(super) fn opening_brace(parser: &mut Parser<'_>) -> Outcome {
+pub(super) fn opening_brace(parser: &mut Parser<'_>) -> Fallible {
     if parser.eat(b'{') {
         return Ok(());
     }
@@ -22,7 +22,7 @@ pub(super) fn opening_brace(parser: &mut Parser<'_>) -> Outcome {
 }
 
 /// Moves over a `{`, or else checks that the statement ends.
-pub(super) fn optional_block(parser: &mut Parser<'_>) -> Outcome<Option<&'static Bracket>> {
+pub(super) fn optional_block(parser: &mut Parser<'_>) -> Fallible<Option<&'static Bracket>> {
     if parser.eat(b'{') { Ok(Some(&BLOCK)) } else { parser.end_statement().map(|()| None) }
 }
 
@@ -31,7 +31,7 @@ pub(super) fn keyword<T>(
     parser: &mut Parser<'_>,
     what: &str,
     meaning: impl FnOnce(&[u8]) -> Result<T, String>,
-) -> Outcome<T> {
+) -> Fallible<T> {
     parser.skip_spaces();
     let start: usize = parser.position();
     match names::word(parser) {
@@ -41,7 +41,7 @@ pub(super) fn keyword<T>(
 }
 
 /// An error, unless the chosen version still has the `old` form.
-pub(super) fn obsolete(parser: &mut Parser<'_>, old: &str, new: &str) -> Outcome {
+pub(super) fn obsolete(parser: &mut Parser<'_>, old: &str, new: &str) -> Fallible {
     if version(parser) < Version::V0_94_8 {
         return Ok(());
     }

@@ -2,7 +2,7 @@
 
 use rasterline_asm::functions::{real, text};
 use rasterline_asm::syntax::{Directive, ExprId, ExprList, Statement};
-use rasterline_asm::{Assembler, Binding, Lookup, Outcome, Reference, Value};
+use rasterline_asm::{Assembler, Binding, Fallible, Lookup, Reference, Value};
 use rasterline_isa::Cpu;
 use rasterline_object::{Field, MEMORY_SIZE, RowKind};
 use rasterline_source::{Diagnostic, Name, Severity, Site, Span};
@@ -23,7 +23,7 @@ pub(super) struct Assign {
 }
 
 impl Directive for Assign {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let mut value: Value = assembler.known(self.value).unwrap_or_default();
         let own: Reference = Reference { name: self.name, lookup: Lookup::Current };
         if self.is_default && assembler.is_defined(own) {
@@ -47,7 +47,7 @@ pub(super) struct Equate {
 }
 
 impl Directive for Equate {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let is_listed: bool = assembler.pass() > 1 && trace::is_verbose(assembler);
         for index in 0..self.items.len() {
             let item: ExprId = assembler.item(self.items, index);
@@ -90,7 +90,7 @@ fn file_and_line(assembler: &Assembler, span: Span) -> String {
 }
 
 impl Printed {
-    fn show(&self, assembler: &mut Assembler) -> Outcome<Vec<u8>> {
+    fn show(&self, assembler: &mut Assembler) -> Fallible<Vec<u8>> {
         let site: Site = assembler.site();
         let shown: String = match *self {
             Printed::Line => file_and_line(assembler, site.span),
@@ -114,7 +114,7 @@ impl Printed {
 }
 
 impl Directive for Print {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         for item in &self.items {
             let shown: Vec<u8> = item.show(assembler)?;
             assembler.spend(shown.len() / 2);
@@ -125,7 +125,7 @@ impl Directive for Print {
     }
 }
 
-pub(super) fn skip_to(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn skip_to(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     let target: Option<i64> = assembler.known_in_range(operands[0], 0..=MEMORY_SIZE.into(), "an address");
     let (Some(target), Some(here)) = (target, assembler.here().as_integer()) else { return Ok(()) };
     let behind = |_| Diagnostic::error(format!("cannot skip back from ${here:04x} to ${target:04x}"));
@@ -133,7 +133,7 @@ pub(super) fn skip_to(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome
     Ok(())
 }
 
-pub(super) fn align(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn align(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     match assembler.known_in_range(operands[0], 1..=MEMORY_SIZE.into(), "an alignment").map(|boundary| boundary as u32)
     {
         Some(boundary) if boundary.is_power_of_two() => assembler.align(boundary, 0, None),
@@ -142,7 +142,7 @@ pub(super) fn align(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
     }
 }
 
-pub(super) fn assert(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn assert(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     for &operand in operands {
         let condition: Value = assembler.evaluate(operand);
         assembler.assert(condition, Severity::Error, "assertion failed".to_owned(), assembler.span_of(operand));
@@ -150,14 +150,14 @@ pub(super) fn assert(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome 
     Ok(())
 }
 
-pub(super) fn error(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn error(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     match assembler.for_display(operands[0]) {
         Value::Unknown => Ok(()),
         message => Err(assembler.stop(Diagnostic::error(String::from_utf8_lossy(text(&message)?)))),
     }
 }
 
-pub(super) fn cpu(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn cpu(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     match assembler.known_integer(operands[0]) {
         None => {}
         Some(0) => assembler.set_cpu(Cpu::Nmos6502),
@@ -170,7 +170,7 @@ pub(super) fn cpu(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
     Ok(())
 }
 
-pub(super) fn map_characters(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn map_characters(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     const PRINTABLE_END: i64 = b'~' as i64;
     let Some(first) = assembler.known_in_range(operands[0], 32..=PRINTABLE_END, "a character") else { return Ok(()) };
     let last: Option<i64> = match *operands {
@@ -184,7 +184,7 @@ pub(super) fn map_characters(assembler: &mut Assembler, operands: &[ExprId]) -> 
     Ok(())
 }
 
-pub(super) fn randomize(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn randomize(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     let seed: u32 = match assembler.for_display(operands[0]) {
         Value::Unknown => 0,
         seed => integer(&seed)? as u32,
@@ -194,10 +194,10 @@ pub(super) fn randomize(assembler: &mut Assembler, operands: &[ExprId]) -> Outco
 }
 
 /// Runs `ASM`, which assembles a string as one instruction.
-pub(super) fn assemble_text(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn assemble_text(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     let Some(line) = assembler.known_text(operands[0]) else { return Ok(()) };
     let span: Span = as_source(assembler, &line)?;
-    let instruction: Statement = assembler.parse_at(span, |parser| -> Outcome<Statement> {
+    let instruction: Statement = assembler.parse_at(span, |parser| -> Fallible<Statement> {
         let statement: Statement = spelled_instruction(parser)?;
         parser.skip_to_statement();
         if !parser.at_end_of_file() {
@@ -210,7 +210,7 @@ pub(super) fn assemble_text(assembler: &mut Assembler, operands: &[ExprId]) -> O
     Ok(())
 }
 
-pub(super) fn source_line(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn source_line(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     let Some(line) = assembler.known_in_range(operands[0], 0..=i32::MAX.into(), "a line number") else { return Ok(()) };
     let here: Span = assembler.site().span;
     let file: String = match operands.get(1).and_then(|&file| assembler.known_text(file)) {

@@ -1,7 +1,7 @@
 //! Operators, literals and symbols.
 
 use rasterline_asm::syntax::{ByteSet, Computed, Expr, ExprId, Infix, Notation, Operators, Parser, Prefix, Syntax};
-use rasterline_asm::{Assembler, Operation, Outcome, Reference, Value, Width};
+use rasterline_asm::{Assembler, Fallible, Operation, Reference, Value, Width};
 use rasterline_object::BinaryOperator::{self as Binary};
 use rasterline_object::UnaryOperator::{self as Unary};
 use rasterline_source::{Name, Span, closest};
@@ -63,7 +63,7 @@ pub(super) fn symbol<'a>(parser: &mut Parser<'a>) -> &'a [u8] {
 }
 
 /// Moves over blanks and interns the name after them. `what` names it for the error.
-pub(super) fn name(parser: &mut Parser<'_>, what: &str) -> Outcome<Name> {
+pub(super) fn name(parser: &mut Parser<'_>, what: &str) -> Fallible<Name> {
     parser.skip_spaces();
     match symbol(parser) {
         [] => Err(parser.expected(what)),
@@ -71,7 +71,7 @@ pub(super) fn name(parser: &mut Parser<'_>, what: &str) -> Outcome<Name> {
     }
 }
 
-fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn primary(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     match parser.peek() {
         b'&' | b'$' => prefixed_integer(parser, 16, Notation::Other),
@@ -98,7 +98,7 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 #[inline]
-fn prefixed_integer(parser: &mut Parser<'_>, radix: u32, notation: Notation) -> Outcome<ExprId> {
+fn prefixed_integer(parser: &mut Parser<'_>, radix: u32, notation: Notation) -> Fallible<ExprId> {
     let start: usize = parser.position();
     parser.advance(1);
     let mut value: i64 = parser.digits(radix, false)?;
@@ -116,7 +116,7 @@ fn prefixed_integer(parser: &mut Parser<'_>, radix: u32, notation: Notation) -> 
 }
 
 #[inline]
-fn decimal(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn decimal(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let (start, rest): (usize, &[u8]) = (parser.position(), parser.rest());
     let digits: &[u8] = parser.take_while(|byte| byte.is_ascii_digit());
     let value: Value = if digits.len() < 10 && !matches!(parser.peek(), b'.' | b'_' | b'e' | b'E') {
@@ -138,7 +138,7 @@ fn untabbed(byte: u8) -> u8 {
     if byte == b'\t' { b' ' } else { byte }
 }
 
-fn string(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn string(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let mut text: Vec<u8> = Vec::new();
     loop {
@@ -159,13 +159,13 @@ fn string(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 struct CurrentCpu;
 
 impl Computed for CurrentCpu {
-    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Fallible<Value> {
         Ok(Value::integer(assembler.cpu().is_cmos().into()))
     }
 }
 
 #[inline]
-fn named(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn named(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     match symbol(parser) {
         [] => Err(parser.expected("a value")),
@@ -183,7 +183,7 @@ fn named(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 /// Parses a function's call. The name is not a symbol's, since a bracket follows it at once.
-fn call(parser: &mut Parser<'_>, start: usize) -> Outcome<ExprId> {
+fn call(parser: &mut Parser<'_>, start: usize) -> Fallible<ExprId> {
     parser.advance((parser.peek() == b'~').into());
     let word: &[u8] = &parser.text()[start..parser.position()];
     let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rasterline_asm::functions::text;
 use rasterline_asm::syntax::ExprId;
-use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_asm::{Assembler, Fallible, Value};
 use rasterline_formats::bbc_basic;
 use rasterline_object::{MEMORY_SIZE, SavedFile};
 use rasterline_source::{Diagnostic, FileId, Site, Span};
@@ -35,11 +35,11 @@ impl Operands {
         Some(String::from_utf8_lossy(text(&name).ok()?).into_owned())
     }
 
-    fn name(&mut self) -> Outcome<String> {
+    fn name(&mut self) -> Fallible<String> {
         Ok(self.optional_name().ok_or_else(|| Diagnostic::error("the first operand must be a file's name"))?)
     }
 
-    fn optional_address(&mut self, greatest: u32) -> Outcome<Option<u32>> {
+    fn optional_address(&mut self, greatest: u32) -> Fallible<Option<u32>> {
         let Some((value, span)) = self.0.next() else { return Ok(None) };
         match integer(&value).map_err(|error| error.at(span))? as u32 {
             address if address <= greatest => Ok(Some(address)),
@@ -49,17 +49,17 @@ impl Operands {
         }
     }
 
-    fn address(&mut self, greatest: u32, what: &str) -> Outcome<u32> {
+    fn address(&mut self, greatest: u32, what: &str) -> Fallible<u32> {
         Ok(self.optional_address(greatest)?.ok_or_else(|| Diagnostic::error(format!("{what} is missing")))?)
     }
 
-    fn finish(mut self) -> Outcome {
+    fn finish(mut self) -> Fallible {
         self.0.next().map_or(Ok(()), |(_, span)| Err(Diagnostic::error("this is one operand too many").at(span).into()))
     }
 }
 
 /// `SAVE ["name",] start, end [, execution [, reload]]`
-pub(super) fn save(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn save(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     let Some(mut operands) = Operands::evaluate(assembler, operands) else { return Ok(()) };
     let name: Option<String> = operands.optional_name().filter(|name| !name.is_empty());
     let start: u32 = operands.address(MEMORY_SIZE - 1, "the start address")?;
@@ -91,7 +91,7 @@ fn put(assembler: &mut Assembler, name: String, bytes: Vec<u8>, load_address: u3
 }
 
 /// `"host name", ["name",] load [, execution]`
-fn put_converted(assembler: &mut Assembler, operands: &[ExprId], convert: fn(&[u8]) -> Vec<u8>) -> Outcome {
+fn put_converted(assembler: &mut Assembler, operands: &[ExprId], convert: fn(&[u8]) -> Vec<u8>) -> Fallible {
     let span: Span = assembler.span_of(operands[0]);
     let Some(mut operands) = Operands::evaluate(assembler, operands) else { return Ok(()) };
     let host_name: String = operands.name()?;
@@ -104,11 +104,11 @@ fn put_converted(assembler: &mut Assembler, operands: &[ExprId], convert: fn(&[u
     Ok(())
 }
 
-pub(super) fn put_file(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn put_file(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     put_converted(assembler, operands, <[u8]>::to_vec)
 }
 
-pub(super) fn put_text(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn put_text(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     put_converted(assembler, operands, |text| with_line_end(text, b'\r', &[b"\r\n", b"\n\r"]))
 }
 
@@ -123,7 +123,7 @@ fn with_line_end(mut text: &[u8], end: u8, pairs: &[&[u8; 2]]) -> Vec<u8> {
 }
 
 /// `PUTBASIC "host name" [, "name"]`
-pub(super) fn put_basic(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn put_basic(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     let span: Span = assembler.span_of(operands[0]);
     let Some(mut operands) = Operands::evaluate(assembler, operands) else { return Ok(()) };
     let host_name: String = operands.name()?;

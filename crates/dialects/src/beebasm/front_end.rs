@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
 use rasterline_asm::{
-    Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, IncludeSearch, Lookup, Outcome, ReadingMode, Redefinition,
-    Rules, Schedule, Value,
+    Assembler, Bracket, Byproducts, DefaultOrigin, Fallible, FrontEnd, IncludeSearch, Lookup, ReadingMode,
+    Redefinition, Rules, Schedule, Value,
 };
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, Object, Overlap};
@@ -52,7 +52,7 @@ impl FrontEnd for BeebAsm {
         &expression::SYNTAX
     }
 
-    fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement> {
+    fn statement(&self, parser: &mut Parser<'_>) -> Fallible<Statement> {
         let start: usize = parser.position();
         let statement: Statement = statement::statement(parser, self.settings.distinct_mnemonics)?;
         Ok(if self.traces.get() { statement::traced(parser, statement, start) } else { statement })
@@ -73,7 +73,7 @@ impl FrontEnd for BeebAsm {
         keywords::skip_block(parser, bracket)
     }
 
-    fn begin_pass(&self, assembler: &mut Assembler) -> Outcome {
+    fn begin_pass(&self, assembler: &mut Assembler) -> Fallible {
         *assembler.parser_notes::<Settings>() = self.settings.clone();
         let is_given: bool = assembler.options().definitions.iter().any(|(name, _)| name.as_bytes() == trace::VERBOSE);
         let state: &mut State = state(assembler);
@@ -92,7 +92,7 @@ impl FrontEnd for BeebAsm {
         assembler.predefine(b"FALSE", Value::integer(0))
     }
 
-    fn end_pass(&self, assembler: &mut Assembler) -> Outcome {
+    fn end_pass(&self, assembler: &mut Assembler) -> Fallible {
         memory::check(assembler)
     }
 

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use chrono::{DateTime, FixedOffset};
 use rasterline_asm::functions::{self, Body, Function, real, text};
 use rasterline_asm::syntax::ExprId;
-use rasterline_asm::{Assembler, Outcome, Time, Value};
+use rasterline_asm::{Assembler, Fallible, Time, Value};
 use rasterline_source::{Diagnostic, FileId, Span};
 
 use super::number;
@@ -17,34 +17,34 @@ const LONGEST_STRING: i64 = 0xFFFF;
 /// `EVAL` within `EVAL`.
 const EVALUATION_DEPTH: u8 = 16;
 
-fn error<T>(message: impl Into<String>) -> Outcome<T> {
+fn error<T>(message: impl Into<String>) -> Fallible<T> {
     Err(Diagnostic::error(message).into())
 }
 
 /// A number without its fraction. The upper half of the unsigned range is negative.
-pub(super) fn integer(argument: &Value) -> Outcome<i32> {
+pub(super) fn integer(argument: &Value) -> Fallible<i32> {
     match real(argument)? {
         value if (i32::MIN.into()..=u32::MAX.into()).contains(&value) => Ok(value as i64 as i32),
         value => error(format!("{} does not fit in 32 bits", number::shown(value))),
     }
 }
 
-fn in_range(argument: &Value, range: RangeInclusive<i64>, what: &str) -> Outcome<usize> {
+fn in_range(argument: &Value, range: RangeInclusive<i64>, what: &str) -> Fallible<usize> {
     match i64::from(integer(argument)?) {
         value if range.contains(&value) => Ok(value as usize),
         value => error(format!("{what} must be {} to {}, not {value}", range.start(), range.end())),
     }
 }
 
-fn finite(result: f64) -> Outcome<Value> {
+fn finite(result: f64) -> Fallible<Value> {
     if result.is_finite() { Ok(number::value(result)) } else { error("the result is too large, or is not a number") }
 }
 
-fn on_integers(arguments: &[Value], operate: fn(i32, i32) -> i32) -> Outcome<Value> {
+fn on_integers(arguments: &[Value], operate: fn(i32, i32) -> i32) -> Fallible<Value> {
     Ok(Value::integer(operate(integer(&arguments[0])?, integer(&arguments[1])?).into()))
 }
 
-fn dividing(arguments: &[Value], operate: fn(i32, i32) -> i32) -> Outcome<Value> {
+fn dividing(arguments: &[Value], operate: fn(i32, i32) -> i32) -> Fallible<Value> {
     if integer(&arguments[1])? == 0 { error("division by zero") } else { on_integers(arguments, operate) }
 }
 
@@ -117,7 +117,7 @@ pub(super) static NAMED: &[Function] = &[
     }),
 ];
 
-fn random(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
+fn random(assembler: &mut Assembler, arguments: &[Value]) -> Fallible<Value> {
     let limit: f64 = real(&arguments[0])?;
     if limit < 1.0 {
         return error(format!("`RND` needs at least 1, not {}", number::shown(limit)));
@@ -126,7 +126,7 @@ fn random(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
     Ok(if limit == 1.0 { Value::Real(fraction) } else { number::value((fraction * limit).floor()) })
 }
 
-fn repeated(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
+fn repeated(assembler: &mut Assembler, arguments: &[Value]) -> Fallible<Value> {
     let part: &[u8] = text(&arguments[1])?;
     let count: usize = in_range(&arguments[0], 0..=LONGEST_STRING / part.len().max(1) as i64, "the count")?;
     assembler.allow_sequence(count * part.len(), 1)?;
@@ -134,7 +134,7 @@ fn repeated(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
 }
 
 /// Adds a string to the sources as a line that the running statement made, and gives its place.
-pub(super) fn as_source(assembler: &mut Assembler, line: &[u8]) -> Outcome<Span> {
+pub(super) fn as_source(assembler: &mut Assembler, line: &[u8]) -> Fallible<Span> {
     if line.contains(&b'\n') {
         return error("this string has a line end in it");
     }
@@ -143,7 +143,7 @@ pub(super) fn as_source(assembler: &mut Assembler, line: &[u8]) -> Outcome<Span>
     Ok(assembler.sources().file(file).whole())
 }
 
-fn evaluate_text(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
+fn evaluate_text(assembler: &mut Assembler, arguments: &[Value]) -> Fallible<Value> {
     let depth: u8 = state(assembler).pass.evaluation_depth;
     if depth > 0 && assembler.has_errors() {
         // Strings that evaluate each other could otherwise go on for years after a limit has been reached.
@@ -160,7 +160,7 @@ fn evaluate_text(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Valu
     Ok(value)
 }
 
-fn local_time(assembler: &Assembler) -> Outcome<DateTime<FixedOffset>> {
+fn local_time(assembler: &Assembler) -> Fallible<DateTime<FixedOffset>> {
     let Time { seconds, utc_offset } = assembler.time()?;
     match DateTime::from_timestamp(seconds, 0).zip(FixedOffset::east_opt(utc_offset)) {
         Some((time, zone)) => Ok(time.with_timezone(&zone)),
@@ -168,7 +168,7 @@ fn local_time(assembler: &Assembler) -> Outcome<DateTime<FixedOffset>> {
     }
 }
 
-fn time(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
+fn time(assembler: &mut Assembler, arguments: &[Value]) -> Fallible<Value> {
     let format: String = match arguments.first() {
         Some(format) => String::from_utf8_lossy(text(format)?).into_owned(),
         None => "%a,%d %b %Y.%H:%M:%S".to_owned(),

@@ -1,7 +1,7 @@
 //! Instructions. As in BBC BASIC, a mnemonic may run straight into its operand.
 
 use rasterline_asm::syntax::{Expr, ExprId, Instruction, Parser, Shape, Statement};
-use rasterline_asm::{Outcome, Reference};
+use rasterline_asm::{Fallible, Reference};
 use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_source::{Diagnostic, Name};
 
@@ -20,7 +20,7 @@ pub(super) fn starts_with_mnemonic(word: &[u8], cpu: Cpu) -> bool {
 }
 
 /// An instruction from its first letter on.
-pub(super) fn spelled_instruction(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn spelled_instruction(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (mnemonic, on_accumulator): (Mnemonic, bool) =
         leading_mnemonic(parser.rest(), parser.cpu()).ok_or_else(|| parser.expected("an instruction"))?;
     parser.advance(3);
@@ -32,7 +32,7 @@ pub(super) fn spelled_instruction(parser: &mut Parser<'_>) -> Outcome<Statement>
 }
 
 #[inline]
-pub(super) fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
+pub(super) fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Fallible<Statement> {
     let first: u8 = parser.skip_spaces();
     let start: usize = parser.position();
     let mut instruction: Instruction = parser.instruction(mnemonic)?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rasterline_asm::directives::{DefineMacro, Fill, For, If, Include, IncludeBinary, Origin};
 use rasterline_asm::syntax::{Directive, ExprId, ExprList, Parser, Statement};
-use rasterline_asm::{Assembler, Bracket, Outcome, Parameter, Reference, Signature};
+use rasterline_asm::{Assembler, Bracket, Fallible, Parameter, Reference, Signature};
 use rasterline_object::{Accepts, Field};
 use rasterline_source::{Diagnostic, Name, Span};
 
@@ -24,10 +24,10 @@ const ANY: usize = usize::MAX;
 
 pub(super) struct Keyword {
     pub(super) name: &'static str,
-    pub(super) parse: fn(&mut Parser<'_>) -> Outcome<Statement>,
+    pub(super) parse: fn(&mut Parser<'_>) -> Fallible<Statement>,
 }
 
-const fn keyword(name: &'static str, parse: fn(&mut Parser<'_>) -> Outcome<Statement>) -> Keyword {
+const fn keyword(name: &'static str, parse: fn(&mut Parser<'_>) -> Fallible<Statement>) -> Keyword {
     Keyword { name, parse }
 }
 
@@ -84,12 +84,12 @@ pub(super) fn at_start_of(text: &[u8]) -> Option<&'static Keyword> {
     KEYWORDS.iter().find(|keyword| starts_with(text, keyword.name))
 }
 
-fn unary<D: Directive + 'static>(parser: &mut Parser<'_>, make: fn(ExprId) -> D) -> Outcome<Statement> {
+fn unary<D: Directive + 'static>(parser: &mut Parser<'_>, make: fn(ExprId) -> D) -> Fallible<Statement> {
     let operand: ExprId = parser.expression_to_statement_end()?;
     Ok(parser.directive(make(operand)))
 }
 
-fn equate(parser: &mut Parser<'_>, field: Field) -> Outcome<Statement> {
+fn equate(parser: &mut Parser<'_>, field: Field) -> Fallible<Statement> {
     let items: ExprList = parser.expression_list()?;
     parser.end_statement()?;
     Ok(parser.directive(Equate { items, field }))
@@ -98,11 +98,11 @@ fn equate(parser: &mut Parser<'_>, field: Field) -> Outcome<Statement> {
 /// A directive that is a function of its operands.
 struct Command {
     operands: Vec<ExprId>,
-    action: fn(&mut Assembler, &[ExprId]) -> Outcome,
+    action: fn(&mut Assembler, &[ExprId]) -> Fallible,
 }
 
 impl Directive for Command {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         (self.action)(assembler, &self.operands)
     }
 }
@@ -110,8 +110,8 @@ impl Directive for Command {
 fn command(
     parser: &mut Parser<'_>,
     count: RangeInclusive<usize>,
-    action: fn(&mut Assembler, &[ExprId]) -> Outcome,
-) -> Outcome<Statement> {
+    action: fn(&mut Assembler, &[ExprId]) -> Fallible,
+) -> Fallible<Statement> {
     let mut operands: Vec<ExprId> = vec![parser.expression()?];
     while operands.len() < *count.start() || (operands.len() < *count.end() && parser.skip_spaces() == b',') {
         operands.push(required(parser)?);
@@ -120,7 +120,7 @@ fn command(
     Ok(parser.directive(Command { operands, action }))
 }
 
-fn source_line(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn source_line(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let statement: Statement = command(parser, 1..=2, directives::source_line)?;
     if parser.peek() != b'\n' && !parser.at_comment() {
         return Err(parser.expected("the end of the line"));
@@ -128,7 +128,7 @@ fn source_line(parser: &mut Parser<'_>) -> Outcome<Statement> {
     Ok(statement)
 }
 
-fn print(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn print(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let mut items: Vec<Printed> = Vec::new();
     while !parser.at_statement_end() {
         if parser.eat(b',') {
@@ -150,7 +150,7 @@ fn print(parser: &mut Parser<'_>) -> Outcome<Statement> {
     Ok(parser.directive(Print { items }))
 }
 
-fn counted_loop(parser: &mut Parser<'_>) -> Outcome<For> {
+fn counted_loop(parser: &mut Parser<'_>) -> Fallible<For> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let counter: Reference = Reference::lexical(expression::name(parser, "a name for the counter")?);
@@ -161,7 +161,7 @@ fn counted_loop(parser: &mut Parser<'_>) -> Outcome<For> {
     Ok(For { bracket: &FOR, counter, span, first, last, step, at_least_once: true })
 }
 
-fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
+fn macro_definition(parser: &mut Parser<'_>) -> Fallible<DefineMacro> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: Name = expression::name(parser, "a macro's name")?;

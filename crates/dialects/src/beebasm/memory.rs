@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use rasterline_asm::syntax::ExprId;
-use rasterline_asm::{Assembler, Outcome};
+use rasterline_asm::{Assembler, Fallible};
 use rasterline_object::{Address, Expression, MEMORY_SIZE, Object, Overlap, Row, SavedFile, Section, SectionKind};
 use rasterline_source::{Diagnostic, Site};
 
@@ -32,21 +32,21 @@ fn address(assembler: &mut Assembler, operand: ExprId, greatest: usize) -> Optio
     assembler.known_in_range(operand, 0..=greatest as i64, "an address").map(|address| address as usize)
 }
 
-pub(super) fn ordered(start: usize, end: usize) -> Outcome<Range<usize>> {
+pub(super) fn ordered(start: usize, end: usize) -> Fallible<Range<usize>> {
     if end < start {
         return Err(Diagnostic::error(format!("the end, ${end:04x}, is before the start, ${start:04x}")).into());
     }
     Ok(start..end)
 }
 
-pub(super) fn guard(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn guard(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     if let Some(address) = address(assembler, operands[0], SIZE - 1) {
         record(assembler, Action::Guard(address));
     }
     Ok(())
 }
 
-pub(super) fn clear(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn clear(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     if let (Some(start), Some(end)) = (address(assembler, operands[0], SIZE - 1), address(assembler, operands[1], SIZE))
     {
         assembler.spend(end.saturating_sub(start) / 64);
@@ -55,7 +55,7 @@ pub(super) fn clear(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
     Ok(())
 }
 
-pub(super) fn copy_block(assembler: &mut Assembler, operands: &[ExprId]) -> Outcome {
+pub(super) fn copy_block(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     let [Some(start), Some(end), Some(to)] = [0, 1, 2].map(|index| address(assembler, operands[index], SIZE - 1))
     else {
         return Ok(());
@@ -133,7 +133,7 @@ fn first_clash(sections: &[Section], events: &[Event]) -> Option<Clash> {
 }
 
 /// Reports the first byte that lands on a guard, or on earlier code that has not been cleared.
-pub(super) fn check(assembler: &mut Assembler) -> Outcome {
+pub(super) fn check(assembler: &mut Assembler) -> Fallible {
     // After an error addresses may mean nothing; but if another pass mends it, that one should have rows.
     if assembler.has_errors() {
         assembler.record_rows();

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rasterline_asm::directives::{Argument, CallMacro, OpenScope};
 use rasterline_asm::syntax::{ExprId, Parser, Statement};
-use rasterline_asm::{Lookup, Outcome, Reference, ScopeKind, Signature};
+use rasterline_asm::{Fallible, Lookup, Reference, ScopeKind, Signature};
 use rasterline_isa::{Cpu, Mnemonic};
 use rasterline_source::{Diagnostic, Name, Span};
 
@@ -20,7 +20,7 @@ static IS_UNIVERSAL: LazyLock<[bool; Mnemonic::ALL.len()]> =
     LazyLock::new(|| std::array::from_fn(|index| Cpu::Nmos6502.has(Mnemonic::ALL[index])));
 
 #[inline]
-pub(super) fn statement(parser: &mut Parser<'_>, distinct_mnemonics: bool) -> Outcome<Statement> {
+pub(super) fn statement(parser: &mut Parser<'_>, distinct_mnemonics: bool) -> Fallible<Statement> {
     let start: usize = parser.position();
     let word: &[u8] = symbol(parser);
     if word.is_empty() {
@@ -35,7 +35,7 @@ pub(super) fn statement(parser: &mut Parser<'_>, distinct_mnemonics: bool) -> Ou
     }
 }
 
-fn punctuated(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn punctuated(parser: &mut Parser<'_>) -> Fallible<Statement> {
     if parser.eat(b'.') {
         label(parser)
     } else if parser.eat(b'{') {
@@ -48,7 +48,7 @@ fn punctuated(parser: &mut Parser<'_>) -> Outcome<Statement> {
     }
 }
 
-fn label(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn label(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let lookup: Lookup = match parser.peek() {
         b'*' => Lookup::Global,
         b'^' => Lookup::Outer(1),
@@ -63,7 +63,7 @@ fn label(parser: &mut Parser<'_>) -> Outcome<Statement> {
     }
 }
 
-fn assignment(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Outcome<Statement> {
+fn assignment(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Fallible<Statement> {
     let span: Span = parser.span_from(start);
     match word {
         b"P%" => return Err(parser.error_from(start, "`P%` cannot be assigned").help("set it with `ORG`").into()),
@@ -80,7 +80,7 @@ fn assignment(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Outcome<Sta
     Ok(parser.directive(Assign { name, span, value, is_default }))
 }
 
-fn other_word(parser: &mut Parser<'_>, word: &[u8], start: usize, distinct_mnemonics: bool) -> Outcome<Statement> {
+fn other_word(parser: &mut Parser<'_>, word: &[u8], start: usize, distinct_mnemonics: bool) -> Fallible<Statement> {
     let keyword: Option<&Keyword> = keywords::at_start_of(word);
     let is_whole_keyword: bool = keyword.is_some_and(|keyword| keyword.name.len() == word.len());
     if is_whole_keyword || !parser.names_a_macro(word) {
@@ -94,14 +94,14 @@ fn other_word(parser: &mut Parser<'_>, word: &[u8], start: usize, distinct_mnemo
         }
     }
     let (name, span): (Name, Span) = (parser.intern(word), parser.span_from(start));
-    let arguments: Outcome<Vec<Argument>> = arguments(parser);
+    let arguments: Fallible<Vec<Argument>> = arguments(parser);
     if arguments.is_err() {
         parser.skip_line();
     }
     Ok(parser.directive(CallMacro { name, span, signature: Signature::default(), arguments, other_words }))
 }
 
-fn arguments(parser: &mut Parser<'_>) -> Outcome<Vec<Argument>> {
+fn arguments(parser: &mut Parser<'_>) -> Fallible<Vec<Argument>> {
     let mut arguments: Vec<Argument> = Vec::new();
     while !parser.at_statement_end() {
         if !arguments.is_empty() {

@@ -2,7 +2,7 @@
 
 use rasterline_asm::functions::real;
 use rasterline_asm::syntax::{Directive, ExprId, Statement};
-use rasterline_asm::{Assembler, Lookup, Outcome, Reference, ScopeId, SymbolId, Value};
+use rasterline_asm::{Assembler, Fallible, Lookup, Reference, ScopeId, SymbolId, Value};
 use rasterline_isa::Mode;
 use rasterline_source::{ExpansionId, Name};
 
@@ -89,7 +89,7 @@ pub(super) struct Traced {
 }
 
 impl Directive for Traced {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let (start, scope): (Start, ScopeId) = (Start::here(assembler), assembler.scope());
         let expansion: Option<ExpansionId> = assembler.site().expansion;
         assembler.execute(self.statement);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rasterline_asm::directives::Data;
 use rasterline_asm::syntax::{ExprList, Parser, Statement};
-use rasterline_asm::{Outcome, limits};
+use rasterline_asm::{Fallible, limits};
 use rasterline_object::{ByteOrder, Field, MEMORY_SIZE, RowKind, SectionId, UnaryOperator};
 use rasterline_source::Span;
 
@@ -12,19 +12,19 @@ use super::steps::{act, constant, constant_in};
 use super::{scan, scopes};
 use crate::parsing::ended;
 
-pub(super) fn numbers(parser: &mut Parser<'_>, size: u8, order: ByteOrder) -> Outcome<Statement> {
+pub(super) fn numbers(parser: &mut Parser<'_>, size: u8, order: ByteOrder) -> Fallible<Statement> {
     let items: ExprList = parser.expression_list()?;
     let field: Field = Field { size, order, accepts: parser.assembler().rules().immediate };
     ended(parser, Data::new(items, field))
 }
 
-pub(super) fn parts(parser: &mut Parser<'_>, part: UnaryOperator) -> Outcome<Statement> {
+pub(super) fn parts(parser: &mut Parser<'_>, part: UnaryOperator) -> Fallible<Statement> {
     let items: ExprList = parser.expression_list()?;
     ended(parser, Data { part: Some(part), ..Data::new(items, Field::BYTE) })
 }
 
 /// The strings, and one zero after them all.
-pub(super) fn terminated_text(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn terminated_text(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let mut text: Vec<u8> = scan::string(parser)?;
     while parser.eat(b',') {
         text.extend(scan::string(parser)?);
@@ -37,11 +37,11 @@ pub(super) fn terminated_text(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 /// `, value`. Without one, the linker's configuration chooses.
-fn filler(parser: &mut Parser<'_>) -> Outcome<Option<u8>> {
+fn filler(parser: &mut Parser<'_>) -> Fallible<Option<u8>> {
     parser.eat(b',').then(|| constant_in(parser, 0..=0xFF, "a filler").map(|value| value as u8)).transpose()
 }
 
-fn room(parser: &mut Parser<'_>, count: i64, value: Option<u8>) -> Outcome<Statement> {
+fn room(parser: &mut Parser<'_>, count: i64, value: Option<u8>) -> Fallible<Statement> {
     act(parser, move |assembler| {
         let kind: RowKind = if value.is_some() { RowKind::Data } else { RowKind::Space };
         assembler.emit_fill(count as usize, value, kind);
@@ -49,19 +49,19 @@ fn room(parser: &mut Parser<'_>, count: i64, value: Option<u8>) -> Outcome<State
     })
 }
 
-pub(super) fn reserve(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn reserve(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (count, value): (i64, Option<u8>) =
         (constant_in(parser, 0..=limits::OUTPUT_SIZE as i64, "a count")?, filler(parser)?);
     room(parser, count, value)
 }
 
-pub(super) fn tag(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn tag(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let size: i64 = scopes::size_of(parser)?;
     room(parser, size, None)
 }
 
 /// It counts from the start of the segment, even after an `.org`.
-pub(super) fn align(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn align(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (boundary, value): (u32, Option<u8>) =
         (constant_in(parser, 1..=MEMORY_SIZE.into(), "an alignment")? as u32, filler(parser)?);
     act(parser, move |assembler| {
@@ -73,7 +73,7 @@ pub(super) fn align(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 /// `"file", start, length`. A negative length means the rest.
-pub(super) fn include_binary(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn include_binary(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: Vec<u8> = scan::string(parser)?;

@@ -2,7 +2,7 @@
 
 use rasterline_asm::directives::{Include, Message};
 use rasterline_asm::syntax::{ExprId, ExprList, Parser, Statement};
-use rasterline_asm::{Assembler, Outcome};
+use rasterline_asm::{Assembler, Fallible};
 use rasterline_isa::Cpu;
 use rasterline_object::AddressSize::{Absolute, ZeroPage};
 use rasterline_object::ByteOrder::{Big, Little};
@@ -20,7 +20,7 @@ use super::{data, functions, library, linkage, macros, records, scan, scopes, se
 use crate::parsing::ended;
 
 /// Parses what follows a directive's word, whose place it is given.
-type Parse = fn(&mut Parser<'_>, Span) -> Outcome<Statement>;
+type Parse = fn(&mut Parser<'_>, Span) -> Fallible<Statement>;
 
 /// The commonest come first.
 static DIRECTIVES: &[(&str, Parse)] = &[
@@ -138,7 +138,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The parser stands on the dot.
-pub(super) fn directive(parser: &mut Parser<'_>, features: Features) -> Outcome<Statement> {
+pub(super) fn directive(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
     let start: usize = parser.position();
     let word: &[u8] = scan::word(parser, features);
     let usual: &[u8] = scan::keyword(word);
@@ -149,7 +149,7 @@ pub(super) fn directive(parser: &mut Parser<'_>, features: Features) -> Outcome<
     Err(parser.error_from(start, format!("unknown directive `{written}`")).suggest(closest(&written, names())).into())
 }
 
-fn misplaced(message: &str) -> Outcome<Statement> {
+fn misplaced(message: &str) -> Fallible<Statement> {
     Err(Diagnostic::error(message).into())
 }
 
@@ -157,24 +157,24 @@ fn misplaced(message: &str) -> Outcome<Statement> {
 fn with_tokens(
     parser: &mut Parser<'_>,
     span: Span,
-    parse: fn(&mut Parser<'_>, Line) -> Outcome<Statement>,
-) -> Outcome<Statement> {
+    parse: fn(&mut Parser<'_>, Line) -> Fallible<Statement>,
+) -> Fallible<Statement> {
     parser.seek(parser.start_of(span));
     let mut line = Line::read(parser)?;
     line.next(parser.assembler())?;
     parse(parser, line)
 }
 
-fn ignored_rest(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn ignored_rest(parser: &mut Parser<'_>) -> Fallible<Statement> {
     scan::rest_of_line(parser).map(|_| Statement::Nothing)
 }
 
 /// Passes over a directive that shapes only ca65's own listing and debug records.
-fn ignored(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn ignored(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     ignored_rest(parser)
 }
 
-fn text(parser: &mut Parser<'_>) -> Outcome<String> {
+fn text(parser: &mut Parser<'_>) -> Fallible<String> {
     scan::string(parser).map(|text| String::from_utf8_lossy(&text).into_owned())
 }
 
@@ -183,7 +183,7 @@ fn is_on(parser: &mut Parser<'_>) -> bool {
     parser.eat(b'+') || parser.eat_word("on") || !(parser.eat(b'-') || parser.eat_word("off"))
 }
 
-fn switch(parser: &mut Parser<'_>, set: fn(&mut Assembler, bool)) -> Outcome<Statement> {
+fn switch(parser: &mut Parser<'_>, set: fn(&mut Assembler, bool)) -> Fallible<Statement> {
     let is_on: bool = is_on(parser);
     set(parser.assembler(), is_on);
     done(parser)
@@ -193,7 +193,7 @@ fn set_feature(assembler: &mut Assembler, feature: Feature, is_on: bool) {
     state(assembler).features.with(feature, is_on).apply(assembler);
 }
 
-fn feature(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn feature(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     loop {
         let name: Path = names::plain_name(parser)?;
         let feature: Feature =
@@ -206,7 +206,7 @@ fn feature(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     }
 }
 
-fn local_prefix(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn local_prefix(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let is_question_mark: bool = parser.skip_spaces() == b'\'' && parser.at_text("'?'");
     if !is_question_mark && !parser.at_text("'@'") {
         return Err(parser.expected("`'@'` or `'?'`"));
@@ -216,7 +216,7 @@ fn local_prefix(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     done(parser)
 }
 
-fn map_character(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn map_character(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let from: i64 = constant_in(parser, 0..=0xFF, "a character")?;
     parser.expect(b',')?;
     let to: i64 = constant_in(parser, 0..=0xFF, "a code")?;
@@ -224,8 +224,8 @@ fn map_character(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     done(parser)
 }
 
-fn choose_cpu(parser: &mut Parser<'_>, name: &str) -> Outcome<Statement> {
-    let processor: Outcome<Processor> = Processor::from_name(name);
+fn choose_cpu(parser: &mut Parser<'_>, name: &str) -> Fallible<Statement> {
+    let processor: Fallible<Processor> = Processor::from_name(name);
     act(parser, move |assembler| match processor.clone() {
         Ok(processor) => {
             processor.apply(assembler);
@@ -236,18 +236,18 @@ fn choose_cpu(parser: &mut Parser<'_>, name: &str) -> Outcome<Statement> {
     })
 }
 
-fn when_cpu(parser: &mut Parser<'_>, cpus: &[Cpu]) -> Outcome<Statement> {
+fn when_cpu(parser: &mut Parser<'_>, cpus: &[Cpu]) -> Fallible<Statement> {
     let processor: Processor = Processor::current(parser.assembler());
     when(parser, true, |_| Ok(cpus.iter().any(|&cpu| processor == Processor::Chip(cpu))))
 }
 
-fn push_cpu(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn push_cpu(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let processor: Processor = Processor::current(parser.assembler());
     state(parser.assembler()).saved_processors.push(processor);
     done(parser)
 }
 
-fn pop_cpu(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn pop_cpu(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let Some(processor) = state(parser.assembler()).saved_processors.pop() else {
         return misplaced("this `.popcpu` has no `.pushcpu`");
     };
@@ -255,29 +255,29 @@ fn pop_cpu(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
     done(parser)
 }
 
-fn refer_to(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn refer_to(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let features: Features = scan::features(parser);
     let Path { scope, reference, span }: Path = path(parser, features)?;
     parser.assembler().read_symbol_in(scope, reference, span);
     done(parser)
 }
 
-fn include(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn include(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let name: ExprId = parser.expression()?;
     ended(parser, Include { name })
 }
 
-fn message(parser: &mut Parser<'_>, severity: Severity) -> Outcome<Statement> {
+fn message(parser: &mut Parser<'_>, severity: Severity) -> Fallible<Statement> {
     let parts: ExprList = parser.expression_list()?;
     ended(parser, Message { severity, parts })
 }
 
-fn fatal(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn fatal(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let message: String = text(parser)?;
     act(parser, move |assembler| Err(assembler.stop(Diagnostic::error(&message))))
 }
 
-fn print(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+fn print(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let line: Vec<u8> = scan::string(parser)?;
     parser.assembler().spend(line.len() / 4);
     parser.assembler().print(line.into_iter().chain([b'\n']));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rasterline_asm::syntax::{ByteSet, Parser};
 use rasterline_asm::tokens::{Token, TokenKind, TokenMacro};
-use rasterline_asm::{Assembler, Outcome};
+use rasterline_asm::{Assembler, Fallible};
 use rasterline_source::{Diagnostic, FileId, Name, Span};
 
 use super::format::{self, Argument};
@@ -16,7 +16,7 @@ use super::steps::constant;
 /// Token functions and the arguments of `.define` macros inside one another.
 const DEEPEST_NESTING: u8 = 100;
 
-type Function = fn(&mut Line, &mut Assembler) -> Outcome<Vec<Token>>;
+type Function = fn(&mut Line, &mut Assembler) -> Fallible<Vec<Token>>;
 
 pub(super) static FUNCTIONS: [(&str, Function); 7] = [
     (".concat", Line::concatenate),
@@ -77,7 +77,7 @@ pub(super) fn inline_named<'a>(assembler: &'a Assembler, word: &[u8], features: 
 }
 
 /// Parses the rest of the line with `parse`, after rewriting it if need be.
-pub(super) fn rewritten<T>(parser: &mut Parser<'_>, parse: impl FnOnce(&mut Parser<'_>) -> Outcome<T>) -> Outcome<T> {
+pub(super) fn rewritten<T>(parser: &mut Parser<'_>, parse: impl FnOnce(&mut Parser<'_>) -> Fallible<T>) -> Fallible<T> {
     let features: Features = scan::features(parser);
     if !may_need_rewriting(parser, features) {
         return parse(parser);
@@ -103,7 +103,7 @@ pub(super) struct Line {
 
 impl Line {
     /// Moves to the end of the line.
-    pub(super) fn read(parser: &mut Parser<'_>) -> Outcome<Line> {
+    pub(super) fn read(parser: &mut Parser<'_>) -> Fallible<Line> {
         let start: usize = parser.position();
         let mut pending: Vec<Token> = scan::rest_of_line(parser)?;
         pending.reverse();
@@ -121,7 +121,7 @@ impl Line {
         self.error(format!("expected {what}, found {found}"))
     }
 
-    pub(super) fn next(&mut self, assembler: &mut Assembler) -> Outcome<Option<Token>> {
+    pub(super) fn next(&mut self, assembler: &mut Assembler) -> Fallible<Option<Token>> {
         while let Some(token) = self.pending.pop() {
             let (replacement, is_final): (Vec<Token>, bool) = match token.kind {
                 TokenKind::Word => match assembler.token_macros().get(token.spelling).cloned() {
@@ -162,31 +162,31 @@ impl Line {
     }
 
     /// Takes the next token if it is this punctuation.
-    pub(super) fn eat(&mut self, assembler: &mut Assembler, mark: u8) -> Outcome<bool> {
+    pub(super) fn eat(&mut self, assembler: &mut Assembler, mark: u8) -> Fallible<bool> {
         let token: Option<Token> = self.next(assembler)?;
         let is_found: bool = token.is_some_and(|token| token.is_mark(mark));
         self.put_back(token.filter(|_| !is_found));
         Ok(is_found)
     }
 
-    pub(super) fn expect(&mut self, assembler: &mut Assembler, mark: u8) -> Outcome {
+    pub(super) fn expect(&mut self, assembler: &mut Assembler, mark: u8) -> Fallible {
         match self.next(assembler)? {
             Some(token) if token.is_mark(mark) => Ok(()),
             other => Err(self.expected(&format!("`{}`", char::from(mark)), other, assembler)),
         }
     }
 
-    pub(super) fn expect_end(&mut self, assembler: &mut Assembler) -> Outcome {
+    pub(super) fn expect_end(&mut self, assembler: &mut Assembler) -> Fallible {
         self.next(assembler)?
             .map_or(Ok(()), |token| Err(self.expected("the end of the statement", Some(token), assembler)))
     }
 
-    pub(super) fn rest(&mut self, assembler: &mut Assembler) -> Outcome<Vec<Token>> {
+    pub(super) fn rest(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
         std::iter::from_fn(|| self.next(assembler).transpose()).collect()
     }
 
     /// The tokens in braces, or else those before the next `end` or the end of the line.
-    pub(super) fn list(&mut self, assembler: &mut Assembler, end: u8) -> Outcome<Vec<Token>> {
+    pub(super) fn list(&mut self, assembler: &mut Assembler, end: u8) -> Fallible<Vec<Token>> {
         let is_braced: bool = self.eat(assembler, b'{')?;
         let mut tokens: Vec<Token> = Vec::new();
         loop {
@@ -206,8 +206,8 @@ impl Line {
         &self,
         assembler: &mut Assembler,
         tokens: &[Token],
-        parse: impl FnOnce(&mut Parser<'_>) -> Outcome<T>,
-    ) -> Outcome<T> {
+        parse: impl FnOnce(&mut Parser<'_>) -> Fallible<T>,
+    ) -> Fallible<T> {
         let file: FileId = assembler.generate_from_tokens(self.span, tokens)?;
         assembler.parse_at(assembler.sources().file(file).whole(), |parser| {
             parser.skip_spaces();
@@ -215,18 +215,18 @@ impl Line {
         })
     }
 
-    fn nested(&mut self, expand: impl FnOnce(&mut Line) -> Outcome<Vec<Token>>) -> Outcome<Vec<Token>> {
+    fn nested(&mut self, expand: impl FnOnce(&mut Line) -> Fallible<Vec<Token>>) -> Fallible<Vec<Token>> {
         if self.depth == DEEPEST_NESTING {
             return Err(self.error(format!("macros and token functions are nested more than {DEEPEST_NESTING} deep")));
         }
         self.depth += 1;
-        let tokens: Outcome<Vec<Token>> = expand(self);
+        let tokens: Fallible<Vec<Token>> = expand(self);
         self.depth -= 1;
         tokens
     }
 
     /// The arguments of a `.define` macro have no brackets around them: the last ends at a comma or with the line.
-    fn call(&mut self, assembler: &mut Assembler, definition: &TokenMacro, name: Token) -> Outcome<Vec<Token>> {
+    fn call(&mut self, assembler: &mut Assembler, definition: &TokenMacro, name: Token) -> Fallible<Vec<Token>> {
         let mut arguments: Vec<Vec<Token>> = Vec::new();
         for index in 0..definition.parameters.len() {
             let is_given: bool = index == 0 || self.eat(assembler, b',')?;
@@ -240,14 +240,14 @@ impl Line {
         assembler.substitute_tokens(definition, name.origin, &arguments).map_err(|error| error.at(self.span).into())
     }
 
-    fn apply(&mut self, assembler: &mut Assembler, function: Function) -> Outcome<Vec<Token>> {
+    fn apply(&mut self, assembler: &mut Assembler, function: Function) -> Fallible<Vec<Token>> {
         self.expect(assembler, b'(')?;
         let tokens: Vec<Token> = function(self, assembler)?;
         self.expect(assembler, b')').map(|()| tokens)
     }
 
     /// The tokens up to the comma or bracket that ends a function's argument.
-    fn argument(&mut self, assembler: &mut Assembler) -> Outcome<Vec<Token>> {
+    fn argument(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
         let mut tokens: Vec<Token> = Vec::new();
         let (mut brackets, mut in_braces): (usize, bool) = (0, false);
         while let Some(token) = self.next(assembler)? {
@@ -267,7 +267,7 @@ impl Line {
         Ok(tokens)
     }
 
-    fn evaluate(&self, assembler: &mut Assembler, tokens: &[Token]) -> Outcome<i64> {
+    fn evaluate(&self, assembler: &mut Assembler, tokens: &[Token]) -> Fallible<i64> {
         match tokens {
             [Token { kind: TokenKind::Number(value), .. }] => Ok(*value),
             _ => self.parse(assembler, tokens, |parser| {
@@ -277,21 +277,21 @@ impl Line {
     }
 
     /// A count, and the comma after it.
-    fn count(&mut self, assembler: &mut Assembler) -> Outcome<usize> {
+    fn count(&mut self, assembler: &mut Assembler) -> Fallible<usize> {
         let tokens: Vec<Token> = self.argument(assembler)?;
         let count: i64 = self.evaluate(assembler, &tokens)?;
         self.expect(assembler, b',')?;
         usize::try_from(count).map_err(|_| self.error(format!("a count of tokens cannot be {count}")))
     }
 
-    fn text(&mut self, assembler: &mut Assembler) -> Outcome<Vec<u8>> {
+    fn text(&mut self, assembler: &mut Assembler) -> Fallible<Vec<u8>> {
         match self.next(assembler)? {
             Some(Token { kind: TokenKind::Text(text), .. }) => Ok(assembler.names().bytes(text).to_vec()),
             other => Err(self.expected("a string", other, assembler)),
         }
     }
 
-    fn made_text(&self, assembler: &mut Assembler, text: &[u8]) -> Outcome<Vec<Token>> {
+    fn made_text(&self, assembler: &mut Assembler, text: &[u8]) -> Fallible<Vec<Token>> {
         assembler.allow_sequence(text.len(), 8).map_err(|error| error.at(self.span))?;
         Ok(vec![scan::text_token(text, assembler.names_mut())])
     }
@@ -302,7 +302,7 @@ impl Line {
         assembler: &mut Assembler,
         has_start: bool,
         choose: fn((usize, usize), usize) -> std::ops::Range<usize>,
-    ) -> Outcome<Vec<Token>> {
+    ) -> Fallible<Vec<Token>> {
         let start: usize = if has_start { self.count(assembler)? } else { 0 };
         let count: usize = self.count(assembler)?;
         let tokens: Vec<Token> = self.list(assembler, b')')?;
@@ -310,7 +310,7 @@ impl Line {
         Ok(tokens.into_iter().take(wanted.end).skip(wanted.start).collect())
     }
 
-    fn concatenate(&mut self, assembler: &mut Assembler) -> Outcome<Vec<Token>> {
+    fn concatenate(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
         let mut text: Vec<u8> = self.text(assembler)?;
         while self.eat(assembler, b',')? {
             text.extend(self.text(assembler)?);
@@ -319,7 +319,7 @@ impl Line {
         self.made_text(assembler, &text)
     }
 
-    fn identifier(&mut self, assembler: &mut Assembler) -> Outcome<Vec<Token>> {
+    fn identifier(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
         let (text, features): (Vec<u8>, Features) = (self.text(assembler)?, state(assembler).features);
         let (kind, name): (TokenKind, &[u8]) = match text.split_first() {
             Some((&first, rest)) if first == features.local_prefix() => (TokenKind::RegionalWord, rest),
@@ -334,7 +334,7 @@ impl Line {
     }
 
     /// A name as it is written, or else the value of an expression.
-    fn stringify(&mut self, assembler: &mut Assembler) -> Outcome<Vec<Token>> {
+    fn stringify(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
         let tokens: Vec<Token> = self.argument(assembler)?;
         let is_part_of_name = |&token: &Token| {
             matches!(token.kind, TokenKind::Word | TokenKind::RegionalWord)
@@ -348,7 +348,7 @@ impl Line {
         self.made_text(assembler, &text)
     }
 
-    fn formatted(&mut self, assembler: &mut Assembler) -> Outcome<Vec<Token>> {
+    fn formatted(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
         let pattern: Vec<u8> = self.text(assembler)?;
         let mut arguments: Vec<Argument> = Vec::new();
         while self.eat(assembler, b',')? {

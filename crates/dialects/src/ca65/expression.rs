@@ -1,7 +1,7 @@
 //! Operators, literals and symbols.
 
 use rasterline_asm::syntax::{ByteSet, Expr, ExprId, Infix, Notation, Operators, Parser, Prefix, Syntax};
-use rasterline_asm::{Lookup, Outcome, Reference, Value, Width};
+use rasterline_asm::{Fallible, Lookup, Reference, Value, Width};
 use rasterline_object::{BinaryOperator as Binary, UnaryOperator as Unary};
 
 use super::functions;
@@ -67,7 +67,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
     primary,
 };
 
-fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn primary(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let (start, features): (usize, Features) = (parser.position(), scan::features(parser));
     match (parser.peek(), parser.peek_at(1)) {
         _ if scan::at_identifier(parser, features) => symbol(parser, features),
@@ -109,14 +109,14 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 #[inline]
-fn number(parser: &mut Parser<'_>, features: Features) -> Outcome<ExprId> {
+fn number(parser: &mut Parser<'_>, features: Features) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let (value, notation): (i64, Notation) = scan::number(parser, features)?;
     parser.node(Expr::Integer(value, Width::Natural, notation), start)
 }
 
 #[inline]
-fn symbol(parser: &mut Parser<'_>, features: Features) -> Outcome<ExprId> {
+fn symbol(parser: &mut Parser<'_>, features: Features) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let path: Path = path(parser, features)?;
     if path.reference.lookup == Lookup::Current {

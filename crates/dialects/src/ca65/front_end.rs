@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
-use rasterline_asm::{Assembler, Bracket, Byproducts, FrontEnd, Lookup, Outcome, Redefinition, Rules, Schedule};
+use rasterline_asm::{Assembler, Bracket, Byproducts, Fallible, FrontEnd, Lookup, Redefinition, Rules, Schedule};
 use rasterline_isa::Cpu;
 use rasterline_object::{Accepts, Object};
 
@@ -53,7 +53,7 @@ impl FrontEnd for Ca65 {
         &expression::SYNTAX
     }
 
-    fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement> {
+    fn statement(&self, parser: &mut Parser<'_>) -> Fallible<Statement> {
         statement::statement(parser)
     }
 
@@ -85,7 +85,7 @@ impl FrontEnd for Ca65 {
         library::file(name)
     }
 
-    fn begin_pass(&self, assembler: &mut Assembler) -> Outcome {
+    fn begin_pass(&self, assembler: &mut Assembler) -> Fallible {
         let (imports_undefined, hides_symbols): (bool, bool) = (self.imports_undefined, self.hides_symbols);
         *state(assembler) =
             State { imports_undefined, hides_symbols, reserved_words: &RESERVED_WORDS, ..State::default() };
@@ -95,7 +95,7 @@ impl FrontEnd for Ca65 {
         self.target.apply(assembler)
     }
 
-    fn end_pass(&self, assembler: &mut Assembler) -> Outcome {
+    fn end_pass(&self, assembler: &mut Assembler) -> Fallible {
         scopes::report_open(assembler);
         records::report_open(assembler);
         linkage::settle_externals(assembler);

@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use rasterline_asm::syntax::{Expr, ExprId, Parser};
 use rasterline_asm::tokens::{Token, TokenKind};
-use rasterline_asm::{Operation, Outcome, SymbolId, Value};
+use rasterline_asm::{Fallible, Operation, SymbolId, Value};
 use rasterline_object::{AddressSize, BinaryOperator, UnaryOperator};
 use rasterline_source::{Diagnostic, Name, closest};
 
@@ -19,10 +19,10 @@ const VERSION: i64 = 0x320;
 
 #[derive(Clone, Copy)]
 enum Kind {
-    Variable(fn(&mut Parser<'_>) -> Outcome<i64>),
+    Variable(fn(&mut Parser<'_>) -> Fallible<i64>),
     /// Reads its arguments and answers at once.
-    Number(fn(&mut Parser<'_>) -> Outcome<i64>),
-    Question(fn(&mut Parser<'_>) -> Outcome<bool>),
+    Number(fn(&mut Parser<'_>) -> Fallible<i64>),
+    Question(fn(&mut Parser<'_>) -> Fallible<bool>),
     /// An operator on one expression, or on two.
     Operator(Operation),
     /// Sixteen bits of an expression, from this one up.
@@ -65,7 +65,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The parser stands on the dot.
-pub(super) fn function(parser: &mut Parser<'_>, features: Features) -> Outcome<ExprId> {
+pub(super) fn function(parser: &mut Parser<'_>, features: Features) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let word: &[u8] = scan::keyword(scan::word(parser, features));
     let Some(&(_, kind)) = FUNCTIONS.iter().find(|(name, _)| name.as_bytes().eq_ignore_ascii_case(word)) else {
@@ -99,34 +99,34 @@ pub(super) fn function(parser: &mut Parser<'_>, features: Features) -> Outcome<E
     integer(parser, value, start)
 }
 
-fn bracketed<T>(parser: &mut Parser<'_>, inside: impl FnOnce(&mut Parser<'_>) -> Outcome<T>) -> Outcome<T> {
+fn bracketed<T>(parser: &mut Parser<'_>, inside: impl FnOnce(&mut Parser<'_>) -> Fallible<T>) -> Fallible<T> {
     parser.expect(b'(')?;
     let result: T = inside(parser)?;
     parser.expect(b')').map(|()| result)
 }
 
 /// The symbol that the next name means so far. Once a scope has used an outer symbol, ca65 finds that use instead.
-fn mentioned(parser: &mut Parser<'_>) -> Outcome<Option<SymbolId>> {
+fn mentioned(parser: &mut Parser<'_>) -> Fallible<Option<SymbolId>> {
     let features: Features = scan::features(parser);
     let Path { scope, reference, span } = path(parser, features)?;
     parser.assembler().record_reference(scope, reference, span);
     Ok(parser.assembler().mentioned(reference, scope))
 }
 
-pub(super) fn is_defined(parser: &mut Parser<'_>) -> Outcome<bool> {
+pub(super) fn is_defined(parser: &mut Parser<'_>) -> Fallible<bool> {
     Ok(mentioned(parser)?.is_some_and(|symbol| parser.assembler().has_definition(symbol)))
 }
 
-pub(super) fn is_referenced(parser: &mut Parser<'_>) -> Outcome<bool> {
+pub(super) fn is_referenced(parser: &mut Parser<'_>) -> Fallible<bool> {
     Ok(mentioned(parser)?.is_some_and(|symbol| parser.assembler().has_been_read(symbol)))
 }
 
-pub(super) fn is_constant(parser: &mut Parser<'_>) -> Outcome<bool> {
+pub(super) fn is_constant(parser: &mut Parser<'_>) -> Fallible<bool> {
     let expression: ExprId = parser.expression()?;
     Ok(matches!(parser.assembler().evaluate(expression), Value::Integer(..)))
 }
 
-fn address_size(parser: &mut Parser<'_>) -> Outcome<i64> {
+fn address_size(parser: &mut Parser<'_>) -> Fallible<i64> {
     Ok(match mentioned(parser)?.and_then(|symbol| parser.assembler().symbol_size(symbol)) {
         None => 0,
         Some(AddressSize::ZeroPage) => 1,
@@ -134,19 +134,19 @@ fn address_size(parser: &mut Parser<'_>) -> Outcome<i64> {
     })
 }
 
-fn is_macro(parser: &mut Parser<'_>) -> Outcome<bool> {
+fn is_macro(parser: &mut Parser<'_>) -> Fallible<bool> {
     let name: Name = scan::identifier(parser, "a macro's name")?;
     Ok(parser.assembler().token_macros().get(name).is_some_and(|definition| !definition.is_inline))
 }
 
-fn is_mnemonic(parser: &mut Parser<'_>) -> Outcome<bool> {
+fn is_mnemonic(parser: &mut Parser<'_>) -> Fallible<bool> {
     let name: Name = scan::identifier(parser, "a word")?;
     let word: Vec<u8> = parser.names().bytes(name).to_vec();
     Ok(instruction::mnemonic(parser.assembler(), &word).is_some()
         && parser.assembler().token_macros().get(name).is_none())
 }
 
-fn character_at(parser: &mut Parser<'_>) -> Outcome<i64> {
+fn character_at(parser: &mut Parser<'_>) -> Fallible<i64> {
     let text: Vec<u8> = scan::string(parser)?;
     parser.expect(b',')?;
     let index: i64 = constant_in(parser, 0..=text.len() as i64 - 1, "an index into this string")?;
@@ -154,7 +154,7 @@ fn character_at(parser: &mut Parser<'_>) -> Outcome<i64> {
 }
 
 /// The tokens in braces, or else those before the next `end`.
-fn token_list(parser: &mut Parser<'_>, end: u8) -> Outcome<Vec<Token>> {
+fn token_list(parser: &mut Parser<'_>, end: u8) -> Fallible<Vec<Token>> {
     let is_braced: bool = parser.eat(b'{');
     let end: u8 = if is_braced { b'}' } else { end };
     let mut tokens: Vec<Token> = Vec::new();
@@ -166,7 +166,7 @@ fn token_list(parser: &mut Parser<'_>, end: u8) -> Outcome<Vec<Token>> {
     Ok(tokens)
 }
 
-fn lists_agree(parser: &mut Parser<'_>, agree: fn(Token, Token) -> bool) -> Outcome<bool> {
+fn lists_agree(parser: &mut Parser<'_>, agree: fn(Token, Token) -> bool) -> Fallible<bool> {
     let first: Vec<Token> = token_list(parser, b',')?;
     parser.expect(b',')?;
     let second: Vec<Token> = token_list(parser, b')')?;

@@ -1,7 +1,7 @@
 //! Mnemonics and their operands.
 
 use rasterline_asm::syntax::{Expr, ExprId, ExprList, Instruction, Parser, Shape, Statement};
-use rasterline_asm::{Assembler, Outcome};
+use rasterline_asm::{Assembler, Fallible};
 use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_object::AddressSize;
 use rasterline_source::Diagnostic;
@@ -29,7 +29,7 @@ pub(super) fn instruction(
     word: &[u8],
     mnemonic: Mnemonic,
     features: Features,
-) -> Outcome<Statement> {
+) -> Fallible<Statement> {
     // `ina` and `dea` name their operand.
     if matches!(mnemonic, Mnemonic::Inc | Mnemonic::Dec) && word[2] | 0x20 == b'a' {
         parser.end_statement()?;
@@ -67,7 +67,7 @@ pub(super) fn instruction(
 }
 
 /// A bracket at the start of an operand always means indirection.
-fn bracketed(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
+fn bracketed(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Fallible<Statement> {
     let start: usize = parser.position();
     let instruction: Instruction = parser.instruction(mnemonic)?;
     let is_branch: bool = parser.cpu().encode(mnemonic, Mode::Relative).is_some();
@@ -80,11 +80,11 @@ fn bracketed(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> 
 }
 
 /// ca65 has stored the opcode and the address by the time that it reads the target, so `*` is past them there.
-fn bit_branch(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
+fn bit_branch(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Fallible<Statement> {
     let (start, address): (usize, ExprId) = (parser.position(), parser.expression()?);
     parser.expect(b',')?;
     state(parser.assembler()).here_offset = 2;
-    let target: Outcome<ExprId> = parser.expression();
+    let target: Fallible<ExprId> = parser.expression();
     state(parser.assembler()).here_offset = 0;
     let both: ExprList = parser.list(&[address, target?]);
     let operand: Option<ExprId> = Some(parser.node(Expr::List(both), start)?);
@@ -93,7 +93,7 @@ fn bit_branch(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement>
         .map(|()| Statement::Instruction(Instruction { mnemonic, shape: Shape::Pair, size: None, operand }))
 }
 
-fn index(parser: &mut Parser<'_>) -> Outcome<Shape> {
+fn index(parser: &mut Parser<'_>) -> Fallible<Shape> {
     match parser.eat(b',') {
         false => Ok(Shape::Plain),
         true if parser.eat_word("x") => Ok(Shape::IndexedX),

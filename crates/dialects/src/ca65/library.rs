@@ -1,6 +1,6 @@
 //! The macro packages that `.macpack` names.
 
-use rasterline_asm::Outcome;
+use rasterline_asm::Fallible;
 use rasterline_asm::syntax::{Parser, Statement};
 use rasterline_source::{ExpansionKind, FileId, Span};
 
@@ -22,7 +22,7 @@ pub(super) fn file(name: &str) -> Option<&'static [u8]> {
     LIBRARY.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }
 
-pub(super) fn macro_package(parser: &mut Parser<'_>, _: Span) -> Outcome<Statement> {
+pub(super) fn macro_package(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let name: Path = names::plain_name(parser)?;
     let (package, span): (String, Span) = (parser.names().text(name.reference.name).to_lowercase(), name.span);
     let built_in: String = format!("macpack {package}");

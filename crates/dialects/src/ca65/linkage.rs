@@ -3,7 +3,7 @@
 use rasterline_asm::directives::Assert;
 use rasterline_asm::functions::{Body, Function};
 use rasterline_asm::syntax::{ExprId, ExprList, Parser, Statement};
-use rasterline_asm::{Assembler, Base, Binding, Operation, Outcome, ScopeId, SymbolId, Value};
+use rasterline_asm::{Assembler, Base, Binding, Fallible, Operation, ScopeId, SymbolId, Value};
 use rasterline_object::{AddressSize, BankImport, BinaryOperator, Field, SectionId, SectionKind, TableEntry};
 use rasterline_source::{Diagnostic, Name, Severity, Site, Span};
 
@@ -16,8 +16,8 @@ use crate::parsing::ended;
 /// Names with commas between them, each with its address size if it has one.
 fn each_name(
     parser: &mut Parser<'_>,
-    mut handle: impl FnMut(&mut Parser<'_>, Path, Option<AddressSize>) -> Outcome,
-) -> Outcome<Statement> {
+    mut handle: impl FnMut(&mut Parser<'_>, Path, Option<AddressSize>) -> Fallible,
+) -> Fallible<Statement> {
     loop {
         let (name, size): (Path, Option<AddressSize>) = (names::plain_name(parser)?, names::address_size(parser)?);
         handle(parser, name, size)?;
@@ -27,7 +27,7 @@ fn each_name(
     }
 }
 
-pub(super) fn declare(parser: &mut Parser<'_>, claim: Claim, default: AddressSize) -> Outcome<Statement> {
+pub(super) fn declare(parser: &mut Parser<'_>, claim: Claim, default: AddressSize) -> Fallible<Statement> {
     each_name(parser, |parser, name, size| {
         let assembler: &mut Assembler = parser.assembler();
         let symbol: SymbolId = assembler.declare_external(name.reference, size.unwrap_or(default), name.span);
@@ -44,7 +44,7 @@ pub(super) fn declare(parser: &mut Parser<'_>, claim: Claim, default: AddressSiz
 }
 
 /// A name may be given its value here too.
-pub(super) fn export(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn export(parser: &mut Parser<'_>) -> Fallible<Statement> {
     each_name(parser, |parser, name, _| {
         parser.assembler().export(name.reference, name.span);
         let binding: Binding = if parser.eat(b':') { Binding::Label } else { Binding::Constant };
@@ -79,7 +79,7 @@ pub(super) fn settle_externals(assembler: &mut Assembler) {
     assembler.import_undefined(imports_undefined);
 }
 
-pub(super) fn assert(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn assert(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let condition: ExprId = parser.expression()?;
     parser.expect(b',')?;
     let severity: Severity = if parser.eat_word("error") || parser.eat_word("lderror") {
@@ -94,7 +94,7 @@ pub(super) fn assert(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 /// `name, priority`; for `.condes`, which has no `table` of its own, `name, table, priority`.
-pub(super) fn table_entry(parser: &mut Parser<'_>, table: Option<u8>) -> Outcome<Statement> {
+pub(super) fn table_entry(parser: &mut Parser<'_>, table: Option<u8>) -> Fallible<Statement> {
     const USUAL_PRIORITY: i64 = 7;
     let name: Path = names::plain_name(parser)?;
     let table: u8 = match table {
@@ -126,7 +126,7 @@ pub(super) fn table_entry(parser: &mut Parser<'_>, table: Option<u8>) -> Outcome
 
 pub(super) static BANK: Function = Function { name: ".bank", arity: (1, 1), body: Body::Lenient(bank) };
 
-fn bank(assembler: &mut Assembler, arguments: &[Value]) -> Outcome<Value> {
+fn bank(assembler: &mut Assembler, arguments: &[Value]) -> Fallible<Value> {
     let import: String = match arguments[0] {
         ref value if value.looks_ahead() => return assembler.defer(Operation::Call(&BANK), arguments.to_vec()),
         Value::Unknown => return Ok(Value::Unknown),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rasterline_asm::syntax::{Parser, Statement};
 use rasterline_asm::tokens::{Token, TokenKind, TokenMacro};
-use rasterline_asm::{Assembler, Bracket, Outcome};
+use rasterline_asm::{Assembler, Bracket, Fallible};
 use rasterline_source::{Diagnostic, ExpansionId, ExpansionKind, FileId, Name, Origin, Span};
 
 use super::expand::Line;
@@ -15,7 +15,7 @@ use super::{instruction, scan};
 
 pub(super) static REPEAT: Bracket = Bracket { open: ".repeat", close: ".endrepeat" };
 
-fn name(line: &mut Line, assembler: &mut Assembler, what: &str) -> Outcome<Name> {
+fn name(line: &mut Line, assembler: &mut Assembler, what: &str) -> Fallible<Name> {
     match line.next(assembler)? {
         Some(Token { kind: TokenKind::Word, spelling, .. }) => Ok(spelling),
         other if line.has_changed => {
@@ -25,7 +25,7 @@ fn name(line: &mut Line, assembler: &mut Assembler, what: &str) -> Outcome<Name>
     }
 }
 
-fn parameters(line: &mut Line, assembler: &mut Assembler) -> Outcome<Vec<Name>> {
+fn parameters(line: &mut Line, assembler: &mut Assembler) -> Fallible<Vec<Name>> {
     const MOST: usize = 255;
     let mut names: Vec<Name> = Vec::new();
     loop {
@@ -57,7 +57,7 @@ fn empty_macro(assembler: &mut Assembler, span: Span, is_inline: bool) -> TokenM
 }
 
 /// Parses what follows `.define`.
-pub(super) fn define_inline(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Statement> {
+pub(super) fn define_inline(parser: &mut Parser<'_>, mut line: Line) -> Fallible<Statement> {
     let assembler: &mut Assembler = parser.assembler();
     let name: Name = name(&mut line, assembler, "a new macro's name")?;
     let mut definition: TokenMacro = empty_macro(assembler, line.span, true);
@@ -72,7 +72,7 @@ pub(super) fn define_inline(parser: &mut Parser<'_>, mut line: Line) -> Outcome<
 }
 
 /// Parses what follows `.undefine` or `.delmacro`.
-pub(super) fn remove(parser: &mut Parser<'_>, mut line: Line, is_inline: bool) -> Outcome<Statement> {
+pub(super) fn remove(parser: &mut Parser<'_>, mut line: Line, is_inline: bool) -> Fallible<Statement> {
     let assembler: &mut Assembler = parser.assembler();
     line.applies_macros = !is_inline;
     let name: Name = name(&mut line, assembler, "a macro's name")?;
@@ -86,9 +86,9 @@ pub(super) fn remove(parser: &mut Parser<'_>, mut line: Line, is_inline: bool) -
 }
 
 /// Parses what follows `.macro`. The statement takes in the body and its `.endmacro`.
-pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Statement> {
+pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Fallible<Statement> {
     let mut definition: TokenMacro = empty_macro(parser.assembler(), line.span, false);
-    let name: Outcome<Name> = heading(&mut line, parser.assembler(), &mut definition);
+    let name: Fallible<Name> = heading(&mut line, parser.assembler(), &mut definition);
     let newline: Name = parser.intern(b"\n");
     let mut is_first: bool = true;
     loop {
@@ -119,7 +119,7 @@ pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Outcome<Stateme
     parser.assembler().define_token_macro(name?, definition).map(|()| Statement::Nothing)
 }
 
-fn heading(line: &mut Line, assembler: &mut Assembler, definition: &mut TokenMacro) -> Outcome<Name> {
+fn heading(line: &mut Line, assembler: &mut Assembler, definition: &mut TokenMacro) -> Fallible<Name> {
     let name: Name = name(line, assembler, "the macro's name")?;
     let word: Vec<u8> = assembler.names().bytes(name).to_vec();
     if instruction::mnemonic(assembler, &word).is_some()
@@ -137,7 +137,7 @@ fn heading(line: &mut Line, assembler: &mut Assembler, definition: &mut TokenMac
 }
 
 /// Adds a line to the body, and says whether it was the last.
-fn body_line(parser: &mut Parser<'_>, definition: &mut TokenMacro) -> Outcome<bool> {
+fn body_line(parser: &mut Parser<'_>, definition: &mut TokenMacro) -> Fallible<bool> {
     let is_indented: bool = matches!(parser.peek(), b' ' | b'\t');
     let mut line: Line = Line::read(parser)?;
     line.applies_functions = false;
@@ -170,7 +170,7 @@ pub(super) fn called_macro(parser: &mut Parser<'_>, word: &[u8], features: Featu
 }
 
 /// Parses the arguments of a macro that is a statement, whose name began at `start`.
-pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro, start: usize) -> Outcome<Statement> {
+pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro, start: usize) -> Fallible<Statement> {
     let name = Origin::at(parser.span_from(start));
     parser.skip_spaces();
     let mut line: Line = Line::read(parser)?;
@@ -198,11 +198,11 @@ pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro, start: usiz
     act(parser, move |assembler| assembler.enter_file(ExpansionKind::Macro, file))
 }
 
-pub(super) fn exit(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn exit(parser: &mut Parser<'_>) -> Fallible<Statement> {
     act(parser, leave_after_loops)
 }
 
-fn leave_after_loops(assembler: &mut Assembler) -> Outcome {
+fn leave_after_loops(assembler: &mut Assembler) -> Fallible {
     let expansion: Option<ExpansionId> = assembler.site().expansion;
     match state(assembler).loops.last_mut() {
         Some(running) if running.expansion == expansion && expansion.is_some() => {
@@ -214,7 +214,7 @@ fn leave_after_loops(assembler: &mut Assembler) -> Outcome {
 }
 
 /// Parses what follows `.repeat`.
-pub(super) fn repeat(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn repeat(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let heading = |parser: &mut Parser<'_>| {
         parser.skip_spaces();
         let start: usize = parser.position();
@@ -226,12 +226,12 @@ pub(super) fn repeat(parser: &mut Parser<'_>) -> Outcome<Statement> {
             parser.eat(b',').then(|| scan::identifier(parser, "the counter's name")).transpose()?;
         done(parser).map(|_| (rounds, counter))
     };
-    let heading: Outcome<(i64, Option<Name>)> = heading(parser);
+    let heading: Fallible<(i64, Option<Name>)> = heading(parser);
     open_loop(parser, heading)
 }
 
 /// A loop whose heading is faulty runs no times, so that its end causes no second error.
-pub(super) fn open_loop(parser: &mut Parser<'_>, heading: Outcome<(i64, Option<Name>)>) -> Outcome<Statement> {
+pub(super) fn open_loop(parser: &mut Parser<'_>, heading: Fallible<(i64, Option<Name>)>) -> Fallible<Statement> {
     parser.skip_line();
     act(parser, move |assembler| {
         let (rounds, counter): (i64, Option<Name>) = heading.clone().unwrap_or((0, None));
@@ -246,7 +246,7 @@ pub(super) fn open_loop(parser: &mut Parser<'_>, heading: Outcome<(i64, Option<N
     })
 }
 
-pub(super) fn end_repeat(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn end_repeat(parser: &mut Parser<'_>) -> Fallible<Statement> {
     act(parser, |assembler| {
         let expansion: Option<ExpansionId> = assembler.site().expansion;
         if state(assembler).loops.last().is_some_and(|running| running.expansion != expansion) {

@@ -1,7 +1,7 @@
 //! The lines inside a `.struct`, a `.union` or an `.enum`, which define members instead of labels.
 
 use rasterline_asm::syntax::{ExprId, Parser, Statement};
-use rasterline_asm::{Binding, Bracket, Outcome, SymbolId, Value};
+use rasterline_asm::{Binding, Bracket, Fallible, SymbolId, Value};
 use rasterline_object::BinaryOperator;
 
 use super::records::{ENUM, STRUCT, UNION, add, end, open, set_next};
@@ -15,7 +15,7 @@ use super::{directives, macros, names, scan, scopes};
 const LARGEST: i64 = 0xFF_FFFF;
 
 /// A line inside a record.
-pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Outcome<Statement> {
+pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
     let Some(Record { bracket, next, .. }) = state(parser.assembler()).records.last() else { return done(parser) };
     let (bracket, next): (&'static Bracket, Value) = (bracket, next.clone());
     let mut symbol: Option<SymbolId> = None;
@@ -68,11 +68,11 @@ pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Outcome<Sta
     done(parser)
 }
 
-fn count(parser: &mut Parser<'_>) -> Outcome<i64> {
+fn count(parser: &mut Parser<'_>) -> Fallible<i64> {
     if parser.at_statement_end() { Ok(1) } else { constant_in(parser, 1..=LARGEST, "a count") }
 }
 
-fn enumerator(parser: &mut Parser<'_>, name: Path, mut value: Value) -> Outcome<Statement> {
+fn enumerator(parser: &mut Parser<'_>, name: Path, mut value: Value) -> Fallible<Statement> {
     if parser.eat(b'=') {
         let expression: ExprId = parser.expression_to_statement_end()?;
         value = parser.assembler().evaluate(expression);

@@ -1,7 +1,7 @@
 //! Parsing the names of symbols and scopes, and the address size that may follow one.
 
 use rasterline_asm::syntax::Parser;
-use rasterline_asm::{Lookup, Outcome, Reference, ScopeId};
+use rasterline_asm::{Fallible, Lookup, Reference, ScopeId};
 use rasterline_object::AddressSize;
 use rasterline_source::{Diagnostic, Name, Span};
 
@@ -16,7 +16,7 @@ fn at_separator(parser: &mut Parser<'_>) -> bool {
 
 /// Moves over blanks and a symbol. The scopes that it names must have begun.
 #[inline]
-pub(super) fn path(parser: &mut Parser<'_>, features: Features) -> Outcome<Path> {
+pub(super) fn path(parser: &mut Parser<'_>, features: Features) -> Fallible<Path> {
     let is_global: bool = at_separator(parser);
     let start: usize = parser.position();
     if is_global {
@@ -40,7 +40,7 @@ pub(super) fn path(parser: &mut Parser<'_>, features: Features) -> Outcome<Path>
 }
 
 /// The parser stands on the `::` after `first`.
-fn qualified(parser: &mut Parser<'_>, from: ScopeId, first: Option<Name>, start: usize) -> Outcome<Path> {
+fn qualified(parser: &mut Parser<'_>, from: ScopeId, first: Option<Name>, start: usize) -> Fallible<Path> {
     let mut scopes: Vec<Name> = Vec::from_iter(first);
     let name: Name = loop {
         parser.advance(2);
@@ -66,11 +66,11 @@ pub(super) fn unnamed_label(parser: &mut Parser<'_>, lookup: Lookup) -> Referenc
 }
 
 /// A name that is defined in the current scope, unless the statement ends here.
-pub(super) fn optional_name(parser: &mut Parser<'_>) -> Outcome<Option<Path>> {
+pub(super) fn optional_name(parser: &mut Parser<'_>) -> Fallible<Option<Path>> {
     if parser.at_statement_end() { Ok(None) } else { plain_name(parser).map(Some) }
 }
 
-pub(super) fn plain_name(parser: &mut Parser<'_>) -> Outcome<Path> {
+pub(super) fn plain_name(parser: &mut Parser<'_>) -> Fallible<Path> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let reference: Reference = Reference::lexical(scan::identifier(parser, "a name")?);
@@ -78,7 +78,7 @@ pub(super) fn plain_name(parser: &mut Parser<'_>) -> Outcome<Path> {
 }
 
 /// `: zeropage` or `: absolute`, if there is one.
-pub(super) fn address_size(parser: &mut Parser<'_>) -> Outcome<Option<AddressSize>> {
+pub(super) fn address_size(parser: &mut Parser<'_>) -> Fallible<Option<AddressSize>> {
     if parser.skip_spaces() != b':' || parser.peek_at(1) == b'=' {
         return Ok(None);
     }

@@ -1,7 +1,7 @@
 //! Opening a `.struct`, a `.union` or an `.enum`, adding up its size, and closing it.
 
 use rasterline_asm::syntax::{Parser, Statement};
-use rasterline_asm::{Assembler, Bracket, Outcome, ScopeId, SymbolId, Value};
+use rasterline_asm::{Assembler, Bracket, Fallible, ScopeId, SymbolId, Value};
 use rasterline_object::BinaryOperator;
 use rasterline_source::{Site, Span};
 
@@ -20,7 +20,7 @@ pub(super) fn open(
     bracket: &'static Bracket,
     span: Span,
     member: Option<SymbolId>,
-) -> Outcome<Statement> {
+) -> Fallible<Statement> {
     let name: Option<Path> = names::optional_name(parser)?;
     let assembler: &mut Assembler = parser.assembler();
     let depth: usize = state(assembler).records.len();
@@ -48,7 +48,7 @@ pub(super) fn set_next(assembler: &mut Assembler, next: Value) {
 }
 
 /// Gives the innermost record, if there is one, a member of this size.
-pub(super) fn add(assembler: &mut Assembler, member: Option<SymbolId>, size: i64) -> Outcome {
+pub(super) fn add(assembler: &mut Assembler, member: Option<SymbolId>, size: i64) -> Fallible {
     state(assembler).scopes.sizes.extend(member.map(|symbol| (Sized::Symbol(symbol), size)));
     let Some(record) = state(assembler).records.last_mut() else { return Ok(()) };
     if *record.bracket == UNION {
@@ -60,7 +60,7 @@ pub(super) fn add(assembler: &mut Assembler, member: Option<SymbolId>, size: i64
     assembler.binary(BinaryOperator::Add, offset, Value::integer(size)).map(|next| set_next(assembler, next))
 }
 
-pub(super) fn end(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn end(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let assembler: &mut Assembler = parser.assembler();
     let Some(record) = state(assembler).records.pop() else { return done(parser) };
     if let Some(outer) = record.outer {

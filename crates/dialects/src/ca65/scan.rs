@@ -1,6 +1,6 @@
 //! Words, numbers and strings, for the parser; and the same as tokens, for macros.
 
-use rasterline_asm::Outcome;
+use rasterline_asm::Fallible;
 use rasterline_asm::syntax::{ByteSet, Notation, Parser};
 use rasterline_asm::tokens::{LOCAL_MARK, Token, TokenKind};
 use rasterline_source::{Interner, Name, Origin};
@@ -96,7 +96,7 @@ pub(super) fn intern(names: &mut Interner, word: &[u8], features: Features) -> N
 }
 
 /// Moves over blanks and the identifier after them. `what` names it for the error.
-pub(super) fn identifier(parser: &mut Parser<'_>, what: &str) -> Outcome<Name> {
+pub(super) fn identifier(parser: &mut Parser<'_>, what: &str) -> Fallible<Name> {
     let features: Features = features(parser);
     parser.skip_spaces();
     if !at_identifier(parser, features) {
@@ -112,7 +112,7 @@ pub(super) fn is_register(word: &[u8]) -> bool {
 
 /// The parser stands on `$`, `%` or a digit.
 #[inline]
-pub(super) fn number(parser: &mut Parser<'_>, features: Features) -> Outcome<(i64, Notation)> {
+pub(super) fn number(parser: &mut Parser<'_>, features: Features) -> Fallible<(i64, Notation)> {
     let (start, rest): (usize, &[u8]) = (parser.position(), parser.rest());
     let has_suffix = || rest.iter().find(|byte| !byte.is_ascii_hexdigit()).is_some_and(|byte| byte | 0x20 == b'h');
     let (prefix, radix, suffix, notation): (usize, u32, usize, Notation) = match parser.peek() {
@@ -140,7 +140,7 @@ pub(super) fn at_quote(parser: &Parser<'_>) -> bool {
 }
 
 /// The parser stands on a quote.
-pub(super) fn quoted(parser: &mut Parser<'_>, features: Features) -> Outcome<Quoted> {
+pub(super) fn quoted(parser: &mut Parser<'_>, features: Features) -> Fallible<Quoted> {
     let (start, quote): (usize, u8) = (parser.position(), parser.peek());
     parser.advance(1);
     if quote == b'\'' && !features.has(Feature::LooseStringTerm) {
@@ -170,14 +170,14 @@ pub(super) fn quoted(parser: &mut Parser<'_>, features: Features) -> Outcome<Quo
     Ok(Quoted::Text(text))
 }
 
-fn hexadecimal_byte(parser: &mut Parser<'_>) -> Outcome<u8> {
+fn hexadecimal_byte(parser: &mut Parser<'_>) -> Fallible<u8> {
     let digit = |ahead: usize| char::from(parser.peek_at(ahead)).to_digit(16);
     let (high, low): (u32, u32) = digit(0).zip(digit(1)).ok_or_else(|| parser.expected("two hexadecimal digits"))?;
     parser.advance(2);
     Ok((high << 4 | low) as u8)
 }
 
-fn escape(parser: &mut Parser<'_>) -> Outcome<u8> {
+fn escape(parser: &mut Parser<'_>) -> Fallible<u8> {
     let (start, letter): (usize, u8) = (parser.position(), parser.peek_at(1));
     parser.advance(if letter == b'\n' { 1 } else { 2 });
     match letter {
@@ -191,7 +191,7 @@ fn escape(parser: &mut Parser<'_>) -> Outcome<u8> {
 }
 
 /// Moves over blanks and the string after them.
-pub(super) fn string(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
+pub(super) fn string(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
     parser.skip_spaces();
     let (start, features): (usize, Features) = (parser.position(), features(parser));
     if at_quote(parser)
@@ -222,7 +222,7 @@ pub(super) fn label_distance(parser: &mut Parser<'_>) -> i32 {
 }
 
 /// Moves over blanks, and over what the features make blanks: `/* … */` and a `\` with its line end.
-pub(super) fn skip_blanks(parser: &mut Parser<'_>, features: Features) -> Outcome {
+pub(super) fn skip_blanks(parser: &mut Parser<'_>, features: Features) -> Fallible {
     loop {
         let byte: u8 = parser.skip_spaces();
         let start: usize = parser.position();
@@ -246,7 +246,7 @@ pub(super) fn skip_blanks(parser: &mut Parser<'_>, features: Features) -> Outcom
 }
 
 /// The next token of the line, with a loop's counter replaced by its value.
-pub(super) fn token(parser: &mut Parser<'_>) -> Outcome<Option<Token>> {
+pub(super) fn token(parser: &mut Parser<'_>) -> Fallible<Option<Token>> {
     let (before, features): (usize, Features) = (parser.position(), features(parser));
     skip_blanks(parser, features)?;
     let start: usize = parser.position();
@@ -307,7 +307,7 @@ pub(super) fn keyword_of(token: Option<Token>, names: &Interner) -> &[u8] {
     if let Some(Token { kind: TokenKind::Keyword(name), .. }) = token { names.bytes(name) } else { &[] }
 }
 
-pub(super) fn rest_of_line(parser: &mut Parser<'_>) -> Outcome<Vec<Token>> {
+pub(super) fn rest_of_line(parser: &mut Parser<'_>) -> Fallible<Vec<Token>> {
     let mut tokens: Vec<Token> = Vec::new();
     while let Some(token) = token(parser)? {
         tokens.push(token);

@@ -1,7 +1,7 @@
 //! `.proc` and `.scope`, and the sizes that `.sizeof` gives.
 
 use rasterline_asm::syntax::{Directive, Parser, Statement};
-use rasterline_asm::{Assembler, Binding, Bracket, Lookup, Outcome, Reference, ScopeId, ScopeKind, SymbolId, Value};
+use rasterline_asm::{Assembler, Binding, Bracket, Fallible, Lookup, Reference, ScopeId, ScopeKind, SymbolId, Value};
 use rasterline_object::{Offset, SectionId};
 use rasterline_source::{Diagnostic, Name, Span};
 
@@ -32,7 +32,7 @@ pub(super) struct Measured {
 }
 
 impl Directive for Measured {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let start: (SectionId, Offset) = position(assembler);
         assembler.execute(self.statement);
         measure(assembler, Sized::Symbol(self.symbol), start);
@@ -47,7 +47,7 @@ fn named_scope(assembler: &Assembler, name: Path) -> Option<ScopeId> {
 }
 
 /// Enters a new scope. If its name is taken, it goes without.
-pub(super) fn enter(assembler: &mut Assembler, name: Option<Path>) -> Outcome {
+pub(super) fn enter(assembler: &mut Assembler, name: Option<Path>) -> Fallible {
     let here = |name: Path| Path { reference: Reference { lookup: Lookup::Current, ..name.reference }, ..name };
     let taken: Option<Path> = name.filter(|&name| named_scope(assembler, here(name)).is_some());
     let free: Option<Name> = name.filter(|_| taken.is_none()).map(|name| name.reference.name);
@@ -59,7 +59,7 @@ pub(super) fn enter(assembler: &mut Assembler, name: Option<Path>) -> Outcome {
 }
 
 /// Checks the depth of a stack that a statement is about to add to.
-pub(super) fn allow_depth(assembler: &mut Assembler, depth: usize, span: Span) -> Outcome {
+pub(super) fn allow_depth(assembler: &mut Assembler, depth: usize, span: Span) -> Fallible {
     const DEEPEST: usize = 256;
     if depth >= DEEPEST {
         return Err(assembler.stop(Diagnostic::error(format!("this is nested more than {DEEPEST} deep")).at(span)));
@@ -68,28 +68,28 @@ pub(super) fn allow_depth(assembler: &mut Assembler, depth: usize, span: Span) -
 }
 
 /// Parses what follows the `.proc` or `.scope` that is written at `span`.
-pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Outcome<Statement> {
-    let name: Outcome<Option<Path>> = names::optional_name(parser);
+pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Fallible<Statement> {
+    let name: Fallible<Option<Path>> = names::optional_name(parser);
     let assembler: &mut Assembler = parser.assembler();
     let depth: usize = state(assembler).scopes.open.len();
     allow_depth(assembler, depth, span)?;
     let open: Open =
         Open { bracket, site: assembler.site_of(span), outer: assembler.scope(), start: position(assembler) };
     state(assembler).scopes.open.push(open);
-    let labelled: Outcome = match name {
+    let labelled: Fallible = match name {
         Ok(Some(name)) if *bracket == PROC => {
             let here: Value = assembler.here();
             symbols::define(assembler, name, here, Binding::Label).map(drop)
         }
         _ => Ok(()),
     };
-    let entered: Outcome = enter(assembler, name.clone().unwrap_or(None));
+    let entered: Fallible = enter(assembler, name.clone().unwrap_or(None));
     name.and(labelled).and(entered)?;
     names::address_size(parser)?;
     done(parser)
 }
 
-pub(super) fn close(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Outcome<Statement> {
+pub(super) fn close(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Fallible<Statement> {
     let assembler: &mut Assembler = parser.assembler();
     let Some(open) = state(assembler).scopes.open.pop_if(|open| open.bracket == bracket) else {
         let error: Diagnostic = Diagnostic::error(format!("this `{}` has no `{}`", bracket.close, bracket.open));
@@ -118,7 +118,7 @@ pub(super) fn report_open(assembler: &mut Assembler) {
 }
 
 /// The size of the scope, structure or label that is named next.
-pub(super) fn size_of(parser: &mut Parser<'_>) -> Outcome<i64> {
+pub(super) fn size_of(parser: &mut Parser<'_>) -> Fallible<i64> {
     let features: Features = scan::features(parser);
     let name: Path = path(parser, features)?;
     let assembler: &mut Assembler = parser.assembler();

@@ -1,7 +1,7 @@
 //! Segments, and `.org`, which changes what labels are worth but moves no byte.
 
 use rasterline_asm::syntax::{Parser, Statement};
-use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_asm::{Assembler, Fallible, Value};
 use rasterline_object::{Address, AddressSize, MEMORY_SIZE, Object, Offset, Overlap, Section, SectionId, SectionKind};
 use rasterline_source::Diagnostic;
 use rustc_hash::FxHashMap;
@@ -17,7 +17,7 @@ fn current(assembler: &mut Assembler) -> &Section {
 }
 
 /// Goes on in the segment `name`. An `.org` stays in force, unless each segment has its own.
-pub(super) fn switch(assembler: &mut Assembler, name: &str, size: Option<AddressSize>) -> Outcome {
+pub(super) fn switch(assembler: &mut Assembler, name: &str, size: Option<AddressSize>) -> Fallible {
     let left: SectionId = assembler.current_section();
     let mut address: Option<Value> = assembler.save_relocation().map(|_| assembler.here());
     let is_zero_page: bool = size.map_or(name == "ZEROPAGE", |size| size == AddressSize::ZeroPage);
@@ -41,11 +41,11 @@ pub(super) fn switch(assembler: &mut Assembler, name: &str, size: Option<Address
     Ok(())
 }
 
-pub(super) fn named(parser: &mut Parser<'_>, name: &'static str) -> Outcome<Statement> {
+pub(super) fn named(parser: &mut Parser<'_>, name: &'static str) -> Fallible<Statement> {
     act(parser, move |assembler| switch(assembler, name, None))
 }
 
-pub(super) fn segment(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn segment(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: Vec<u8> = scan::string(parser)?;
@@ -58,7 +58,7 @@ pub(super) fn segment(parser: &mut Parser<'_>) -> Outcome<Statement> {
     act(parser, move |assembler| switch(assembler, &name, size))
 }
 
-pub(super) fn push(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn push(parser: &mut Parser<'_>) -> Fallible<Statement> {
     act(parser, |assembler| {
         let (name, depth): (String, usize) = (current(assembler).name.clone(), state(assembler).segments.pushed.len());
         scopes::allow_depth(assembler, depth, assembler.site().span)?;
@@ -67,7 +67,7 @@ pub(super) fn push(parser: &mut Parser<'_>) -> Outcome<Statement> {
     })
 }
 
-pub(super) fn pop(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn pop(parser: &mut Parser<'_>) -> Fallible<Statement> {
     act(parser, |assembler| match state(assembler).segments.pushed.pop() {
         Some(name) => switch(assembler, &name, None),
         None => Err(Diagnostic::error("this `.popseg` has no `.pushseg`").into()),
@@ -85,7 +85,7 @@ fn set_origin(assembler: &mut Assembler, address: i64) {
     }
 }
 
-pub(super) fn origin(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn origin(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let address: i64 = constant_in(parser, 0..=0xFF_FFFF, "an origin")?;
     act(parser, move |assembler| {
         set_origin(assembler, address);
@@ -94,7 +94,7 @@ pub(super) fn origin(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 /// The parser stands on the `*` of `* = address`.
-pub(super) fn assign_origin(parser: &mut Parser<'_>, features: Features) -> Outcome<Statement> {
+pub(super) fn assign_origin(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
     let start: usize = parser.position();
     parser.advance(1);
     parser.expect(b'=')?;
@@ -104,7 +104,7 @@ pub(super) fn assign_origin(parser: &mut Parser<'_>, features: Features) -> Outc
     origin(parser)
 }
 
-pub(super) fn end_origin(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn end_origin(parser: &mut Parser<'_>) -> Fallible<Statement> {
     act(parser, |assembler| {
         assembler.end_relocation();
         Ok(())

@@ -1,6 +1,6 @@
 //! What flags and directives can switch: features, the CPU and the target machine.
 
-use rasterline_asm::{Assembler, Encoding, Outcome, Value};
+use rasterline_asm::{Assembler, Encoding, Fallible, Value};
 use rasterline_isa::Cpu;
 use rasterline_object::petscii;
 use rasterline_source::{Diagnostic, closest};
@@ -53,14 +53,14 @@ const FEATURE_NAMES: [(&str, Feature); 18] = [
 ];
 
 /// The entry called `name`, in any letter case. `what` names the table for the error.
-fn look_up<T: Copy>(table: &[(&'static str, T)], name: &str, what: &str) -> Outcome<T> {
+fn look_up<T: Copy>(table: &[(&'static str, T)], name: &str, what: &str) -> Fallible<T> {
     let found: Option<T> = table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, entry)| entry);
     let nearest = || closest(name, table.iter().map(|&(known, _)| known));
     found.ok_or_else(|| Diagnostic::error(format!("unknown {what} `{name}`")).suggest(nearest()).into())
 }
 
 impl Feature {
-    pub fn from_name(name: &str) -> Outcome<Feature> {
+    pub fn from_name(name: &str) -> Fallible<Feature> {
         look_up(&FEATURE_NAMES, name, "feature")
     }
 }
@@ -95,7 +95,7 @@ pub enum Processor {
 }
 
 impl Processor {
-    pub fn from_name(name: &str) -> Outcome<Processor> {
+    pub fn from_name(name: &str) -> Fallible<Processor> {
         let cpu: Cpu = match name.to_ascii_lowercase().as_str() {
             "none" => return Ok(Processor::None),
             "6502" => Cpu::Nmos6502,
@@ -184,7 +184,7 @@ const TARGETS: [(&str, Target); 31] = [
 ];
 
 impl Target {
-    pub fn from_name(name: &str) -> Outcome<Target> {
+    pub fn from_name(name: &str) -> Fallible<Target> {
         if ["c65", "pce"].contains(&name) {
             return Err(Diagnostic::error(format!("the target `{name}` has a CPU that is not supported")).into());
         }
@@ -195,7 +195,7 @@ impl Target {
         Processor::Chip(self.cpu)
     }
 
-    pub(super) fn apply(self, assembler: &mut Assembler) -> Outcome {
+    pub(super) fn apply(self, assembler: &mut Assembler) -> Fallible {
         assembler.replace_encoding(self.characters.map_or(Encoding::UNCHANGED, Encoding::from_fn));
         let mut names = self.symbols.iter().map(|symbol| format!("__{symbol}__"));
         names.try_for_each(|name| assembler.predefine(name.as_bytes(), Value::integer(1)))

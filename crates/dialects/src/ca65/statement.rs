@@ -2,7 +2,7 @@
 
 use rasterline_asm::syntax::{ExprId, Parser, Statement};
 use rasterline_asm::tokens::Token;
-use rasterline_asm::{Assembler, Binding, Lookup, Outcome, Reference, SymbolId, Value};
+use rasterline_asm::{Assembler, Binding, Fallible, Lookup, Reference, SymbolId, Value};
 use rasterline_isa::{Cpu, Mnemonic};
 use rasterline_source::{Diagnostic, Span, closest};
 
@@ -16,7 +16,7 @@ use super::symbols::{Path, define};
 use super::{conditions, directives, macros, members, scan, scopes, segments, skip};
 
 #[inline]
-pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn statement(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let &mut State { features, skipped_depth, .. }: &mut State = state(parser.assembler());
     if skipped_depth.is_some_and(|depth| !skip::resume(parser, depth)) {
         return Ok(Statement::Nothing);
@@ -25,7 +25,7 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 /// Parses a line that may have to be rewritten. A macro's definition takes its tokens before they are all expanded.
-fn from_tokens(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn from_tokens(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (start, is_indented): (usize, bool) = (parser.position(), !parser.in_first_column());
     if parser.eat_word(".elseif") {
         return conditions::else_if(parser);
@@ -56,7 +56,7 @@ fn from_tokens(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 #[inline]
-fn from_text(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn from_text(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (features, in_record): (Features, bool) =
         (scan::features(parser), !state(parser.assembler()).records.is_empty());
     if in_record {
@@ -77,7 +77,7 @@ fn from_text(parser: &mut Parser<'_>) -> Outcome<Statement> {
 
 /// An instruction, a macro call or a directive, if one starts here.
 #[inline]
-fn command(parser: &mut Parser<'_>, features: Features) -> Outcome<Option<Statement>> {
+fn command(parser: &mut Parser<'_>, features: Features) -> Fallible<Option<Statement>> {
     let start: usize = parser.position();
     if !scan::at_identifier(parser, features) {
         return match parser.peek() {
@@ -118,7 +118,7 @@ fn at_definition(parser: &mut Parser<'_>) -> bool {
     }
 }
 
-fn definition(parser: &mut Parser<'_>, features: Features) -> Outcome<Statement> {
+fn definition(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
     let (start, in_first_column): (usize, bool) = (parser.position(), parser.in_first_column());
     if !scan::at_identifier(parser, features) && parser.peek() != b':' && parser.peek() != features.local_prefix() {
         return Err(parser.expected("a label, an instruction or a directive"));
@@ -143,13 +143,13 @@ fn definition(parser: &mut Parser<'_>, features: Features) -> Outcome<Statement>
 }
 
 /// The value after an operator of this length.
-fn assigned(parser: &mut Parser<'_>, length: usize) -> Outcome<Value> {
+fn assigned(parser: &mut Parser<'_>, length: usize) -> Fallible<Value> {
     parser.advance(length);
     number(parser)
 }
 
 /// The value of the rest of the statement, which may wait for later symbols or for the linker.
-fn number(parser: &mut Parser<'_>) -> Outcome<Value> {
+fn number(parser: &mut Parser<'_>) -> Fallible<Value> {
     let expression: ExprId = parser.expression_to_statement_end()?;
     match parser.assembler().evaluate(expression) {
         text @ Value::Text(_) => {
@@ -163,7 +163,7 @@ fn number(parser: &mut Parser<'_>) -> Outcome<Value> {
 
 /// Defines a label, and goes on with what follows it on its line.
 #[inline]
-fn label(parser: &mut Parser<'_>, target: Path, features: Features) -> Outcome<Statement> {
+fn label(parser: &mut Parser<'_>, target: Path, features: Features) -> Fallible<Statement> {
     let here: Value = parser.assembler().here();
     let symbol: Option<SymbolId> = define(parser.assembler(), target, here, Binding::Label)
         .map_err(|error| parser.assembler().report(*error))
@@ -179,7 +179,7 @@ fn label(parser: &mut Parser<'_>, target: Path, features: Features) -> Outcome<S
 }
 
 #[cold]
-fn unknown_word(parser: &mut Parser<'_>, features: Features) -> Outcome<Statement> {
+fn unknown_word(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
     let (start, in_first_column): (usize, bool) = (parser.position(), parser.in_first_column());
     if !scan::at_identifier(parser, features) && parser.peek() != features.local_prefix() {
         return Err(parser.expected("an instruction or a directive"));

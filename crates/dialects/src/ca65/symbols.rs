@@ -1,7 +1,7 @@
 //! A symbol as the source names it, and its definition.
 
 use rasterline_asm::syntax::Computed;
-use rasterline_asm::{Assembler, Binding, Lookup, Outcome, Reference, ScopeId, SymbolId, Value};
+use rasterline_asm::{Assembler, Binding, Fallible, Lookup, Reference, ScopeId, SymbolId, Value};
 use rasterline_source::Span;
 
 /// A symbol as it is written: `name`, `@name`, `::name` or `outer::inner::name`.
@@ -14,20 +14,20 @@ pub(super) struct Path {
 }
 
 impl Computed for Path {
-    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Fallible<Value> {
         Ok(assembler.read_symbol_in(self.scope, self.reference, span))
     }
 }
 
 /// Every definition but that of a cheap or an unnamed label begins a new region for cheap ones.
 #[inline]
-pub(super) fn define(assembler: &mut Assembler, target: Path, value: Value, binding: Binding) -> Outcome<SymbolId> {
+pub(super) fn define(assembler: &mut Assembler, target: Path, value: Value, binding: Binding) -> Fallible<SymbolId> {
     let is_ordinary: bool = matches!(target.reference.lookup, Lookup::Lexical | Lookup::Current);
     // A variable too is its scope's own, whatever there is further out.
     let lookup: Lookup = if is_ordinary { Lookup::Current } else { target.reference.lookup };
     let current: ScopeId = assembler.scope();
     assembler.return_to_scope(target.scope);
-    let symbol: Outcome<SymbolId> =
+    let symbol: Fallible<SymbolId> =
         assembler.define(Reference { lookup, ..target.reference }, value, binding, target.span);
     assembler.return_to_scope(current);
     if let (Ok(symbol), true) = (&symbol, is_ordinary) {

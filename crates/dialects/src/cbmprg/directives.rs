@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rasterline_asm::directives::{self, Data};
 use rasterline_asm::syntax::{Computed, Directive, ExprId};
-use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_asm::{Assembler, Fallible, Value};
 use rasterline_object::{Field, NamedOutput, OutputFormat};
 use rasterline_source::{Site, Span};
 
@@ -14,7 +14,7 @@ use super::state::{Modes, state};
 pub(super) struct Origin(pub(super) ExprId);
 
 impl Directive for Origin {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         if assembler.has_section() {
             assembler.end_relocation();
         }
@@ -25,7 +25,7 @@ impl Directive for Origin {
 pub(super) struct Relocate(pub(super) ExprId);
 
 impl Directive for Relocate {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let address: Option<i64> = assembler.known_in_range(self.0, 0..=0xFFFF, "an address");
         assembler.relocate(&address.map_or(Value::Unknown, Value::integer));
         Ok(())
@@ -36,7 +36,7 @@ impl Directive for Relocate {
 pub(super) struct CountedText(pub(super) Data);
 
 impl Directive for CountedText {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let sizes = assembler.evaluate_all(self.0.items).into_iter().map(|item| match item {
             Value::Text(text) => text.len() as i64,
             _ => 1,
@@ -52,7 +52,7 @@ pub(super) struct SetMode {
 }
 
 impl Directive for SetMode {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let mut modes = Modes::of(assembler.reading_mode());
         *(self.mode)(&mut modes) = self.is_on;
         assembler.set_reading_mode(modes.packed());
@@ -63,7 +63,7 @@ impl Directive for SetMode {
 pub(super) struct SetTarget(pub(super) String);
 
 impl Directive for SetTarget {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         state(assembler).target.clone_from(&self.0);
         Ok(())
     }
@@ -75,7 +75,7 @@ pub(super) struct IsTarget {
 }
 
 impl Computed for IsTarget {
-    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, _: Span) -> Fallible<Value> {
         let is_target: bool = state(assembler).target == self.machine;
         Ok(assembler.boolean(is_target == self.wanted))
     }
@@ -85,7 +85,7 @@ impl Computed for IsTarget {
 pub(super) struct GenerateTo(pub(super) String);
 
 impl Directive for GenerateTo {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let folder: &Path = assembler.sources().file(assembler.current_file()).path().parent().unwrap_or(Path::new(""));
         let path: String = folder.join(&self.0).to_string_lossy().into_owned();
         let site: Option<Site> = Some(assembler.site());

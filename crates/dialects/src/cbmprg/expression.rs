@@ -1,7 +1,7 @@
 //! Operators, literals and symbols.
 
 use rasterline_asm::syntax::{ByteSet, Computed, Expr, ExprId, Infix, Notation, Operators, Parser, Prefix, Syntax};
-use rasterline_asm::{Assembler, Lookup, Outcome, Reference, Value, Width};
+use rasterline_asm::{Assembler, Fallible, Lookup, Reference, Value, Width};
 use rasterline_object::BinaryOperator::{self as Binary};
 use rasterline_object::UnaryOperator::{self as Unary};
 use rasterline_source::{Diagnostic, Span};
@@ -75,12 +75,12 @@ struct OctalOrLabel {
 }
 
 impl Computed for OctalOrLabel {
-    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Fallible<Value> {
         Ok(assembler.read_symbol_or(self.label, span, Value::integer(self.number)))
     }
 }
 
-fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn primary(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     match parser.peek() {
         b'$' => integer(parser, 1, 16, Notation::Other),
@@ -113,7 +113,7 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
     }
 }
 
-fn integer(parser: &mut Parser<'_>, prefix: usize, radix: u32, notation: Notation) -> Outcome<ExprId> {
+fn integer(parser: &mut Parser<'_>, prefix: usize, radix: u32, notation: Notation) -> Fallible<ExprId> {
     let start: usize = parser.position();
     parser.advance(prefix);
     let value: i64 = parser.digits(radix, false)?;
@@ -124,7 +124,7 @@ fn integer(parser: &mut Parser<'_>, prefix: usize, radix: u32, notation: Notatio
     parser.node(Expr::Integer(value, Width::Natural, notation), start)
 }
 
-fn named(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn named(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let word: &[u8] = parser.word();
     if word.is_empty() {

@@ -1,7 +1,7 @@
 //! CBM prg Studio as the core sees it: its rules, and what happens around each pass.
 
 use rasterline_asm::syntax::{Parser, Statement, Syntax};
-use rasterline_asm::{Assembler, Bracket, Byproducts, DefaultOrigin, FrontEnd, Outcome, Rules};
+use rasterline_asm::{Assembler, Bracket, Byproducts, DefaultOrigin, Fallible, FrontEnd, Rules};
 use rasterline_object::{BASIC_START, Object, Overlap};
 
 use super::state::{Modes, Notes, State, state};
@@ -30,7 +30,7 @@ impl FrontEnd for CbmPrg {
         &expression::SYNTAX
     }
 
-    fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement> {
+    fn statement(&self, parser: &mut Parser<'_>) -> Fallible<Statement> {
         if project::is_project(parser.text()) { project::statement(parser) } else { statement::statement(parser) }
     }
 
@@ -38,7 +38,7 @@ impl FrontEnd for CbmPrg {
         keywords::skip_block(parser, bracket)
     }
 
-    fn begin_pass(&self, assembler: &mut Assembler) -> Outcome {
+    fn begin_pass(&self, assembler: &mut Assembler) -> Fallible {
         for (name, _) in assembler.options().definitions.clone() {
             names::predefined(assembler, name.as_bytes());
         }

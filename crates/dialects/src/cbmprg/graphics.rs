@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rasterline_asm::directives::IncludeBinary;
 use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
-use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_asm::{Assembler, Fallible, Value};
 use rasterline_formats::prg_studio::{Glyph, Graphics, Reading, Screen, read_characters, read_screens, read_sprites};
 use rasterline_source::{Diagnostic, Lint, Span};
 
@@ -41,7 +41,7 @@ struct Options {
     interleaves: bool,
 }
 
-pub(super) fn include_binary(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn include_binary(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: String = text::file_name(parser)?;
@@ -73,7 +73,7 @@ pub(super) fn include_binary(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 impl IncludeGraphics {
-    fn load(&self, assembler: &mut Assembler) -> Outcome<Rc<Graphics>> {
+    fn load(&self, assembler: &mut Assembler) -> Fallible<Rc<Graphics>> {
         let bytes: Rc<Vec<u8>> = assembler.load_binary(self.name.as_bytes(), self.span)?;
         if let Some(graphics) = state(assembler).graphics.get(&self.span) {
             return Ok(Rc::clone(graphics));
@@ -137,7 +137,7 @@ impl IncludeGraphics {
 }
 
 impl Directive for IncludeGraphics {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         match &*self.load(assembler)? {
             Graphics::Sprites(sprites) => {
                 for sprite in self.chosen(assembler, sprites, "a sprite's number") {

@@ -6,7 +6,7 @@ use nom::Parser as _;
 use nom::number::complete::double;
 use rasterline_asm::directives::{Align, Data, DefineMacro, Fill, For, If, Include, IsDefined};
 use rasterline_asm::syntax::{Expr, ExprId, ExprList, Notation, Parser, Statement};
-use rasterline_asm::{Bracket, Outcome, Reference, Signature, Value, Width};
+use rasterline_asm::{Bracket, Fallible, Reference, Signature, Value, Width};
 use rasterline_object::Field;
 use rasterline_source::{Name, Span};
 
@@ -19,7 +19,7 @@ static IF: Bracket = Bracket { open: "if", close: "endif" };
 static MACRO: Bracket = Bracket { open: "defm", close: "endm" };
 static REPEAT: Bracket = Bracket { open: "repeat", close: "endrepeat" };
 
-type Parse = fn(&mut Parser<'_>) -> Outcome<Statement>;
+type Parse = fn(&mut Parser<'_>) -> Fallible<Statement>;
 
 static DATA: &[(&str, Parse)] = &[
     ("byte", |parser| bytes(parser, None)),
@@ -87,16 +87,16 @@ pub(super) fn all() -> impl Iterator<Item = &'static str> {
     [DATA, BLOCK_ENDS, OTHERS].into_iter().flatten().map(|&(name, _)| name)
 }
 
-fn constant(parser: &mut Parser<'_>, value: i64) -> Outcome<ExprId> {
+fn constant(parser: &mut Parser<'_>, value: i64) -> Fallible<ExprId> {
     parser.node(Expr::Integer(value, Width::Natural, Notation::Other), parser.position())
 }
 
-pub(super) fn origin(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn origin(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let address: ExprId = parser.expression_to_statement_end()?;
     Ok(parser.directive(Origin(address)))
 }
 
-fn file_name_expression(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn file_name_expression(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: String = text::file_name(parser)?;
@@ -104,7 +104,7 @@ fn file_name_expression(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 /// A whole string, or a number that may start with a character.
-fn item(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn item(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let is_quoted: bool = matches!(parser.skip_spaces(), b'"' | b'\'');
     let start: usize = parser.position();
     if is_quoted {
@@ -117,7 +117,7 @@ fn item(parser: &mut Parser<'_>) -> Outcome<ExprId> {
     parser.expression()
 }
 
-fn items(parser: &mut Parser<'_>, terminator: Option<i64>) -> Outcome<ExprList> {
+fn items(parser: &mut Parser<'_>, terminator: Option<i64>) -> Fallible<ExprList> {
     let mut items: Vec<ExprId> = vec![item(parser)?];
     while parser.eat(b',') {
         items.push(item(parser)?);
@@ -126,25 +126,25 @@ fn items(parser: &mut Parser<'_>, terminator: Option<i64>) -> Outcome<ExprList> 
     Ok(parser.list(&items))
 }
 
-fn bytes(parser: &mut Parser<'_>, terminator: Option<i64>) -> Outcome<Statement> {
+fn bytes(parser: &mut Parser<'_>, terminator: Option<i64>) -> Fallible<Statement> {
     simple(parser, |parser| Ok(Data::new(items(parser, terminator)?, Field::BYTE)))
 }
 
-fn words(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn words(parser: &mut Parser<'_>) -> Fallible<Statement> {
     simple(parser, |parser| Ok(Data::new(parser.expression_list()?, Field::WORD)))
 }
 
-fn fill(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn fill(parser: &mut Parser<'_>) -> Fallible<Statement> {
     simple(parser, |parser| Ok(Fill { count: parser.expression()?, value: optional(parser)?, default: Some(0) }))
 }
 
-fn fixed_bytes(parser: &mut Parser<'_>, bytes: Vec<u8>, start: usize) -> Outcome<Statement> {
+fn fixed_bytes(parser: &mut Parser<'_>, bytes: Vec<u8>, start: usize) -> Fallible<Statement> {
     let all: ExprId = parser.literal(Value::text(bytes), start)?;
     simple(parser, |parser| Ok(Data::new(parser.list(&[all]), Field::BYTE)))
 }
 
 /// A row of pixels, of which `.` is clear and `@` is set.
-fn bits(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn bits(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let pixels: &[u8] = parser.take_while(|byte| matches!(byte, b'.' | b'@'));
@@ -167,7 +167,7 @@ fn basic_float(real: f64) -> Option<[u8; 5]> {
     if exponent <= 0 { Some([0; 5]) } else { Some([u8::try_from(exponent).ok()?, first, second, third, fourth]) }
 }
 
-fn floats(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn floats(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let mut bytes: Vec<u8> = Vec::new();
@@ -181,7 +181,7 @@ fn floats(parser: &mut Parser<'_>) -> Outcome<Statement> {
     fixed_bytes(parser, bytes, start)
 }
 
-fn switch(parser: &mut Parser<'_>, [on, off]: [&str; 2], mode: fn(&mut Modes) -> &mut bool) -> Outcome<Statement> {
+fn switch(parser: &mut Parser<'_>, [on, off]: [&str; 2], mode: fn(&mut Modes) -> &mut bool) -> Fallible<Statement> {
     let is_on: bool = parser.eat_word(on);
     if !is_on && !parser.eat_word(off) {
         return Err(parser.expected(&format!("`{on}` or `{off}`")));
@@ -194,7 +194,7 @@ fn machine(word: &[u8]) -> Option<String> {
     String::from_utf8_lossy(word).to_ascii_uppercase().strip_prefix("TGT_").map(str::to_owned)
 }
 
-fn target(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn target(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let machine: String =
@@ -202,7 +202,7 @@ fn target(parser: &mut Parser<'_>) -> Outcome<Statement> {
     simple(parser, |_| Ok(SetTarget(machine)))
 }
 
-fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Outcome<If> {
+fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Fallible<If> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let word: &[u8] = parser.word();
@@ -217,7 +217,7 @@ fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Outcome<If> {
     Ok(If { bracket: &IF, condition })
 }
 
-fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
+fn macro_definition(parser: &mut Parser<'_>) -> Fallible<DefineMacro> {
     parser.skip_spaces();
     let name: Name = match expression::word(parser) {
         [] => return Err(parser.expected("a macro's name")),
@@ -227,7 +227,7 @@ fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
 }
 
 /// `repeat count`, or `repeat first, last [[, step], counter]`.
-fn repeat(parser: &mut Parser<'_>) -> Outcome<For> {
+fn repeat(parser: &mut Parser<'_>) -> Fallible<For> {
     let start: usize = parser.position();
     let list: ExprList = parser.expression_list()?;
     let mut operands: Vec<ExprId> = parser.items(list).to_vec();

@@ -1,7 +1,7 @@
 //! A macro call, whose arguments are text.
 
 use rasterline_asm::syntax::{ByteSet, Directive, Parser};
-use rasterline_asm::{Assembler, Macro, Outcome, Signature};
+use rasterline_asm::{Assembler, Fallible, Macro, Signature};
 use rasterline_isa::{Cpu, Mnemonic};
 use rasterline_source::{Name, Span};
 use std::rc::Rc;
@@ -47,7 +47,7 @@ fn other_words() -> Vec<&'static str> {
 }
 
 impl Directive for CallMacro {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let definition: Rc<Macro> = assembler.find_macro(self.name, Signature::default(), self.span, other_words)?;
         assembler.enter_text_macro(&definition, const { &ByteSet::of(PARAMETER_MARKS) }, &self.arguments)
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rasterline_asm::directives::Include;
 use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
-use rasterline_asm::{Assembler, Outcome, Value};
+use rasterline_asm::{Assembler, Fallible, Value};
 use rasterline_formats::prg_studio::{Project, Settings, read_project, settings_for_source};
 use rasterline_source::{Diagnostic, SourceFile};
 
@@ -30,7 +30,7 @@ struct Begin {
 }
 
 impl Directive for Begin {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         apply(&self.settings, assembler);
         self.executable.as_ref().map_or(Ok(()), |executable| executable.run(assembler))
     }
@@ -63,7 +63,7 @@ pub(super) fn is_project(text: &[u8]) -> bool {
     text.starts_with(b"<")
 }
 
-pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn statement(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let start: usize = parser.position();
     if start == 0 {
         parser.skip_line();

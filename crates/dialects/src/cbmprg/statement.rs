@@ -2,7 +2,7 @@
 
 use rasterline_asm::directives::Assign;
 use rasterline_asm::syntax::{ExprId, Instruction, Parser, Shape, Statement};
-use rasterline_asm::{Binding, Lookup, Outcome, Reference};
+use rasterline_asm::{Binding, Fallible, Lookup, Reference};
 use rasterline_isa::{Cpu, Mnemonic, Mode};
 use rasterline_object::AddressSize;
 use rasterline_source::{Name, Span};
@@ -12,7 +12,7 @@ use super::macros::{CallMacro, arguments};
 use super::state::{Modes, notes};
 use super::{keywords, names};
 
-pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn statement(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (start, in_first_column): (usize, bool) = (parser.position(), parser.in_first_column());
     let word: &[u8] = word(parser);
     if word.is_empty() {
@@ -45,7 +45,7 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
     }
 }
 
-fn assignment(parser: &mut Parser<'_>, word: &[u8], span: Span) -> Outcome<Statement> {
+fn assignment(parser: &mut Parser<'_>, word: &[u8], span: Span) -> Fallible<Statement> {
     if parser.skip_spaces() == b'#' {
         let is_late: bool = names::is_mentioned(parser, word);
         let name: Name = names::symbol(parser, word);
@@ -58,7 +58,7 @@ fn assignment(parser: &mut Parser<'_>, word: &[u8], span: Span) -> Outcome<State
     Ok(parser.directive(Assign { target, span, value, binding: Binding::Constant }))
 }
 
-fn punctuated(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn punctuated(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let start: usize = parser.position();
     // A ruled line is a label that nothing can refer to.
     if parser.in_first_column() && !parser.at_text("/*") {
@@ -133,7 +133,7 @@ fn starts_with_immediate(parser: &mut Parser<'_>) -> bool {
 }
 
 /// `table,x - 1` from `start` on, which means `table-1,x`.
-fn offset_after_index(parser: &mut Parser<'_>, mnemonic: Mnemonic, start: usize) -> Outcome<Instruction> {
+fn offset_after_index(parser: &mut Parser<'_>, mnemonic: Mnemonic, start: usize) -> Fallible<Instruction> {
     parser.seek(start);
     if parser.peek() == b'(' {
         return Err(parser.expected("an address"));
@@ -149,7 +149,7 @@ fn offset_after_index(parser: &mut Parser<'_>, mnemonic: Mnemonic, start: usize)
     parser.end_statement().map(|()| Instruction { mnemonic, shape, size: None, operand: Some(operand) })
 }
 
-fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Outcome<Statement> {
+fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Fallible<Statement> {
     let is_immediate: bool = starts_with_immediate(parser) && parser.cpu().encode(mnemonic, Mode::Immediate).is_some();
     let start: usize = parser.position();
     let mut instruction: Instruction = parser.instruction(mnemonic).or_else(|error| match parser.peek() {

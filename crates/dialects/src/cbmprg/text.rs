@@ -1,6 +1,6 @@
 //! Strings: `"…"` is PETSCII and `'…'` is screen codes. Either may name keys in braces, as in `{right*14}`.
 
-use rasterline_asm::Outcome;
+use rasterline_asm::Fallible;
 use rasterline_asm::syntax::Parser;
 use rasterline_object::petscii;
 use rasterline_source::{closest, describe_character};
@@ -36,7 +36,7 @@ fn key(name: &str) -> Option<u8> {
 }
 
 /// Parses what follows a `{`, which is a key and how often it is pressed.
-fn braced(parser: &mut Parser<'_>, quote: u8) -> Outcome<(u8, usize)> {
+fn braced(parser: &mut Parser<'_>, quote: u8) -> Fallible<(u8, usize)> {
     let start: usize = parser.position() - 1;
     let inside: &[u8] = parser.take_while(|byte| byte != b'}' && byte != quote && byte != b'\n');
     parser.expect(b'}')?;
@@ -52,7 +52,7 @@ fn braced(parser: &mut Parser<'_>, quote: u8) -> Outcome<(u8, usize)> {
 }
 
 /// The PETSCII code of the character here, and how often it is wanted.
-fn next_code(parser: &mut Parser<'_>, quote: u8) -> Outcome<(u8, usize)> {
+fn next_code(parser: &mut Parser<'_>, quote: u8) -> Fallible<(u8, usize)> {
     let (code, length): (u8, usize) = match *parser.rest() {
         [b'{', ..] => {
             parser.advance(1);
@@ -80,7 +80,7 @@ fn encoded(code: u8, quote: u8) -> u8 {
 }
 
 /// The string that starts here.
-pub(super) fn string(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
+pub(super) fn string(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
     let (start, quote): (usize, u8) = (parser.position(), parser.peek());
     let mut codes: Vec<u8> = Vec::new();
     parser.advance(1);
@@ -97,7 +97,7 @@ pub(super) fn string(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
 }
 
 /// The one character that starts here. Its closing quote may be left out.
-pub(super) fn character(parser: &mut Parser<'_>) -> Outcome<u8> {
+pub(super) fn character(parser: &mut Parser<'_>) -> Fallible<u8> {
     let (start, quote): (usize, u8) = (parser.position(), parser.peek());
     parser.advance(1);
     if parser.peek() == b'\n' {
@@ -114,7 +114,7 @@ pub(super) fn character(parser: &mut Parser<'_>) -> Outcome<u8> {
 }
 
 /// A name in quotes, or else up to the next comma.
-pub(super) fn file_name(parser: &mut Parser<'_>) -> Outcome<String> {
+pub(super) fn file_name(parser: &mut Parser<'_>) -> Fallible<String> {
     let is_quoted: bool = parser.eat(b'"');
     let ends: &[u8] = if is_quoted { b"\"\n" } else { b",;\n" };
     let name: &[u8] = parser.take_while(|byte| !ends.contains(&byte)).trim_ascii();

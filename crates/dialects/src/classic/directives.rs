@@ -8,7 +8,7 @@ use rasterline_asm::directives::{
 };
 use rasterline_asm::syntax::{Directive, ExprId, ExprList, Parser, Statement};
 use rasterline_asm::{
-    Assembler, Binding, Bracket, Encoding, Outcome, Parameter, Reference, ScopeKind, Signature, Value,
+    Assembler, Binding, Bracket, Encoding, Fallible, Parameter, Reference, ScopeKind, Signature, Value,
 };
 use rasterline_isa::{Cpu, Mnemonic};
 use rasterline_object::{Accepts, AddressSize, Field, SectionKind, UnaryOperator};
@@ -24,7 +24,7 @@ static PROC: Bracket = Bracket { open: ".proc", close: ".endproc" };
 static RELOCATE: Bracket = Bracket { open: ".relocate", close: ".endrelocate" };
 static SAME_PAGE: Bracket = Bracket { open: ".samepage", close: ".endsamepage" };
 
-type Parse = fn(&mut Parser<'_>) -> Outcome<Statement>;
+type Parse = fn(&mut Parser<'_>) -> Fallible<Statement>;
 
 static DIRECTIVES: &[(&str, Parse)] = &[
     (".byte", bytes),
@@ -102,7 +102,7 @@ static DIRECTIVES: &[(&str, Parse)] = &[
 struct End;
 
 impl Directive for End {
-    fn run(&self, assembler: &mut Assembler) -> Outcome {
+    fn run(&self, assembler: &mut Assembler) -> Fallible {
         let end: u32 = assembler.site().span.end;
         assembler.parse_at(Span { start: end, end }, |parser| {
             parser.skip_to_statement();
@@ -120,7 +120,7 @@ fn is_named(word: &[u8], dotted: &str) -> bool {
 }
 
 /// Parses the rest of a directive whose word began at `start`.
-pub(super) fn directive(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Outcome<Statement> {
+pub(super) fn directive(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Fallible<Statement> {
     if let Some((_, parse)) = DIRECTIVES.iter().find(|(name, _)| is_named(word, name)) {
         return parse(parser);
     }
@@ -159,13 +159,13 @@ pub(super) fn skip_block(parser: &mut Parser<'_>, bracket: &'static Bracket) -> 
     }
 }
 
-fn spanned_name(parser: &mut Parser<'_>, what: &str) -> Outcome<(Name, Span)> {
+fn spanned_name(parser: &mut Parser<'_>, what: &str) -> Fallible<(Name, Span)> {
     parser.skip_spaces();
     let start: usize = parser.position();
     Ok((parser.name(what)?, parser.span_from(start)))
 }
 
-fn name_list(parser: &mut Parser<'_>) -> Outcome<Vec<(Name, Span)>> {
+fn name_list(parser: &mut Parser<'_>) -> Fallible<Vec<(Name, Span)>> {
     let mut names: Vec<(Name, Span)> = vec![spanned_name(parser, "a name")?];
     while parser.eat(b',') {
         names.push(spanned_name(parser, "a name")?);
@@ -174,7 +174,7 @@ fn name_list(parser: &mut Parser<'_>) -> Outcome<Vec<(Name, Span)>> {
 }
 
 /// A string in which a backslash separates folders instead of escaping; or any other expression.
-fn file_name(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn file_name(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let (quote, start): (u8, usize) = (parser.skip_spaces(), parser.position());
     if quote != b'"' && quote != b'\'' {
         return parser.expression();
@@ -187,7 +187,7 @@ fn file_name(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 /// A word, in quotes or not, and where it starts.
-fn setting(parser: &mut Parser<'_>) -> Outcome<(String, usize)> {
+fn setting(parser: &mut Parser<'_>) -> Fallible<(String, usize)> {
     let is_quoted: bool = matches!(parser.skip_spaces(), b'"' | b'\'');
     let start: usize = parser.position();
     let text: Vec<u8> =
@@ -198,23 +198,23 @@ fn setting(parser: &mut Parser<'_>) -> Outcome<(String, usize)> {
     Ok((String::from_utf8_lossy(&text).into_owned(), start))
 }
 
-fn bytes(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn bytes(parser: &mut Parser<'_>) -> Fallible<Statement> {
     data(parser, Field::BYTE, None)
 }
 
-fn words(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn words(parser: &mut Parser<'_>) -> Fallible<Statement> {
     data(parser, Field::WORD, None)
 }
 
-fn data(parser: &mut Parser<'_>, field: Field, part: Option<UnaryOperator>) -> Outcome<Statement> {
+fn data(parser: &mut Parser<'_>, field: Field, part: Option<UnaryOperator>) -> Fallible<Statement> {
     simple(parser, |parser| Ok(Data { part, ..Data::new(parser.expression_list()?, field) }))
 }
 
-fn fill(parser: &mut Parser<'_>, default: Option<u8>) -> Outcome<Statement> {
+fn fill(parser: &mut Parser<'_>, default: Option<u8>) -> Fallible<Statement> {
     simple(parser, |parser| Ok(Fill { count: parser.expression()?, value: optional(parser)?, default }))
 }
 
-fn encoding(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn encoding(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (name, start): (String, usize) = setting(parser)?;
     let encoding: Encoding = match name.to_ascii_lowercase().as_str() {
         "ascii" => Encoding::UNCHANGED,
@@ -230,7 +230,7 @@ fn encoding(parser: &mut Parser<'_>) -> Outcome<Statement> {
     simple(parser, |_| Ok(SetEncoding { encoding, bracket: None }))
 }
 
-fn cpu(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn cpu(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (name, start): (String, usize) = setting(parser)?;
     let Some(cpu) = Cpu::from_name(name.as_bytes()) else {
         let help: String = format!("choose one of {}", Cpu::ALL.map(Cpu::name).join(", "));
@@ -240,7 +240,7 @@ fn cpu(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 /// Any number of `, key=value`, for the given keys.
-fn options<const N: usize>(parser: &mut Parser<'_>, keys: [&str; N]) -> Outcome<[Option<ExprId>; N]> {
+fn options<const N: usize>(parser: &mut Parser<'_>, keys: [&str; N]) -> Fallible<[Option<ExprId>; N]> {
     let mut values: [Option<ExprId>; N] = [None; N];
     while parser.eat(b',') {
         let Some(index) = (0..N).find(|&index| values[index].is_none() && parser.eat_word(keys[index])) else {
@@ -252,7 +252,7 @@ fn options<const N: usize>(parser: &mut Parser<'_>, keys: [&str; N]) -> Outcome<
     Ok(values)
 }
 
-fn segment(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn segment(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (name, _): (String, usize) = setting(parser)?;
     let kind: SectionKind = match name.to_ascii_lowercase().as_str() {
         "zp" | "zeropage" => SectionKind::ZeroPage,
@@ -263,18 +263,18 @@ fn segment(parser: &mut Parser<'_>) -> Outcome<Statement> {
     simple(parser, |_| Ok(Segment { name, kind, alignment, vic_bank }))
 }
 
-fn variable(parser: &mut Parser<'_>, in_zero_page: bool) -> Outcome<Statement> {
+fn variable(parser: &mut Parser<'_>, in_zero_page: bool) -> Fallible<Statement> {
     let (name, span): (Name, Span) = spanned_name(parser, "the variable's name")?;
     let size: Option<ExprId> = optional(parser)?;
     let [alignment]: [Option<ExprId>; 1] = options(parser, ["align"])?;
     simple(parser, |_| Ok(Variable { name, span, size, alignment, in_zero_page }))
 }
 
-fn import(parser: &mut Parser<'_>, address_size: AddressSize) -> Outcome<Statement> {
+fn import(parser: &mut Parser<'_>, address_size: AddressSize) -> Fallible<Statement> {
     simple(parser, |parser| Ok(Import { names: name_list(parser)?, address_size }))
 }
 
-fn set(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn set(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let (name, span): (Name, Span) = spanned_name(parser, "a name")?;
     parser.expect(b'=')?;
     simple(parser, |parser| {
@@ -282,18 +282,18 @@ fn set(parser: &mut Parser<'_>) -> Outcome<Statement> {
     })
 }
 
-fn assert(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn assert(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let condition: ExprId = parser.expression()?;
     let message: ExprList = if parser.eat(b',') { parser.expression_list()? } else { ExprList::default() };
     simple(parser, |_| Ok(Assert { condition, severity: Severity::Error, message }))
 }
 
-fn message(parser: &mut Parser<'_>, severity: Severity) -> Outcome<Statement> {
+fn message(parser: &mut Parser<'_>, severity: Severity) -> Fallible<Statement> {
     let parts: ExprList = if parser.at_statement_end() { ExprList::default() } else { parser.expression_list()? };
     simple(parser, |_| Ok(Message { severity, parts }))
 }
 
-fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Outcome<Statement> {
+fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Fallible<Statement> {
     block(parser, &IF, |parser| {
         let (name, span): (Name, Span) = spanned_name(parser, "a symbol")?;
         let condition: ExprId =
@@ -302,18 +302,18 @@ fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Outcome<Statement> {
     })
 }
 
-fn else_if(parser: &mut Parser<'_>) -> Outcome<Statement> {
+fn else_if(parser: &mut Parser<'_>) -> Fallible<Statement> {
     Ok(Statement::Else(Some(parser.expression_to_statement_end()?)))
 }
 
-fn counted_loop(parser: &mut Parser<'_>) -> Outcome<For> {
+fn counted_loop(parser: &mut Parser<'_>) -> Fallible<For> {
     let (name, span): (Name, Span) = spanned_name(parser, "the counter's name")?;
     let (first, last, step): (ExprId, ExprId, Option<ExprId>) =
         (required(parser)?, required(parser)?, optional(parser)?);
     Ok(For { bracket: &FOR, counter: Reference::lexical(name), span, first, last, step, at_least_once: false })
 }
 
-fn macro_definition(parser: &mut Parser<'_>) -> Outcome<DefineMacro> {
+fn macro_definition(parser: &mut Parser<'_>) -> Fallible<DefineMacro> {
     let (name, span): (Name, Span) = spanned_name(parser, "the macro's name")?;
     if Mnemonic::from_name(parser.names().bytes(name)).is_some() {
         return Err(Diagnostic::error("a macro cannot have the name of an instruction").at(span).into());

@@ -6,7 +6,7 @@ use nom::number::complete::recognize_float;
 use rasterline_asm::directives::{IsDefined, Member};
 use rasterline_asm::functions::{self, Function};
 use rasterline_asm::syntax::{ByteSet, Computed, Expr, ExprId, Infix, Notation, Operators, Parser, Prefix, Syntax};
-use rasterline_asm::{Assembler, Lookup, Operation, Outcome, Reference, Value, Width};
+use rasterline_asm::{Assembler, Fallible, Lookup, Operation, Reference, Value, Width};
 use rasterline_object::BinaryOperator::{self as Binary};
 use rasterline_object::UnaryOperator::{self as Unary};
 use rasterline_source::{Diagnostic, Name, Span, closest};
@@ -76,7 +76,7 @@ static CHARACTER_AT: Function = Function::pure("[]", 2, |arguments| {
     }
 });
 
-fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn primary(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     match parser.peek() {
         b'$' => integer(parser, 1, 16, Notation::Other),
@@ -108,7 +108,7 @@ fn primary(parser: &mut Parser<'_>) -> Outcome<ExprId> {
     }
 }
 
-fn integer(parser: &mut Parser<'_>, prefix: usize, radix: u32, notation: Notation) -> Outcome<ExprId> {
+fn integer(parser: &mut Parser<'_>, prefix: usize, radix: u32, notation: Notation) -> Fallible<ExprId> {
     let start: usize = parser.position();
     parser.advance(prefix);
     let value: i64 = parser.digits(radix, true)?;
@@ -127,7 +127,7 @@ fn integer(parser: &mut Parser<'_>, prefix: usize, radix: u32, notation: Notatio
     parser.node(Expr::Integer(value, Width::Natural, notation), start)
 }
 
-fn decimal(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn decimal(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let (start, rest): (usize, &[u8]) = (parser.position(), parser.rest());
     let digits: usize = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     if !matches!(rest[digits..], [b'.', b'0'..=b'9', ..]) {
@@ -142,7 +142,7 @@ fn decimal(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 }
 
 /// A string in either kind of quotes.
-pub(super) fn string(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
+pub(super) fn string(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
     let quote: u8 = parser.skip_spaces();
     if quote != b'"' && quote != b'\'' {
         return Err(parser.expected("a string in quotes"));
@@ -202,7 +202,7 @@ pub(super) fn string(parser: &mut Parser<'_>) -> Outcome<Vec<u8>> {
 }
 
 /// Parses `@name`.
-pub(super) fn regional(parser: &mut Parser<'_>) -> Outcome<Reference> {
+pub(super) fn regional(parser: &mut Parser<'_>) -> Fallible<Reference> {
     let start: usize = parser.position();
     parser.advance(1);
     if parser.take_while(|byte| SYNTAX.word_rest.contains(byte)).is_empty() {
@@ -218,7 +218,7 @@ pub(super) fn anonymous(parser: &mut Parser<'_>) -> Reference {
     Reference { name: parser.intern(run), lookup: if sign == b'+' { Lookup::Forward(1) } else { Lookup::Backward(1) } }
 }
 
-fn sign_or_anonymous_label(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn sign_or_anonymous_label(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let (start, sign): (usize, u8) = (parser.position(), parser.peek());
     let length: usize = parser.take_while(|byte| byte == sign).len();
     let is_label: bool = parser.at_statement_end() || matches!(parser.peek(), b',' | b')');
@@ -255,7 +255,7 @@ fn spells_out_runs(parser: &mut Parser<'_>) -> bool {
     *parser.notes::<RunStyles>().0.entry(file).or_insert_with(has_run)
 }
 
-fn named(parser: &mut Parser<'_>) -> Outcome<ExprId> {
+fn named(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let word: &[u8] = parser.word();
     match parser.peek() {
@@ -292,12 +292,12 @@ fn named(parser: &mut Parser<'_>) -> Outcome<ExprId> {
 struct Pi(Reference);
 
 impl Computed for Pi {
-    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Outcome<Value> {
+    fn evaluate(&self, assembler: &mut Assembler, span: Span) -> Fallible<Value> {
         Ok(assembler.read_symbol_or(self.0, span, Value::Real(std::f64::consts::PI)))
     }
 }
 
-fn call(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Outcome<ExprId> {
+fn call(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Fallible<ExprId> {
     let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());
     if let Some(function) = FUNCTIONS.iter().find(|function| is(function.name)) {
         return parser.call(function, start);

@@ -1,7 +1,7 @@
 //! The classic dialect as the core sees it.
 
 use rasterline_asm::syntax::{Parser, PlainLines, Statement, Syntax};
-use rasterline_asm::{Bracket, FrontEnd, Lookup, Outcome, Rules};
+use rasterline_asm::{Bracket, Fallible, FrontEnd, Lookup, Rules};
 
 use super::{directives, expression, statement};
 
@@ -16,7 +16,7 @@ impl FrontEnd for Classic {
         &expression::SYNTAX
     }
 
-    fn statement(&self, parser: &mut Parser<'_>) -> Outcome<Statement> {
+    fn statement(&self, parser: &mut Parser<'_>) -> Fallible<Statement> {
         statement::statement(parser)
     }
 

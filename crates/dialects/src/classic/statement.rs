@@ -2,7 +2,7 @@
 
 use rasterline_asm::directives::{Argument, Assign, CallMacro, LabelledOperand, Origin};
 use rasterline_asm::syntax::{ExprId, Instruction, Parser, Shape, Statement};
-use rasterline_asm::{Binding, Outcome, Reference, Signature};
+use rasterline_asm::{Binding, Fallible, Reference, Signature};
 use rasterline_isa::{Cpu, Mnemonic};
 use rasterline_object::AddressSize;
 use rasterline_source::{Diagnostic, Name, Span};
@@ -10,7 +10,7 @@ use rasterline_source::{Diagnostic, Name, Span};
 use super::directives::{self, directive};
 use super::expression::{anonymous, regional};
 
-pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
+pub(super) fn statement(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let start: usize = parser.position();
     match parser.peek() {
         b'.' => {
@@ -41,7 +41,7 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Outcome<Statement> {
 }
 
 #[inline]
-fn after_word(parser: &mut Parser<'_>, start: usize) -> Outcome<Statement> {
+fn after_word(parser: &mut Parser<'_>, start: usize) -> Fallible<Statement> {
     let in_first_column: bool = parser.in_first_column();
     let word: &[u8] = parser.word();
     if word.is_empty() {
@@ -87,7 +87,7 @@ fn at_equate(parser: &mut Parser<'_>) -> bool {
 }
 
 /// Parses what follows a name, which makes it a label or the target of an assignment.
-fn definition(parser: &mut Parser<'_>, target: Reference, start: usize) -> Outcome<Statement> {
+fn definition(parser: &mut Parser<'_>, target: Reference, start: usize) -> Fallible<Statement> {
     let span: Span = parser.span_from(start);
     if parser.peek() == b':' && parser.peek_at(1) != b'=' {
         parser.advance(1);
@@ -115,7 +115,7 @@ fn lacks_its_operand(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> bool {
 }
 
 /// Some other names of undocumented operations also choose the operand's size, or mean two things.
-fn other_spelling(parser: &mut Parser<'_>, word: &[u8], mnemonic: Mnemonic) -> Outcome<Statement> {
+fn other_spelling(parser: &mut Parser<'_>, word: &[u8], mnemonic: Mnemonic) -> Fallible<Statement> {
     let is = |name: &[u8]| word.eq_ignore_ascii_case(name);
     let size: Option<AddressSize> = (is(b"top") || is(b"skw")).then_some(AddressSize::Absolute);
     if mnemonic == Mnemonic::Nop && parser.at_statement_end() {
@@ -127,7 +127,7 @@ fn other_spelling(parser: &mut Parser<'_>, word: &[u8], mnemonic: Mnemonic) -> O
 }
 
 #[inline]
-fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic, mut size: Option<AddressSize>) -> Outcome<Statement> {
+fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic, mut size: Option<AddressSize>) -> Fallible<Statement> {
     if parser.peek() == b'.' {
         parser.advance(1);
         size = Some(match () {
@@ -149,7 +149,7 @@ fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic, mut size: Option<Add
 
 /// `name:` before an operand.
 #[inline]
-fn operand_label(parser: &mut Parser<'_>) -> Outcome<Option<(Reference, Span)>> {
+fn operand_label(parser: &mut Parser<'_>) -> Fallible<Option<(Reference, Span)>> {
     let first: u8 = parser.skip_spaces();
     let start: usize = parser.position();
     parser.advance((first == b'@').into());
@@ -167,7 +167,7 @@ fn operand_label(parser: &mut Parser<'_>) -> Outcome<Option<(Reference, Span)>> 
 
 fn macro_call(parser: &mut Parser<'_>, name: Name, start: usize) -> Statement {
     let span: Span = parser.span_from(start);
-    let arguments: Outcome<Vec<Argument>> = arguments(parser);
+    let arguments: Fallible<Vec<Argument>> = arguments(parser);
     if arguments.is_err() {
         parser.skip_line();
     }
@@ -175,9 +175,9 @@ fn macro_call(parser: &mut Parser<'_>, name: Name, start: usize) -> Statement {
 }
 
 /// Parses a call's arguments, with or without brackets around them all.
-fn arguments(parser: &mut Parser<'_>) -> Outcome<Vec<Argument>> {
+fn arguments(parser: &mut Parser<'_>) -> Fallible<Vec<Argument>> {
     let start: usize = parser.position();
-    let list = |parser: &mut Parser<'_>, close: Option<u8>| -> Outcome<Vec<Argument>> {
+    let list = |parser: &mut Parser<'_>, close: Option<u8>| -> Fallible<Vec<Argument>> {
         let mut arguments: Vec<Argument> = Vec::new();
         while !parser.at_statement_end() && Some(parser.peek()) != close {
             if !arguments.is_empty() {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{ArgAction, Parser};
-use rasterline_asm::Outcome;
+use rasterline_asm::Fallible;
 use rasterline_build::{ALL_LINTS, Built, Definition, Input, Output, Placer, Plan, Settings, build, lint_levels};
 use rasterline_dialects::ca65::{Ca65, Feature, Features, Processor, Target};
 use rasterline_source::Level;
@@ -80,7 +80,7 @@ struct Flags {
 }
 
 /// An error as clap shows it.
-fn plain<T>(outcome: Outcome<T>) -> std::result::Result<T, String> {
+fn plain<T>(outcome: Fallible<T>) -> std::result::Result<T, String> {
     outcome.map_err(|error| [Some(error.message), error.help].into_iter().flatten().collect::<Vec<String>>().join("; "))
 }
 

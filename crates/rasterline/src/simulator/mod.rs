@@ -131,7 +131,7 @@ pub struct StubCall {
 
 /// A picture of the screen, as indices into the C64's sixteen colours.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Frame(Arc<rasterline_sim::Frame>);
+pub struct Frame(Arc<rasterline_sim::FrameBuffer>);
 
 impl Frame {
     pub fn width(&self) -> usize {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use rasterline_isa::Cpu;
 use rasterline_object::Address;
-use rasterline_sim::{BareMachine, C64, Cycle, Direction, Frame, Machine, NEVER, Region, Registers};
+use rasterline_sim::{BareMachine, C64, Cycle, Direction, FrameBuffer, Machine, NEVER, Region, Registers};
 
 use crate::banks::Target;
 use crate::fault::{Fault, Place};
@@ -53,7 +53,7 @@ pub struct Rig {
     programs: Arc<Programs>,
     state: State,
     /// A picture of the machine as it stands, kept until anything changes.
-    still: Option<Arc<Frame>>,
+    still: Option<Arc<FrameBuffer>>,
     timeline: Option<Box<Timeline>>,
 }
 

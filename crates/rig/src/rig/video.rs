@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rasterline_object::Address;
-use rasterline_sim::{C64, Cycle, Frame, Machine, Model, NEVER, Registers, VicState};
+use rasterline_sim::{C64, Cycle, FrameBuffer, Machine, Model, NEVER, Registers, VicState};
 
 use super::{Computer, Fault, IDLE_LOOP, Place, Rig};
 use crate::boot::end_of_frame;
@@ -54,7 +54,7 @@ impl Rig {
     /// What a monitor shows at this moment, or `None` without a VIC-II. A program that stops by itself gives no notice,
     /// so its last frames may not have been drawn; the timeline then draws them. A machine that has not yet finished
     /// its first picture goes on, as a copy, until it has.
-    pub fn monitor_picture(&self) -> Option<Frame> {
+    pub fn monitor_picture(&self) -> Option<FrameBuffer> {
         let now: &C64 = self.as_c64()?;
         now.screen().or_else(|| {
             let mut copy: C64 = self.replay_to(now.cycle()).as_ref().and_then(Rig::as_c64).unwrap_or(now).clone();
@@ -109,7 +109,7 @@ impl Rig {
 
     /// The last complete frame. If any of it was drawn before the test's last call or assignment, it would show what is
     /// no longer so; the picture is then of a copy of the machine, with its CPU standing still. `None` without a VIC-II.
-    pub fn picture(&mut self) -> Result<Option<Arc<Frame>>, Fault> {
+    pub fn picture(&mut self) -> Result<Option<Arc<FrameBuffer>>, Fault> {
         let Some(machine) = self.as_c64().filter(|_| self.still.is_none()) else { return Ok(self.still.clone()) };
         self.check_graphics(machine)?;
         let model: Model = machine.model();
@@ -122,7 +122,7 @@ impl Rig {
     }
 }
 
-fn still_of(mut machine: C64) -> Option<Arc<Frame>> {
+fn still_of(mut machine: C64) -> Option<Arc<FrameBuffer>> {
     let end: Cycle = end_of_frame(machine.model(), machine.cycle(), 2);
     machine.load(IDLE_LOOP, &super::start::IDLE_CODE);
     machine.set_registers(Registers { pc: IDLE_LOOP, sp: 0x80, interrupt: true, ..machine.registers() });

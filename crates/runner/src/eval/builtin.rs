@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rasterline_object::{ArithmeticError, petscii};
 use rasterline_rig::{Entry, MAX_ENTRIES, Target, grouped};
-use rasterline_sim::Frame;
+use rasterline_sim::FrameBuffer;
 use rasterline_source::Span;
 
 use super::expression::{at, finite};
@@ -20,7 +20,7 @@ impl<'file> Interpreter<'file> {
         match builtin {
             Builtin::Calls => self.calls(&arguments[0], span),
             Builtin::Pixel => {
-                let frame: Arc<Frame> = self.picture(span)?;
+                let frame: Arc<FrameBuffer> = self.picture(span)?;
                 let x: i64 = self.bounded(&arguments[0], 0..=frame.width() as i64 - 1, "a pixel's x")?;
                 let y: i64 = self.bounded(&arguments[1], 0..=frame.height() as i64 - 1, "a pixel's y")?;
                 Ok(Value::Integer(frame.pixels()[y as usize * frame.width() + x as usize].into()))
@@ -36,7 +36,7 @@ impl<'file> Interpreter<'file> {
         }
     }
 
-    pub(super) fn picture(&mut self, span: Span) -> OrFailure<Arc<Frame>> {
+    pub(super) fn picture(&mut self, span: Span) -> OrFailure<Arc<FrameBuffer>> {
         self.rig.picture().map_err(|fault| self.fault(&fault, span))?.ok_or_else(|| error("there is no picture", span))
     }
 

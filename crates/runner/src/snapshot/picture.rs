@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, EncodingError, OutputInfo, Reader};
 use rasterline_rig::counted;
-use rasterline_sim::{Frame, PALETTE};
+use rasterline_sim::{FrameBuffer, PALETTE};
 
 /// Far larger than any screen, and small enough to decode without thought.
 const LONGEST_SIDE: u32 = 2048;
@@ -21,8 +21,8 @@ pub struct Picture {
     palette: &'static [[u8; 3]],
 }
 
-impl From<&Frame> for Picture {
-    fn from(frame: &Frame) -> Picture {
+impl From<&FrameBuffer> for Picture {
+    fn from(frame: &FrameBuffer) -> Picture {
         Picture { width: frame.width(), pixels: frame.pixels().into(), palette: &PALETTE }
     }
 }

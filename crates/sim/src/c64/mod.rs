@@ -16,7 +16,7 @@ use rasterline_isa::Cpu;
 
 use crate::vic::VideoMemory;
 use crate::{
-    Address, Bus, Cycle, Direction, Frame, Machine, Model, Observer, Peripherals, Processor, Ram, Region, Roms,
+    Address, Bus, Cycle, Direction, FrameBuffer, Machine, Model, Observer, Peripherals, Processor, Ram, Region, Roms,
     SpriteState, Stop, VicState, View,
 };
 pub use banking::CartridgeMode;
@@ -82,12 +82,12 @@ impl C64 {
     }
 
     /// The last complete picture: `None` before the first, or if it was left out by [`C64::draw_frames_from`].
-    pub fn frame(&self) -> Option<&Arc<Frame>> {
+    pub fn frame(&self) -> Option<&Arc<FrameBuffer>> {
         self.board.chips.vic.frame()
     }
 
     /// What a monitor shows in mid-frame: [`C64::frame`], under the lines that the beam has drawn since.
-    pub fn screen(&self) -> Option<Frame> {
+    pub fn screen(&self) -> Option<FrameBuffer> {
         self.board.chips.vic.screen()
     }
 

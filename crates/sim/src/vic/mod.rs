@@ -43,7 +43,7 @@ mod timing;
 
 use std::sync::Arc;
 
-use crate::{Cycle, Frame};
+use crate::{Cycle, FrameBuffer};
 use border::Border;
 use display::Display;
 use graphics::Sequencer;
@@ -148,12 +148,12 @@ impl Vic {
     }
 
     /// The last complete picture, unless it was not drawn.
-    pub(crate) fn frame(&self) -> Option<&Arc<Frame>> {
+    pub(crate) fn frame(&self) -> Option<&Arc<FrameBuffer>> {
         self.painter.finished()
     }
 
     /// The last complete picture, with the lines that the beam has drawn since.
-    pub(crate) fn screen(&self) -> Option<Frame> {
+    pub(crate) fn screen(&self) -> Option<FrameBuffer> {
         self.painter.screen()
     }
 

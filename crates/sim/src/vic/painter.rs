@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::registers::{BORDER_COLOUR, Register};
 use super::timing::{FIRST_VISIBLE, LONGEST_LINE, LineCycle, Model};
-use crate::frame::Frame;
+use crate::frame::FrameBuffer;
 
 /// Where a pixel gets its colour: 0 to 15 are that colour, and the rest are the colour registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +49,8 @@ pub(super) struct Painter {
     /// Pictures that are replaced before this cycle are not drawn.
     pub(super) first_look: u64,
     /// Shared between clones until one of them draws.
-    canvas: Option<Arc<Frame>>,
-    finished: Option<Arc<Frame>>,
+    canvas: Option<Arc<FrameBuffer>>,
+    finished: Option<Arc<FrameBuffer>>,
 }
 
 impl Default for Painter {
@@ -72,12 +72,12 @@ impl Painter {
         self.row.is_some()
     }
 
-    pub(super) fn finished(&self) -> Option<&Arc<Frame>> {
+    pub(super) fn finished(&self) -> Option<&Arc<FrameBuffer>> {
         self.finished.as_ref()
     }
 
-    pub(super) fn screen(&self) -> Option<Frame> {
-        let mut screen: Frame = Frame::clone(self.finished.as_ref()?);
+    pub(super) fn screen(&self) -> Option<FrameBuffer> {
+        let mut screen: FrameBuffer = FrameBuffer::clone(self.finished.as_ref()?);
         if let (Some(rows), Some(canvas)) = (self.row, &self.canvas) {
             for row in 0..usize::from(rows) {
                 screen.row_mut(row).copy_from_slice(canvas.row(row));
@@ -125,12 +125,12 @@ impl Painter {
 
     fn paint(&mut self, model: Model, row: u16) {
         const LEFT: usize = first_pixel(FIRST_VISIBLE);
-        let canvas = self.canvas.get_or_insert_with(|| Arc::new(Frame::black(model.visible_lines().into())));
+        let canvas = self.canvas.get_or_insert_with(|| Arc::new(FrameBuffer::black(model.visible_lines().into())));
         let output: &mut [u8] = Arc::make_mut(canvas).row_mut(row.into());
-        let inks: &[u8] = &self.inks[LEFT..][..Frame::WIDTH];
+        let inks: &[u8] = &self.inks[LEFT..][..FrameBuffer::WIDTH];
         let mut start: usize = 0;
         for write in self.writes.drain(..) {
-            let end: usize = write.pixel.saturating_sub(LEFT).clamp(start, Frame::WIDTH);
+            let end: usize = write.pixel.saturating_sub(LEFT).clamp(start, FrameBuffer::WIDTH);
             colour_in(&inks[start..end], &self.colours, &mut output[start..end]);
             self.colours[usize::from(write.ink.0 & 31)] = write.colour;
             start = end;

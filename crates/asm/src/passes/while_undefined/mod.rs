@@ -25,7 +25,7 @@ use rasterline_source::{Diagnostic, Site, Span};
 use super::events::Scheduler;
 use super::{Progress, Verdict};
 use crate::symbols::{Key, Symbol};
-use crate::{Assembler, Base, Binding, Outcome, Reference, SymbolId, Value, Width, limits};
+use crate::{Assembler, Base, Binding, Fallible, Reference, SymbolId, Value, Width, limits};
 pub(crate) use fallback::Fallback;
 
 /// Each pass starts it afresh.
@@ -86,7 +86,7 @@ impl Scheduler for WhileUndefined {
         value: Value,
         binding: Binding,
         site: Site,
-    ) -> Outcome<SymbolId> {
+    ) -> Fallible<SymbolId> {
         let id: SymbolId = assembler.declare(reference);
         assembler.define_lasting(id, value, binding, site).map(|()| id)
     }
@@ -105,7 +105,7 @@ impl Scheduler for WhileUndefined {
             return assembler.symbol_value(id).clone();
         }
         let later = Value::Relative(Base::Forward(id, AddressSize::Absolute), 0);
-        let sized: Outcome<Value> = match assembler.symbol_value(id).width() {
+        let sized: Fallible<Value> = match assembler.symbol_value(id).width() {
             Width::Unsure => Ok(later),
             Width::UnsureByte => assembler.unary(UnaryOperator::LowByte, later),
             width => assembler.binary(BinaryOperator::Add, later, Value::Integer(0, width)),
@@ -188,7 +188,7 @@ impl Scheduler for WhileUndefined {
 impl Assembler {
     /// A symbol keeps the width that it once had, so that no instruction changes size between passes.
     #[inline]
-    fn define_lasting(&mut self, id: SymbolId, mut value: Value, binding: Binding, site: Site) -> Outcome {
+    fn define_lasting(&mut self, id: SymbolId, mut value: Value, binding: Binding, site: Site) -> Fallible {
         self.progress.while_undefined.labels_and_variables += u32::from(binding != Binding::Constant);
         if !matches!(value, Value::Integer(..)) {
             self.progress.while_undefined.left_open |= !value.is_complete();
@@ -231,7 +231,7 @@ impl Assembler {
 
     /// Decides whether `value` replaces that of a label or constant that has been defined before.
     #[inline]
-    fn takes_again(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) -> Outcome<bool> {
+    fn takes_again(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) -> Fallible<bool> {
         self.spend(self.symbols.get(id).value.weight() / 4);
         let symbol: &Symbol = self.symbols.get(id);
         let (was_known, is_known): (bool, bool) = (symbol.value.is_complete(), value.is_complete());
