@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let folder: PathBuf = std::env::var("OUT_DIR")?.into();
     program.write(folder.join("greeting.prg"))?;
-    let mut constants: String = String::new();
+    let mut constants = String::new();
     for name in ["text", "text_end"] {
         let address: i64 = program.symbol(name).ok_or(format!("the program has no label `{name}`"))?;
         constants += &format!("const {}: usize = {address};\n", name.to_uppercase());

@@ -73,7 +73,7 @@ proptest! {
         cpu in prop::sample::select(vec!["6502", "6510", "65c02", "r65c02", "w65c02"]),
         mode in prop::sample::select(vec!["", "--linear", "--linear"]),
     ) {
-        let address: usize = usize::min(place, 0x1_0000 - bytes.len());
+        let address = usize::min(place, 0x1_0000 - bytes.len());
         let scratch = Scratch::new().with("a.bin", &bytes);
         scratch.run(&format!("disasm a.bin --at {address} --cpu {cpu} {mode} -o a.asm")).succeeded();
         scratch.run("asm a.asm").succeeded();

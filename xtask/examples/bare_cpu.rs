@@ -15,7 +15,7 @@ const START: Address = 0x0400;
 const STEPS_BETWEEN_LOOKS: u32 = 10_000;
 
 fn ours(image: &[u8]) -> Address {
-    let mut machine: BareMachine = BareMachine::new(Cpu::Nmos6510);
+    let mut machine = BareMachine::new(Cpu::Nmos6510);
     machine.load(0, image);
     machine.set_registers(Registers { pc: START, ..Registers::default() });
     loop {
@@ -29,7 +29,7 @@ fn ours(image: &[u8]) -> Address {
 }
 
 fn peer(image: &[u8]) -> Address {
-    let mut cpu: CPU<Memory, Nmos6502> = CPU::new(Memory::new(), Nmos6502);
+    let mut cpu = CPU::<Memory, Nmos6502>::new(Memory::new(), Nmos6502);
     cpu.memory.set_bytes(0, image);
     cpu.registers.program_counter = START;
     loop {

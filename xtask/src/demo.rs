@@ -70,10 +70,10 @@ fn nearby(path: &Path) -> &Path {
 }
 
 fn record(program: &Program, script: &Script) -> rasterline::Result<Vec<u8>> {
-    let mut c64: Simulator = Simulator::new(Model::C64Pal, program)?;
+    let mut c64 = Simulator::new(Model::C64Pal, program)?;
     c64.run_until("mainLoop")?;
     c64.run_frames(3)?;
-    let mut frames: Vec<Frame> = Vec::new();
+    let mut frames = Vec::<Frame>::new();
     for &(joystick, length) in script {
         c64.set_joystick(2, joystick)?;
         for _ in 0..length {

@@ -46,8 +46,8 @@ impl Dist {
         let folder: PathBuf = self.out.unwrap_or_else(|| workspace("target/dist"));
         fs::create_dir_all(&folder).into_diagnostic()?;
         let path: PathBuf = folder.join(format!("{name}.tar.gz"));
-        let encoder: GzEncoder<Vec<u8>> = GzEncoder::new(Vec::new(), Compression::best());
-        let mut archive: Archive = Archive { builder: Builder::new(encoder), root: name.into() };
+        let encoder = GzEncoder::<Vec<u8>>::new(Vec::new(), Compression::best());
+        let mut archive = Archive { builder: Builder::new(encoder), root: name.into() };
 
         let command: String = format!("rasterline{}", std::env::consts::EXE_SUFFIX);
         archive.add(Path::new(&command), &fs::read(&binary).into_diagnostic()?, 0o755).into_diagnostic()?;
@@ -84,7 +84,7 @@ fn output_of(binary: &Path, arguments: &[&str]) -> miette::Result<String> {
 }
 
 fn header(kind: EntryType, size: usize, mode: u32) -> Header {
-    let mut header: Header = Header::new_gnu();
+    let mut header = Header::new_gnu();
     header.set_entry_type(kind);
     header.set_size(size as u64);
     header.set_mode(mode);

@@ -46,7 +46,7 @@ fn release_binary() -> miette::Result<PathBuf> {
 
 /// Builds the program that `selection` names to cargo, and says where it is.
 fn release_build(selection: &[&str], program: &str) -> miette::Result<PathBuf> {
-    let mut cargo: Command = Command::new(env!("CARGO"));
+    let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--release"]).args(selection).current_dir(workspace("Cargo.toml").with_file_name(""));
     miette::ensure!(cargo.status().into_diagnostic()?.success(), "the release build failed");
     Ok(target_folder().join("release").join(format!("{program}{}", std::env::consts::EXE_SUFFIX)))

@@ -49,7 +49,7 @@ impl Ld65Options {
         let mut objects: Vec<Object> = select_objects(assembled, binaries, host, &mut built.sources)?;
         objects.remove(0);
         if self.first_export_wins {
-            let mut seen: HashSet<String> = HashSet::new();
+            let mut seen = HashSet::<String>::new();
             for symbol in objects.iter_mut().flat_map(|object| &mut object.symbols).filter(|symbol| symbol.exported) {
                 symbol.exported = seen.insert(symbol.name.clone());
             }

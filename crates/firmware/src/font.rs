@@ -11,7 +11,8 @@ type Glyph = [u8; 8];
 pub fn character_rom() -> [u8; 0x1000] {
     let mut rom: [u8; 0x1000] = [0; 0x1000];
     for (index, rows) in rom.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-        let (code, is_lower_case): (u8, bool) = (index as u8, index >= 0x100);
+        let code = index as u8;
+        let is_lower_case: bool = index >= 0x100;
         let reverse: u8 = if code >= 0x80 { 0xFF } else { 0 };
         *rows = glyph(screen_character(code, is_lower_case)).map(|row| row ^ reverse);
     }
@@ -37,7 +38,8 @@ fn graphic(character: char) -> u64 {
     let down = |columns: u8| cross(columns, 0xFF);
     let [north, south, west, east]: [u64; 4] =
         [cross(0x18, 0xF8), cross(0x18, 0x1F), cross(0xF8, 0x18), cross(0x1F, 0x18)];
-    let (falling, rising): (u64, u64) = (0xC0E0_7038_1C0E_0703, 0x0307_0E1C_3870_E0C0);
+    let falling: u64 = 0xC0E0_7038_1C0E_0703;
+    let rising: u64 = 0x0307_0E1C_3870_E0C0;
     let chequer: u64 = cross(0xCC, 0xCC) | cross(0x33, 0x33);
     match character {
         '─' => west | east,

@@ -66,7 +66,7 @@ pub struct Fault {
 
 /// The program whose lines, ended by line feeds, are in `listing`. A line without a number follows the one before it.
 pub fn tokenise(listing: &[u8]) -> Result<Vec<u8>, Fault> {
-    let mut program: Vec<u8> = Vec::new();
+    let mut program = Vec::<u8>::new();
     let mut previous: Option<u16> = None;
     let mut start: usize = 0;
     for whole in listing.split_inclusive(|&byte| byte == b'\n') {
@@ -83,7 +83,7 @@ pub fn tokenise(listing: &[u8]) -> Result<Vec<u8>, Fault> {
             return Err(fault(format!("line {number} cannot follow line {previous}")));
         }
         let tokens: Vec<u8> = tokenise_line(after);
-        let size: u8 = u8::try_from(tokens.len() + LINE_HEADER_SIZE)
+        let size = u8::try_from(tokens.len() + LINE_HEADER_SIZE)
             .map_err(|_| fault(format!("this line takes {} bytes, and BASIC has room for 251", tokens.len())))?;
         if !tokens.is_empty() {
             program.extend([b'\r', (number >> 8) as u8, number as u8, size]);
@@ -129,8 +129,9 @@ fn encoded_line_number(number: u16) -> [u8; 4] {
 }
 
 fn tokenise_line(mut text: &[u8]) -> Vec<u8> {
-    let mut tokens: Vec<u8> = Vec::new();
-    let (mut at_statement_start, mut wants_line_number): (bool, bool) = (true, false);
+    let mut tokens = Vec::<u8>::new();
+    let mut at_statement_start: bool = true;
+    let mut wants_line_number: bool = false;
     while let [first, rest @ ..] = text {
         let digits: usize = span_of(text, |byte| byte.is_ascii_digit());
         let copied: usize = if let Some((length, token, flags)) = keyword(text) {

@@ -178,8 +178,8 @@ pub fn write(title: &str, id: &str, files: &[DiskFile]) -> Result<Vec<u8>, DiskE
         free: std::array::from_fn(|index| (1 << sectors_on(index as u8 + 1)) - 1),
     };
     disk.take(DIRECTORY_TRACK, 0);
-    let mut names: HashSet<[u8; NAME_LENGTH]> = HashSet::new();
-    let mut entries: Vec<[u8; ENTRY_SIZE]> = Vec::new();
+    let mut names = HashSet::<[u8; NAME_LENGTH]>::new();
+    let mut entries = Vec::<[u8; ENTRY_SIZE]>::new();
     for file in files {
         let name: [u8; NAME_LENGTH] = padded(&file.name)?;
         if !names.insert(name) {

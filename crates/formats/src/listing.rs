@@ -20,7 +20,7 @@ pub fn write(image: &Image, sources: &SourceMap) -> String {
         let location: Location = sources.location(label.site?.span);
         Some(((location.file, location.line), label.value))
     });
-    let mut listing: Listing<'_> = Listing {
+    let mut listing = Listing {
         sources,
         labels: labels.collect(),
         text: HEADING.to_owned(),
@@ -66,7 +66,7 @@ struct Listing<'a> {
 
 impl Listing<'_> {
     fn add(&mut self, row: &ImageRow) {
-        let mut path: Vec<(Site, Option<ExpansionKind>)> = Vec::new();
+        let mut path = Vec::<(Site, Option<ExpansionKind>)>::new();
         let mut site: Site = row.site;
         for Expansion { kind, call } in self.sources.chain(row.site) {
             path.push((site, Some(kind)));

@@ -88,7 +88,7 @@ impl Disc {
         let option: u8 = if label.boot_file.is_some() { EXECUTE_BOOT_FILE } else { label.boot_option & 3 };
         bytes[CYCLE] = label.cycle;
         bytes[BOOT_OPTION..][..2].copy_from_slice(&(u16::from(option) << 12 | SECTORS as u16).to_be_bytes());
-        let mut disc: Disc = Disc { bytes };
+        let mut disc = Disc { bytes };
         if let Some(name) = &label.boot_file {
             disc.add("!Boot", format!("*BASIC\r*RUN {name}\r").as_bytes(), 0, 0xFF_FFFF)?;
         }
@@ -100,7 +100,7 @@ impl Disc {
         if bytes.len() < CATALOGUE_SIZE || !usize::from(bytes[FILE_COUNT]).is_multiple_of(SLOT_SIZE) {
             return Err(DiscError::Catalogue);
         }
-        let mut disc: Disc = Disc { bytes };
+        let mut disc = Disc { bytes };
         let end: usize = disc.slots(1).map(end_of_file).fold(CATALOGUE_SIZE, usize::max);
         if end > disc.bytes.len() {
             return Err(DiscError::Truncated);
@@ -132,7 +132,8 @@ impl Disc {
             return Err(DiscError::TooManyFiles(name.to_owned()));
         }
         let start: usize = self.bytes.len() / SECTOR_SIZE;
-        let (needed, free): (usize, usize) = (bytes.len().div_ceil(SECTOR_SIZE), SECTORS.saturating_sub(start));
+        let needed: usize = bytes.len().div_ceil(SECTOR_SIZE);
+        let free: usize = SECTORS.saturating_sub(start);
         if needed > free {
             return Err(DiscError::Full { name: name.to_owned(), needed, free });
         }

@@ -76,7 +76,7 @@ static BY_NAME: [Option<(u32, Mnemonic)>; SLOTS] = {
     let mut table: [Option<(u32, Mnemonic)>; SLOTS] = [None; SLOTS];
     let mut index: usize = 0;
     while index < Mnemonic::ALL.len() {
-        let mnemonic: Mnemonic = Mnemonic::ALL[index];
+        let mnemonic = Mnemonic::ALL[index];
         let key: u32 = pack(mnemonic.name().as_bytes());
         let mut slot: usize = first_slot(key);
         while table[slot].is_some() {

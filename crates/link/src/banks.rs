@@ -97,7 +97,7 @@ impl<'a> Banks<'a> {
 
     /// The name of each set's earliest label.
     fn first_labels(&self, inputs: &Inputs<'a>, placement: &Placement) -> FxHashMap<Set<'a>, &'a str> {
-        let mut firsts: FxHashMap<Set<'a>, (bool, i64, &'a str)> = FxHashMap::default();
+        let mut firsts = FxHashMap::<Set<'a>, (bool, i64, &'a str)>::default();
         for (id, object) in inputs.objects() {
             for symbol in &object.symbols {
                 let Some((section, offset)) = definition(object, symbol) else { continue };
@@ -114,7 +114,7 @@ impl<'a> Banks<'a> {
 
     /// A section without labels that lands inside a larger one changes that code, and is no rival to it.
     fn absorb_patches(&mut self, first_labels: &FxHashMap<Set<'a>, &str>) {
-        let mut held: RegionMap<(Region, Set<'a>)> = RegionMap::new();
+        let mut held = RegionMap::<(Region, Set<'a>)>::new();
         for piece in self.pieces.iter_mut().filter(|piece| matches!(piece.set, Set::Section(_))) {
             let Some(region) = piece.region() else { continue };
             let host: Option<(Region, Set<'a>)> = held.within(region).next().map(|(_, host)| host);
@@ -133,10 +133,10 @@ impl<'a> Banks<'a> {
                 visible[id.index()].insert(region, piece);
             }
         }
-        let mut blocks: Vec<Block> = Vec::new();
+        let mut blocks = Vec::<Block>::new();
         for (index, parts) in visible.iter().enumerate() {
             for (part, piece) in parts.within(Region::MEMORY) {
-                let offset: usize = (i64::from(part.start) - piece.origin) as usize;
+                let offset = (i64::from(part.start) - piece.origin) as usize;
                 let bytes: &[u8] = &contents.of(piece.section)[offset..][..part.size() as usize];
                 append(&mut blocks, part.start as Address, bytes, Some(BankId::new(index)));
             }
@@ -166,11 +166,11 @@ pub(crate) fn definition(object: &Object, symbol: &Symbol) -> Option<(SectionId,
 }
 
 fn pieces<'a>(inputs: &Inputs<'a>, placement: &Placement) -> Vec<Piece<'a>> {
-    let mut relocated: FxHashMap<SectionKey, Vec<(Range<Offset>, i64)>> = FxHashMap::default();
+    let mut relocated = FxHashMap::<SectionKey, Vec<(Range<Offset>, i64)>>::default();
     for (id, object) in inputs.objects() {
         for row in &object.rows {
             let Some(address) = row.run_address else { continue };
-            let origin: i64 = i64::from(address) - i64::from(row.offset);
+            let origin = i64::from(address) - i64::from(row.offset);
             let stretches = relocated.entry(inputs.key(id, row.section)).or_default();
             match stretches.last_mut() {
                 Some((offsets, last)) if (offsets.end, *last) == (row.offset, origin) => offsets.end += row.size,
@@ -178,7 +178,7 @@ fn pieces<'a>(inputs: &Inputs<'a>, placement: &Placement) -> Vec<Piece<'a>> {
             }
         }
     }
-    let mut pieces: Vec<Piece<'a>> = Vec::new();
+    let mut pieces = Vec::<Piece<'a>>::new();
     for (key, section) in inputs.sections().filter(|(_, section)| has_bytes(section)) {
         let Some(Spot { run, load: Some(load) }) = placement.spot(key) else { continue };
         let own_set: Set<'a> = match placement.area_of.get(&key) {
@@ -186,7 +186,7 @@ fn pieces<'a>(inputs: &Inputs<'a>, placement: &Placement) -> Vec<Piece<'a>> {
             None if load != run => Set::CopiedSegment(&section.name),
             None => Set::Section(key),
         };
-        let size: Offset = section.bytes.len() as Offset;
+        let size = section.bytes.len() as Offset;
         let mut next: Offset = 0;
         let mut add = |end: Offset, origin: i64, set: Set<'a>| {
             let offsets: Range<Offset> = next..end.min(size);
@@ -216,7 +216,7 @@ fn is_bank_by_itself(set: Set<'_>, placement: &Placement) -> bool {
 
 /// The sets that share an address with another.
 fn overlapping<'a>(pieces: &[Piece<'a>], placement: &Placement) -> FxHashSet<Set<'a>> {
-    let mut regions: FxHashMap<Set<'a>, Vec<Region>> = FxHashMap::default();
+    let mut regions = FxHashMap::<Set<'a>, Vec<Region>>::default();
     pieces.iter().for_each(|piece| regions.entry(piece.set).or_default().extend(piece.region()));
     // An area's filler hides what lies under it as well as its code does.
     for (index, area) in placement.areas.iter().enumerate() {
@@ -225,7 +225,7 @@ fn overlapping<'a>(pieces: &[Piece<'a>], placement: &Placement) -> FxHashSet<Set
     let claims = regions.into_iter().flat_map(|(set, own)| merge(own).into_iter().map(move |region| (region, set)));
     let mut claims: Vec<(Region, Set<'a>)> = claims.collect();
     claims.sort_by_key(|&(region, _)| region);
-    let mut found: FxHashSet<Set<'a>> = FxHashSet::default();
+    let mut found = FxHashSet::<Set<'a>>::default();
     let mut furthest: Option<(u32, Set<'a>)> = None;
     for (region, set) in claims {
         if let Some((_, earlier)) = furthest.filter(|&(end, _)| region.start < end) {

@@ -16,7 +16,7 @@ pub(crate) fn check(
     for (key, section) in inputs.sections() {
         let Some(spot) = placement.spot(key) else { continue };
         for (offsets, site) in &section.same_page {
-            let block: Region = Region::sized(spot.run.saturating_add(offsets.start), offsets.len() as u32);
+            let block = Region::sized(spot.run.saturating_add(offsets.start), offsets.len() as u32);
             if let Some(error) = page_crossing(block) {
                 diagnostics.push(values.locate(error, inputs.owner(key), site.or(section.site)));
             }

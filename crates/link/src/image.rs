@@ -47,13 +47,13 @@ pub(crate) fn build(
 
 /// Where sections overlap, the later one's bytes win.
 fn blocks(inputs: &Inputs<'_>, placement: &Placement, contents: &Contents<'_>) -> Vec<Block> {
-    let mut visible: RegionMap<(SectionKey, u32)> = RegionMap::new();
+    let mut visible = RegionMap::<(SectionKey, u32)>::new();
     for (key, section) in inputs.sections().filter(|(_, section)| has_bytes(section)) {
         if let Some(load) = placement.spot(key).and_then(|spot| spot.load) {
             visible.insert(Region::sized(load, section.bytes.len() as u32), (key, load));
         }
     }
-    let mut blocks: Vec<Block> = Vec::new();
+    let mut blocks = Vec::<Block>::new();
     for (part, (key, load)) in visible.within(Region::MEMORY) {
         let bytes: &[u8] = &contents.of(key)[(part.start - load) as usize..(part.end - load) as usize];
         banks::append(&mut blocks, part.start as Address, bytes, None);
@@ -64,7 +64,7 @@ fn blocks(inputs: &Inputs<'_>, placement: &Placement, contents: &Contents<'_>) -
 fn reservations(inputs: &Inputs<'_>, placement: &Placement) -> Vec<Reservation> {
     let unloaded = inputs.sections().filter_map(|(key, section)| {
         let spot: Spot = placement.spot(key)?;
-        let room: Region = Region::sized(spot.run, section.size).intersection(Region::MEMORY)?;
+        let room = Region::sized(spot.run, section.size).intersection(Region::MEMORY)?;
         let is_loaded: bool = has_bytes(section) && spot.load == Some(spot.run);
         (!is_loaded).then(|| Reservation {
             name: section.name.clone(),

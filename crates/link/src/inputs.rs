@@ -22,7 +22,7 @@ pub(crate) struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub(crate) fn new(objects: &'a [Object]) -> Inputs<'a> {
-        let mut inputs: Inputs<'a> = Inputs { objects, first_sections: Vec::new(), sections: Vec::new() };
+        let mut inputs = Inputs { objects, first_sections: Vec::new(), sections: Vec::new() };
         for (id, object) in inputs.objects() {
             inputs.first_sections.push(inputs.sections.len());
             inputs.sections.extend(object.sections.iter().map(|section| (id, section)));

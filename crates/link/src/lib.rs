@@ -57,15 +57,15 @@ impl Linked {
 
 /// Links `objects`, whose sites must all belong to one source map.
 pub fn link(objects: &[Object], layout: &Layout) -> Linked {
-    let inputs: Inputs<'_> = Inputs::new(objects);
-    let mut diagnostics: Vec<Diagnostic> = Vec::new();
+    let inputs = Inputs::new(objects);
+    let mut diagnostics = Vec::<Diagnostic>::new();
     let placement: Placement = place::place(&inputs, layout, &mut diagnostics);
     finish(&inputs, placement, diagnostics).0
 }
 
 /// Runs every phase after placement. The contents serve a placer that writes files of its own.
 fn finish<'a>(inputs: &Inputs<'a>, placement: Placement, mut diagnostics: Vec<Diagnostic>) -> (Linked, Contents<'a>) {
-    let mut values: Values<'_> = Values::resolve(inputs, &placement, &mut diagnostics);
+    let mut values = Values::resolve(inputs, &placement, &mut diagnostics);
     let contents: Contents<'a> = patch::patch(inputs, &placement, &mut values, &mut diagnostics);
     check::check(inputs, &placement, &mut values, &mut diagnostics);
     let image: Image = image::build(inputs, &placement, &mut values, &contents, &mut diagnostics);

@@ -25,7 +25,7 @@ pub(crate) fn patch<'a>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Contents<'a> {
     let patched = inputs.sections().map(|(key, section)| {
-        let mut bytes: Cow<'a, [u8]> = Cow::Borrowed(&section.bytes);
+        let mut bytes = Cow::<'a, [u8]>::Borrowed(&section.bytes);
         if placement.spot(key).is_some() {
             for fixup in &section.fixups {
                 store(inputs.owner(key), section, fixup, bytes.to_mut(), values, diagnostics);

@@ -37,7 +37,7 @@ impl Region {
 
     /// The addresses in both, if there are any.
     pub fn intersection(self, other: Region) -> Option<Region> {
-        let common: Region = Region { start: self.start.max(other.start), end: self.end.min(other.end) };
+        let common = Region { start: self.start.max(other.start), end: self.end.min(other.end) };
         (common.start < common.end).then_some(common)
     }
 
@@ -101,7 +101,7 @@ impl<T: Copy> RegionMap<T> {
 
     pub(crate) fn remove(&mut self, region: Region) {
         while let Some((&end, &(start, value))) = self.by_end.range(region.start.saturating_add(1)..).next() {
-            let entry: Region = Region { start, end };
+            let entry = Region { start, end };
             if entry.intersection(region).is_none() {
                 break;
             }

@@ -58,7 +58,7 @@ impl<'a> Values<'a> {
         placement: &'a Placement,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Values<'a> {
-        let mut values: Values<'a> = Values {
+        let mut values = Values {
             inputs,
             placement,
             globals: Vec::new(),
@@ -68,8 +68,7 @@ impl<'a> Values<'a> {
         };
         for (id, object) in inputs.objects() {
             for symbol in object.symbols.iter().filter(|symbol| symbol.exported) {
-                let export: Global<'a> =
-                    Global { name: &symbol.name, definition: Some((id, symbol)), state: State::Waiting };
+                let export = Global { name: &symbol.name, definition: Some((id, symbol)), state: State::Waiting };
                 if let Some(first) = values.define(export) {
                     diagnostics.push(duplicate(inputs, first, (id, symbol)));
                 }
@@ -117,8 +116,7 @@ impl<'a> Values<'a> {
                         }
                     });
                     if is_circular {
-                        let error: Diagnostic =
-                            Diagnostic::error(format!("`{}` is defined in terms of itself", symbol.name));
+                        let error = Diagnostic::error(format!("`{}` is defined in terms of itself", symbol.name));
                         diagnostics.push(self.locate(error, object, symbol.site));
                         self.globals[id.index()].state = State::Failed;
                     }
@@ -223,7 +221,7 @@ impl<'a> Values<'a> {
     }
 
     fn undefined(&self, name: &str) -> Diagnostic {
-        let error: Diagnostic = Diagnostic::error(format!("undefined symbol `{name}`: nothing exports it"));
+        let error = Diagnostic::error(format!("undefined symbol `{name}`: nothing exports it"));
         if self.reported_undefined.len() > MOST_SUGGESTIONS {
             return error;
         }
@@ -252,7 +250,7 @@ fn for_each_import(expression: &Expression, visit: &mut impl FnMut(ImportId)) {
 }
 
 fn duplicate(inputs: &Inputs<'_>, first: (ObjectId, &Symbol), second: (ObjectId, &Symbol)) -> Diagnostic {
-    let error: Diagnostic = Diagnostic::error(format!("duplicate symbol `{}`", first.1.name))
+    let error = Diagnostic::error(format!("duplicate symbol `{}`", first.1.name))
         .maybe_at(second.1.site)
         .note(format!("both {} and {} export it", inputs.object(first.0).name, inputs.object(second.0).name));
     match first.1.site.filter(|&site| Some(site) != second.1.site) {

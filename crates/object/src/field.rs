@@ -120,7 +120,7 @@ impl Field {
             }
             (_, size) => {
                 let unit: String = if size == 1 { "a byte".to_owned() } else { format!("{size} bytes") };
-                let error: Diagnostic = Diagnostic::error(format!("{shown} does not fit in {unit}"));
+                let error = Diagnostic::error(format!("{shown} does not fit in {unit}"));
                 match least {
                     _ if size == 1 && value > greatest => {
                         error.help("take its low byte with `<` or its high byte with `>`")

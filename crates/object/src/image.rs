@@ -102,7 +102,7 @@ impl Image {
     /// Everything from the first byte to the last as one block, or `None` if the program has no bytes.
     pub fn flatten(&self) -> Option<Block> {
         let address: Address = self.blocks.first()?.address;
-        let mut bytes: Vec<u8> = Vec::new();
+        let mut bytes = Vec::<u8>::new();
         for block in &self.blocks {
             bytes.resize(usize::from(block.address - address), self.gap_fill);
             bytes.extend_from_slice(&block.bytes);

@@ -27,9 +27,13 @@ fn failed(error: EncodingError) -> Error {
 
 impl Animation {
     pub(crate) fn new(model: Model) -> Result<Animation> {
-        let mut encoder: Encoder<Vec<u8>> =
-            Encoder::new(Vec::new(), FrameBuffer::WIDTH as u16, model.visible_lines(), PALETTE.as_flattened())
-                .map_err(failed)?;
+        let mut encoder = Encoder::<Vec<u8>>::new(
+            Vec::new(),
+            FrameBuffer::WIDTH as u16,
+            model.visible_lines(),
+            PALETTE.as_flattened(),
+        )
+        .map_err(failed)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
         Ok(Animation { model, encoder, frames_seen: 0, written: None, showing: None })
     }
@@ -69,7 +73,7 @@ impl Animation {
         let has_changed = |&y: &usize| self.written.as_ref().is_none_or(|before| row(before, y) != row(&frame, y));
         let top: usize = (0..frame.height()).find(has_changed).unwrap_or(0);
         let bottom: usize = (0..frame.height()).rfind(has_changed).unwrap_or(0) + 1;
-        let strip: gif::Frame<'_> = gif::Frame {
+        let strip = gif::Frame {
             delay: (until - since).max(SHORTEST_DELAY) as u16,
             dispose: DisposalMethod::Keep,
             top: top as u16,

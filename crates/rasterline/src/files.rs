@@ -23,10 +23,10 @@ pub(crate) struct FileSystem;
 
 impl Loader for FileSystem {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let file: File = File::open(path)?;
+        let file = File::open(path)?;
         let expected: u64 = file.metadata()?.len().min(MAX_FILE_SIZE as u64);
         // One byte spare, for the line end that decoding may add.
-        let mut bytes: Vec<u8> = Vec::with_capacity(expected as usize + 1);
+        let mut bytes = Vec::<u8>::with_capacity(expected as usize + 1);
         file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
         if bytes.len() > MAX_FILE_SIZE {
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, DecodeError::TooLarge));
@@ -93,8 +93,8 @@ pub(crate) fn write_one(path: &Path, bytes: impl Into<Vec<u8>>, inputs: &[PathBu
 /// No file is replaced until all have been written beside their places. Refuses to write over any of
 /// `inputs`, or two outputs to one place.
 pub(crate) fn write(files: &Files, inputs: &[PathBuf]) -> Result<()> {
-    let mut staged: Vec<(Destination, &Path, &[u8])> = Vec::new();
-    let mut places: HashSet<PathBuf> = HashSet::new();
+    let mut staged = Vec::<(Destination, &Path, &[u8])>::new();
+    let mut places = HashSet::<PathBuf>::new();
     let protected =
         LazyCell::new(|| inputs.iter().filter_map(|input| input.canonicalize().ok()).collect::<HashSet<PathBuf>>());
     for (path, bytes) in files.iter() {

@@ -85,13 +85,13 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn add(&mut self, programs: &Programs, hits: &Hits) {
-        let mut by_address: FxHashMap<Address, Vec<(Occupant, u8, Count)>> = FxHashMap::default();
+        let mut by_address = FxHashMap::<Address, Vec<(Occupant, u8, Count)>>::default();
         for (&(place, opcode), &count) in &hits.0 {
             by_address.entry(place.address).or_default().push((place.occupant, opcode, count));
         }
         for (part, program) in programs.parts().iter().enumerate() {
             // A line's instructions follow one another, so it ran as often as the busiest; a macro's uses add up.
-            let mut runs: FxHashMap<(Location, Option<ExpansionId>), u64> = FxHashMap::default();
+            let mut runs = FxHashMap::<(Location, Option<ExpansionId>), u64>::default();
             for row in &program.image.rows {
                 let Some(opcode) = opcode_of(row) else { continue };
                 let tenant: TenantId = programs.banks().tenant_of(part, row.bank);
@@ -125,7 +125,7 @@ impl Coverage {
 
     /// The tracefile that `genhtml` and coverage services read.
     pub fn lcov(&self) -> String {
-        let mut text: String = String::new();
+        let mut text = String::new();
         for (path, file) in &self.files {
             write_record(&mut text, path, file).expect("writing to a string cannot fail");
         }

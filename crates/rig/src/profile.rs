@@ -132,7 +132,7 @@ impl Profiler {
         let total: Cycle = done.own + done.below;
         // A routine that calls itself is charged once for the whole.
         let is_outermost: bool = self.stack.iter().all(|outer| outer.entry != done.entry);
-        let cost: Cost = Cost { calls: 1, own: done.own, total: if is_outermost { total } else { 0 } };
+        let cost = Cost { calls: 1, own: done.own, total: if is_outermost { total } else { 0 } };
         self.costs.entry(done.entry).or_default().add(cost);
         if let Some(caller) = self.stack.last_mut().filter(|_| !done.is_interrupt) {
             caller.below += total;
@@ -222,7 +222,7 @@ impl Profiler {
     /// Takes the costs so far, those of the routines in progress included.
     pub fn take_profile(&mut self) -> Profile {
         self.begin();
-        let mut profile: Profile = Profile::default();
+        let mut profile = Profile::default();
         self.costs
             .drain()
             .for_each(|(entry, cost)| profile.0.entry(routine_name(entry, &self.programs)).or_default().add(cost));

@@ -20,7 +20,7 @@ pub fn table(rows: &[Vec<String>], indent: &str) -> String {
     let columns: usize = rows.iter().map(Vec::len).max().unwrap_or(0);
     let width_of = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
     let widths: Vec<usize> = (0..columns).map(|column| width_of(column).unwrap_or(0)).collect();
-    let mut text: String = String::new();
+    let mut text = String::new();
     for row in rows {
         let cells = row.iter().zip(&widths).filter(|(_, width)| **width > 0);
         let line: String = cells.map(|(cell, &width)| format!("{cell:width$}  ")).collect();

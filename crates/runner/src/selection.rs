@@ -48,7 +48,7 @@ impl FromStr for CaseFilter {
     type Err = String;
 
     fn from_str(text: &str) -> Result<CaseFilter, String> {
-        let mut filter: CaseFilter = CaseFilter { values: Vec::new(), model: None };
+        let mut filter = CaseFilter { values: Vec::new(), model: None };
         for part in syntax::parse_case(text)? {
             match part {
                 CasePart::Machine(_) if filter.model.is_some() => return Err("a case has one machine".to_owned()),

@@ -58,7 +58,7 @@ impl Value {
     pub(crate) fn list(items: Vec<Value>) -> Result<Value, String> {
         let weight: usize = items.iter().map(Value::weight).sum();
         let depth: usize = items.iter().map(Value::depth).max().unwrap_or(0) + 1;
-        let list: List = List { items, weight, depth };
+        let list = List { items, weight, depth };
         list.check_size()?;
         Ok(Value::List(Arc::new(list)))
     }

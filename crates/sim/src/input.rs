@@ -84,7 +84,8 @@ pub(crate) struct Switches {
 
 impl Switches {
     pub(crate) fn set_key(&mut self, key: Key, is_down: bool) {
-        let (row, bit): (&mut u8, u8) = (&mut self.keys[usize::from(key.0 / 8)], 1 << (key.0 % 8));
+        let row: &mut u8 = &mut self.keys[usize::from(key.0 / 8)];
+        let bit: u8 = 1 << (key.0 % 8);
         *row = if is_down { *row | bit } else { *row & !bit };
     }
 
@@ -116,7 +117,7 @@ mod tests {
     use super::*;
 
     fn holding(names: &[&str]) -> Switches {
-        let mut switches: Switches = Switches::default();
+        let mut switches = Switches::default();
         names.iter().for_each(|name| switches.set_key(Key::from_name(name).unwrap(), true));
         switches
     }
@@ -137,7 +138,7 @@ mod tests {
 
     #[test]
     fn the_second_joystick_is_on_port_a() {
-        let mut switches: Switches = Switches::default();
+        let mut switches = Switches::default();
         switches.set_joystick(Port::Two, Joystick::RIGHT | Joystick::FIRE);
         switches.set_joystick(Port::One, Joystick::UP);
         assert_eq!(switches.levels(0x7F, 0xFF), [0x67, 0xFE]);

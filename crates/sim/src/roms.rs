@@ -49,7 +49,7 @@ impl Roms {
 
 #[inline]
 fn locate(address: Address) -> Option<(usize, usize)> {
-    let offset: usize = usize::from(address & 0x1FFF);
+    let offset = usize::from(address & 0x1FFF);
     match address {
         0xA000..=0xBFFF => Some((0, offset)),
         0xE000.. => Some((1, offset)),

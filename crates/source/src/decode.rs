@@ -74,7 +74,8 @@ pub fn decode(bytes: Vec<u8>) -> Result<Vec<u8>, DecodeError> {
 }
 
 fn unify_line_ends(text: &mut Vec<u8>) {
-    let (mut read, mut written): (usize, usize) = (0, 0);
+    let mut read: usize = 0;
+    let mut written: usize = 0;
     while let Some(length) = memchr::memchr(b'\r', &text[read..]) {
         text.copy_within(read..read + length, written);
         text[written + length] = b'\n';

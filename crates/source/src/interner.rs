@@ -40,12 +40,12 @@ fn ends(text: &[u8]) -> (u64, u64) {
 
 #[inline(always)]
 fn hash(text: &[u8]) -> u32 {
-    let mut hasher: FxHasher = FxHasher::default();
+    let mut hasher = FxHasher::default();
     if text.len() > 16 {
         hasher.write(text);
     } else {
         let (first, last): (u64, u64) = ends(text);
-        let product: u128 = u128::from(first ^ 0x243F_6A88_85A3_08D3) * u128::from(last ^ 0x1319_8A2E_0370_7344);
+        let product = u128::from(first ^ 0x243F_6A88_85A3_08D3) * u128::from(last ^ 0x1319_8A2E_0370_7344);
         hasher.write_u64(((product >> 64) as u64 ^ product as u64).wrapping_add(text.len() as u64));
     }
     hasher.finish() as u32
@@ -94,7 +94,7 @@ impl Interner {
 
     #[inline(never)]
     fn insert(&mut self, text: &[u8], hash: u32, slot: usize) -> Name {
-        let name: Name = Name::new(self.bounds.len() - 1);
+        let name = Name::new(self.bounds.len() - 1);
         self.bytes.extend_from_slice(text);
         self.bounds.push(self.bytes.len() as u32);
         self.slots[slot] = Some((hash, name));

@@ -82,7 +82,7 @@ impl SourceFile {
 }
 
 fn readable(bytes: &[u8]) -> String {
-    let mut text: String = String::with_capacity(bytes.len());
+    let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
         text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
@@ -136,7 +136,7 @@ impl SourceMap {
     }
 
     fn push(&mut self, path: Arc<Path>, text: Vec<u8>, origin: Option<Span>, origins: Origins) -> FileId {
-        let start: u32 = self.size() as u32;
+        let start = self.size() as u32;
         self.files.push(SourceFile {
             path,
             text: Arc::new(text),

@@ -20,7 +20,7 @@ fn imports(source: &str) -> Vec<String> {
 
 /// What remains after taking away, again and again, the files that import nothing that remains.
 fn tangled(mut files: BTreeMap<String, Vec<String>>) -> Vec<String> {
-    let mut below: Vec<String> = Vec::new();
+    let mut below = Vec::<String>::new();
     while let Some((name, _)) = files.iter().find(|(_, imports)| imports.iter().all(|name| below.contains(name))) {
         let name = name.clone();
         files.remove(&name);

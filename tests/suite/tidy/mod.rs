@@ -62,3 +62,18 @@ fn the_core_names_no_dialect() {
     assert!(!lines_where("crates/dialects/src", names_one).is_empty());
     assert_eq!(lines_where("crates/asm/src", names_one), [""; 0], "make it a rule that names the behaviour");
 }
+
+/// Whether this is `let name: Type = Type…`.
+fn repeats_its_type(code: &str) -> bool {
+    let Some((left, right)) = code.trim().strip_prefix("let ").and_then(|rest| rest.split_once(" = ")) else {
+        return false;
+    };
+    let annotated = left.split_once(": ").and_then(|(_, annotation)| words(annotation).next());
+    annotated.is_some_and(|name| !name.is_empty() && words(right).next() == Some(name) && !left.contains("dyn "))
+}
+
+#[test]
+fn no_local_repeats_the_type_that_its_value_names() {
+    assert!(repeats_its_type("let row: Row = Row::new();") && !repeats_its_type("let row: Row = next();"));
+    assert_eq!(lines_where("crates", repeats_its_type), [""; 0]);
+}

@@ -45,13 +45,13 @@ fn ours(arena: &Arena<'_>, name: &str, flags: &str, source: &Path) -> Option<Ent
 }
 
 pub(super) fn synthetic(arena: &Arena<'_>) -> Result<()> {
-    let mut generate: Command = Command::new("python3");
+    let mut generate = Command::new("python3");
     generate.arg(crate::workspace("xtask/workloads/synthetic.py")).arg(arena.scratch.path());
     ensure!(generate.status().into_diagnostic().wrap_err("cannot run python3")?.success(), "synthetic.py failed");
     arena.write("flat.cfg", FLAT_CONFIG)?;
     let source = |syntax: &str| arena.path(&format!("{syntax}.asm"));
 
-    let mut entrants: Vec<Entrant> = Vec::from_iter(ours(arena, "rasterline", "", &source("classic")));
+    let mut entrants = Vec::<Entrant>::from_iter(ours(arena, "rasterline", "", &source("classic")));
     for dialect in ["acme", "beebasm", "ca65"] {
         entrants.extend(ours(
             arena,

@@ -41,7 +41,7 @@ pub(super) fn command(
     folder: &Path,
     arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
 ) -> Command {
-    let mut command: Command = Command::new(program);
+    let mut command = Command::new(program);
     command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     command
 }
@@ -57,8 +57,8 @@ impl Entrant {
     }
 
     pub(super) fn run(&mut self) -> Result<Cost> {
-        let began: Instant = Instant::now();
-        let mut cost: Cost = Cost::default();
+        let began = Instant::now();
+        let mut cost = Cost::default();
         for command in &mut self.commands {
             let ended = command.spawn().and_then(|mut child| child.wait4());
             let used: ResUse = ended.into_diagnostic().wrap_err_with(|| format!("cannot run {command:?}"))?;
@@ -85,7 +85,7 @@ impl Entrant {
 
 /// Three bytes for each pixel.
 fn pixels(png: &[u8]) -> std::result::Result<Vec<u8>, png::DecodingError> {
-    let mut decoder: png::Decoder<std::io::Cursor<&[u8]>> = png::Decoder::new(std::io::Cursor::new(png));
+    let mut decoder = png::Decoder::<std::io::Cursor<&[u8]>>::new(std::io::Cursor::new(png));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader: png::Reader<std::io::Cursor<&[u8]>> = decoder.read_info()?;
     let mut buffer: Vec<u8> = vec![0; reader.output_buffer_size().unwrap_or(0)];
@@ -95,7 +95,7 @@ fn pixels(png: &[u8]) -> std::result::Result<Vec<u8>, png::DecodingError> {
 
 /// The median cost of each entrant.
 pub(super) fn measure(entrants: &mut [Entrant], rounds: Option<usize>) -> Result<Vec<Cost>> {
-    let began: Instant = Instant::now();
+    let began = Instant::now();
     let mut costs: Vec<Vec<Cost>> = vec![Vec::new(); entrants.len()];
     let goes_on = |done: usize| match rounds {
         Some(rounds) => done < rounds.max(1),
@@ -136,7 +136,8 @@ pub(super) fn hold(title: &str, mut entrants: Vec<Entrant>, rounds: Option<usize
     }
     let costs: Vec<Cost> = measure(&mut entrants, rounds)?;
     for (entrant, cost) in entrants.iter().zip(&costs) {
-        let (milliseconds, megabytes): (f64, f64) = (cost.cpu.as_secs_f64() * 1e3, cost.peak_bytes as f64 / 1e6);
+        let milliseconds: f64 = cost.cpu.as_secs_f64() * 1e3;
+        let megabytes: f64 = cost.peak_bytes as f64 / 1e6;
         let ratio: f64 = cost.cpu.div_duration_f64(costs[0].cpu);
         println!("  {:<32}{milliseconds:>10.2} ms{ratio:>8.2}x{megabytes:>8.1} MB", entrant.name);
     }

@@ -70,7 +70,7 @@ struct Arena<'a> {
 impl Bench {
     pub(crate) fn run(&self) -> Result<()> {
         let rasterline: PathBuf = self.rasterline.as_deref().map_or_else(crate::release_binary, absolute)?;
-        let arena: Arena<'_> = Arena { bench: self, rasterline, scratch: TempDir::new().into_diagnostic()? };
+        let arena = Arena { bench: self, rasterline, scratch: TempDir::new().into_diagnostic()? };
         println!("Median CPU time of whole processes, the same as a multiple of rasterline's, and peak memory.");
         println!("A process starts with this tool's own peak, so a smaller one shows as that.");
         let usual = || vec![Subject::Asm, Subject::C64, Subject::Test, Subject::Scaling];

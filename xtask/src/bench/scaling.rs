@@ -31,7 +31,8 @@ fn source(arena: &Arena<'_>, count: u32, head: &str, line: fn(u32) -> String) ->
 
 fn objects(arena: &Arena<'_>, count: u32) -> Result<String> {
     (0..count).try_fold("asm -o out.bin".to_owned(), |arguments, index| {
-        let (name, next): (String, u32) = (format!("part{count}_{index}.asm"), (index + 1) % count);
+        let name: String = format!("part{count}_{index}.asm");
+        let next: u32 = (index + 1) % count;
         arena.write(&name, &format!(" .export f{index}\n .import f{next}\nf{index} jmp f{next}\n"))?;
         Ok(format!("{arguments} {name}"))
     })
@@ -44,8 +45,8 @@ pub(super) fn run(arena: &Arena<'_>) -> Result<()> {
             make(arena, count).map(|arguments| Entrant::new(name, [arena.ours(&arguments)], Product::Nothing))
         };
         let costs: Vec<Cost> = contest::measure(&mut [entrant(count)?, entrant(10 * count)?], arena.bench.rounds)?;
-        let (time, memory): (f64, f64) =
-            (costs[1].cpu.div_duration_f64(costs[0].cpu), costs[1].peak_bytes as f64 / costs[0].peak_bytes as f64);
+        let time: f64 = costs[1].cpu.div_duration_f64(costs[0].cpu);
+        let memory = costs[1].peak_bytes as f64 / costs[0].peak_bytes as f64;
         println!("  {:<40}{time:>8.2}x{memory:>8.2}x", format!("{count} and {} {name}", 10 * count));
     }
     Ok(())

@@ -43,7 +43,7 @@ fn fault(path: &Path, cpu: Cpu) -> Result<Option<String>> {
         .find_map(|line| Address::from_str_radix(line.split(' ').next()?, 16).ok())
         .ok_or_else(|| miette::miette!("the listing of {} does not show where it passes", path.display()))?;
 
-    let mut machine: BareMachine = BareMachine::new(cpu);
+    let mut machine = BareMachine::new(cpu);
     machine.load(0, &read(path)?);
     machine.set_registers(Registers { pc: START, ..Registers::default() });
     while machine.cycle() < LIMIT && machine.run(machine.cycle() + SLICE) == Stop::Limit {

@@ -55,7 +55,7 @@ impl Conformance {
             let mentions = |text: &String| group.contains(text) || name.contains(text);
             (self.filter.is_empty() || self.filter.iter().any(mentions)) && !self.skip.iter().any(mentions)
         };
-        let mut verdicts: Vec<Verdict> = Vec::new();
+        let mut verdicts = Vec::<Verdict>::new();
         for folder in &self.folders {
             miette::ensure!(folder.exists(), "{} does not exist; docs/machine.md lists the suites", folder.display());
             verdicts.extend(if vice::is_in(folder) {
@@ -86,7 +86,7 @@ fn run_again_as_release() -> Result<()> {
 type Chooser<'a> = dyn Fn(&str, &str) -> bool + Sync + 'a;
 
 fn print_table(verdicts: &[Verdict]) {
-    let mut groups: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    let mut groups = BTreeMap::<&str, (usize, usize)>::new();
     for verdict in verdicts {
         if let Some(fault) = &verdict.fault {
             println!("FAIL  {}  {}: {fault}", verdict.group, verdict.name);

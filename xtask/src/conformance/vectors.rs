@@ -47,7 +47,7 @@ enum Kind {
 
 impl State {
     fn registers(&self) -> Registers {
-        let mut registers: Registers =
+        let mut registers =
             Registers { pc: self.pc, sp: self.s, a: self.a, x: self.x, y: self.y, ..Registers::default() };
         registers.set_status(self.p);
         registers
@@ -68,19 +68,21 @@ fn run_file(path: PathBuf, name: &str) -> Result<Verdict> {
         GzDecoder::new(std::mem::take(&mut json).as_slice()).read_to_end(&mut json).into_diagnostic()?;
     }
     let cases: Vec<Case> = serde_json::from_slice(&json).into_diagnostic()?;
-    let blank: BareMachine = BareMachine::new(Cpu::Nmos6510);
+    let blank = BareMachine::new(Cpu::Nmos6510);
     let mut machine: BareMachine = blank.clone();
     let faults: Vec<String> = cases
         .iter()
         .filter_map(|case| fault(case, &mut machine, &blank).map(|fault| format!("case \"{}\": {fault}", case.name)))
         .collect();
-    let (group, name, passed): (String, String, usize) = (GROUP.into(), name.into(), cases.len() - faults.len());
+    let group: String = GROUP.into();
+    let name: String = name.into();
+    let passed: usize = cases.len() - faults.len();
     Ok(Verdict { group, name, cases: cases.len(), passed, fault: faults.into_iter().next() })
 }
 
 /// Runs the case twice, since an unobserved run takes another path through the CPU.
 fn fault(case: &Case, machine: &mut BareMachine, blank: &BareMachine) -> Option<String> {
-    let mut accesses: Vec<Access> = Vec::new();
+    let mut accesses = Vec::<Access>::new();
     for is_observed in [true, false] {
         machine.restore(blank);
         machine.set_registers(case.initial.registers());

@@ -102,7 +102,7 @@ impl<'list> Test<'list> {
     fn fault(&self, binary: &Path, options: &Options) -> Result<Option<String>> {
         let scratch: TempDir = tempfile::tempdir().into_diagnostic()?;
         let picture: PathBuf = scratch.path().join("last.png");
-        let mut command: Command = Command::new(binary);
+        let mut command = Command::new(binary);
         command.arg("run").arg(&self.program).args(["--debugcart", "--cycles", self.cycles]);
         command.args(["--model", if self.has("vicii-ntsc") { "ntsc" } else { "pal" }]);
         command.args(["--cia", if self.has("cia-new") { "8521" } else { "6526" }]);
@@ -152,8 +152,8 @@ impl<'list> Test<'list> {
 
 /// The width, and each pixel's red, green and blue.
 fn read_png(path: &Path) -> Result<(usize, Vec<[u8; 3]>)> {
-    let file: File = File::open(path).into_diagnostic().wrap_err_with(|| path.display().to_string())?;
-    let mut decoder: png::Decoder<BufReader<File>> = png::Decoder::new(BufReader::new(file));
+    let file = File::open(path).into_diagnostic().wrap_err_with(|| path.display().to_string())?;
+    let mut decoder = png::Decoder::<BufReader<File>>::new(BufReader::new(file));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader: png::Reader<BufReader<File>> = decoder.read_info().into_diagnostic()?;
     let mut bytes: Vec<u8> = vec![0; reader.output_buffer_size().unwrap_or_default()];

@@ -31,8 +31,7 @@ struct Generator<'a> {
 fn generate(rng: &mut Rng) -> String {
     let text: String = format!("RANDOMIZE {}\nCPU {}\nORG &2000\n", rng.u16(..), rng.u8(0..2));
     let later: Vec<String> = (0..LABELS).map(|index| format!("label{index}")).collect();
-    let mut generator: Generator<'_> =
-        Generator { rng, text, known: Vec::new(), later, macros: Vec::new(), depth: 0, serial: 0 };
+    let mut generator = Generator { rng, text, known: Vec::new(), later, macros: Vec::new(), depth: 0, serial: 0 };
     for _ in 0..3 {
         generator.macro_definition();
     }
@@ -137,7 +136,8 @@ impl Generator<'_> {
             5 => format!("EQUD {}:EQUW P%, ({}) AND &FFFF", self.value(3, true), self.value(2, true)),
             6 => format!("EQUS STR$({}), STR$~({})", self.value(2, false), self.value(2, false)),
             7 | 8 => {
-                let (name, value): (String, String) = (self.name("k"), self.value(3, false));
+                let name: String = self.name("k");
+                let value: String = self.value(3, false);
                 self.known.push(name.clone());
                 format!("{name} {} [{value}]/16", pick(self.rng, &["=", "=?"]))
             }
@@ -161,13 +161,15 @@ impl Generator<'_> {
                 return drop(self.later.pop());
             }
             13 => {
-                let (counter, last): (String, String) = (self.name("n"), self.small());
+                let counter: String = self.name("n");
+                let last: String = self.small();
                 let step: &str = pick(self.rng, &["", "", ", 1.5", ", -1"]);
                 self.line(format!("FOR {counter}, 1, {last}{step}"));
                 return self.body(Some(counter), "NEXT");
             }
             _ => {
-                let (first, second): (String, String) = (self.small(), self.small());
+                let first: String = self.small();
+                let second: String = self.small();
                 self.line(format!("IF {first}"));
                 self.body(None, &format!("ELIF {second}"));
                 self.body(None, "ELSE");

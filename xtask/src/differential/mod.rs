@@ -83,7 +83,7 @@ impl Differential {
             return Ok(());
         }
         let rasterline: PathBuf = self.rasterline.map_or_else(crate::release_binary, Ok)?;
-        let judge: Judge<'_> = Judge { flavour, rasterline: std::path::absolute(rasterline).into_diagnostic()? };
+        let judge = Judge { flavour, rasterline: std::path::absolute(rasterline).into_diagnostic()? };
         let seeds = (self.seed..self.seed.saturating_add(self.programs)).into_par_iter();
         let verdicts: Vec<Verdict> = seeds.map(|seed| judge.compare(&program(seed))).collect::<miette::Result<_>>()?;
 
@@ -95,7 +95,8 @@ impl Differential {
             }
         }
         let count = |wanted: Verdict| verdicts.iter().filter(|verdict| **verdict == wanted).count();
-        let (same, rejected): (usize, usize) = (count(Verdict::Same), count(Verdict::Rejected));
+        let same: usize = count(Verdict::Same);
+        let rejected: usize = count(Verdict::Rejected);
         let different: usize = verdicts.len() - same - rejected;
         println!("{same} programs agree, {different} differ, and {} rejects {rejected}", flavour.tool);
         miette::ensure!(different == 0, "rasterline differs from {}", flavour.tool);
@@ -115,13 +116,13 @@ type Assembled = Result<Vec<String>, String>;
 impl Judge<'_> {
     /// Ours runs twice, with its shortcut and without.
     fn compare(&self, program: &str) -> miette::Result<Verdict> {
-        let folder: TempDir = TempDir::new().into_diagnostic()?;
+        let folder = TempDir::new().into_diagnostic()?;
         fs::write(folder.path().join(SOURCE), program).into_diagnostic()?;
         let Ok(wanted) = self.assemble(&mut Command::new(self.flavour.tool), folder.path())? else {
             return Ok(Verdict::Rejected);
         };
         for (way, variable) in [("", None), (" without its shortcut", Some(("RASTERLINE_NO_SHORTCUT", "1")))] {
-            let mut ours: Command = Command::new(&self.rasterline);
+            let mut ours = Command::new(&self.rasterline);
             let outcome: Assembled = self.assemble(ours.arg(self.flavour.tool).envs(variable), folder.path())?;
             let description: String = match &outcome {
                 Ok(got) => match wanted.iter().zip(got).find(|(wanted, got)| wanted != got) {
@@ -176,7 +177,7 @@ impl Judge<'_> {
 }
 
 fn succeeds_in_time(mut child: Child) -> io::Result<bool> {
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     while start.elapsed() < PATIENCE {
         if let Some(status) = child.try_wait()? {
             return Ok(status.success());
@@ -192,7 +193,7 @@ fn hexadecimal(bytes: &[u8]) -> String {
 
 /// For files whose order is the assembler's own affair.
 fn sorted_lines(bytes: &[u8]) -> String {
-    let text: String = String::from_utf8_lossy(bytes).into_owned();
+    let text = String::from_utf8_lossy(bytes).into_owned();
     let mut lines: Vec<&str> = text.lines().collect();
     lines.sort_unstable();
     lines.join("\n")

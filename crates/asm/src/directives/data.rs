@@ -66,12 +66,13 @@ pub struct Fill {
 impl Directive for Fill {
     fn run(&self, assembler: &mut Assembler) -> Fallible {
         let count: Option<i64> = assembler.known_in_range(self.count, 0..=MEMORY_SIZE.into(), "a count");
-        let count: usize = count.unwrap_or(0) as usize;
+        let count = count.unwrap_or(0) as usize;
         let Some(expression) = self.value else {
             assembler.emit_fill(count, self.default, RowKind::Space);
             return Ok(());
         };
-        let (value, span): (Value, Span) = (assembler.evaluate(expression), assembler.span_of(expression));
+        let value: Value = assembler.evaluate(expression);
+        let span: Span = assembler.span_of(expression);
         if let Value::Relative(..) | Value::Deferred(_) = value {
             assembler.spend(count * (1 + value.cost_of_use()));
             if count == 0 {

@@ -39,7 +39,7 @@ impl Directive for IncludeBinary {
             let Some((front, back)) = bytes.split_at_checked(count as usize) else {
                 let message: String =
                     format!("this goes {} bytes past the end of the file", count as usize - bytes.len());
-                let error: Diagnostic = Diagnostic::error(message).at(assembler.span_of(expression));
+                let error = Diagnostic::error(message).at(assembler.span_of(expression));
                 return Err(error.note(format!("the file has {} bytes", file.len())).into());
             };
             bytes = if keeps_front { front } else { back };

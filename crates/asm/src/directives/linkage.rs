@@ -26,8 +26,8 @@ impl Directive for Variable {
         let mut or_one = |expression: Option<ExprId>, what: &str| {
             expression.and_then(|expression| assembler.known_in_range(expression, 1..=most, what)).unwrap_or(1) as u32
         };
-        let (size, alignment): (u32, u32) =
-            (or_one(self.size, "a variable's size"), or_one(self.alignment, "an alignment"));
+        let size: u32 = or_one(self.size, "a variable's size");
+        let alignment: u32 = or_one(self.alignment, "an alignment");
         let section: Section = assembler.new_section(&format!("{prefix}.{}", assembler.names.text(self.name)), kind);
         let (_, address): (SectionId, Value) = assembler.add_section(Section { size, alignment, ..section });
         assembler.define(Reference::lexical(self.name), address, Binding::Label, self.span).map(drop)
@@ -83,8 +83,10 @@ pub struct SamePage {
 
 impl Directive for SamePage {
     fn run(&self, assembler: &mut Assembler) -> Fallible {
-        let (section, start): (SectionId, Offset) = (assembler.current_section(), assembler.offset());
-        let (first, site): (Value, Site) = (assembler.here(), assembler.site());
+        let section: SectionId = assembler.current_section();
+        let start: Offset = assembler.offset();
+        let first: Value = assembler.here();
+        let site: Site = assembler.site();
         assembler.open_block(self.bracket, move |assembler| {
             let error = |message: String| Err(Diagnostic::error(message).at(site).into());
             if assembler.current_section() != section {

@@ -7,7 +7,7 @@ use crate::{Assembler, Fallible, Value};
 
 /// Strings as they are and numbers in decimal, with nothing between them.
 fn compose(assembler: &mut Assembler, parts: ExprList) -> String {
-    let mut text: String = String::new();
+    let mut text = String::new();
     for index in 0..parts.len() {
         text += &match assembler.for_display(assembler.item(parts, index)) {
             Value::Text(part) => String::from_utf8_lossy(&part).into_owned(),

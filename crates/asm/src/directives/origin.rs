@@ -41,7 +41,7 @@ impl Directive for Origin {
         if let (true, Some(address), Some(here)) =
             (was_relocated, address, was_relocated.then(|| assembler.here().as_integer()).flatten())
         {
-            let gap: usize = usize::try_from(i64::from(address) - here).map_err(|_| {
+            let gap = usize::try_from(i64::from(address) - here).map_err(|_| {
                 Diagnostic::error(format!("in relocated code the origin cannot go back from ${here:04x}"))
             })?;
             assembler.emit_fill(gap, None, RowKind::Space);

@@ -43,7 +43,9 @@ impl Directive for For {
         let Some((mut value, last, step)) = self.bounds(assembler) else {
             return assembler.open_skipped_block(self.bracket).map(drop);
         };
-        let (counter, span, mut must_run): (Reference, Span, bool) = (self.counter, self.span, self.at_least_once);
+        let counter: Reference = self.counter;
+        let span: Span = self.span;
+        let mut must_run: bool = self.at_least_once;
         let descends: bool = step.as_real() < Some(0.0);
         let next = move |assembler: &mut Assembler| {
             let is_past: bool = value.as_real().is_none_or(|value| if descends { value < last } else { value > last });

@@ -41,7 +41,7 @@ pub(crate) struct Linkage {
 
 impl Linkage {
     pub(crate) fn begin_pass(&mut self) {
-        let object: Object = Object { imports: std::mem::take(&mut self.object.imports), ..Object::default() };
+        let object = Object { imports: std::mem::take(&mut self.object.imports), ..Object::default() };
         *self = Linkage { object, imports: std::mem::take(&mut self.imports), ..Linkage::default() };
     }
 }
@@ -80,8 +80,7 @@ fn as_difference(value: Expression, next_address: i64) -> Expression {
 impl Assembler {
     /// The value of a symbol that another object defines.
     pub fn import(&mut self, name: Name, address_size: AddressSize, span: Span) -> Value {
-        let import: Import =
-            Import { name: self.names.text(name).into_owned(), address_size, site: Some(self.site_of(span)) };
+        let import = Import { name: self.names.text(name).into_owned(), address_size, site: Some(self.site_of(span)) };
         let imports: &mut Vec<Import> = &mut self.linkage.object.imports;
         let id: ImportId = *self.linkage.imports.entry(name).or_insert(ImportId::new(imports.len()));
         match imports.get_mut(id.index()) {
@@ -195,7 +194,7 @@ impl Assembler {
 
     /// The exported symbols, sorted.
     fn find_exports(&mut self) -> Vec<SymbolId> {
-        let mut exported: Vec<SymbolId> = Vec::new();
+        let mut exported = Vec::<SymbolId>::new();
         for Export { reference, scope, site } in std::mem::take(&mut self.linkage.exports) {
             match self.symbols.find(reference, scope).map(|id| (id, self.symbols.get(id))) {
                 Some((id, symbol)) if symbol.defined_in == self.pass() && to_expression(&symbol.value).is_some() => {

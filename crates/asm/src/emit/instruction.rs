@@ -72,8 +72,8 @@ impl Forms {
             let mut table: Table = [[None; _]; _];
             let mut index: usize = 0;
             while index < Mnemonic::ALL.len() * SHAPES.len() {
-                let (mnemonic, shape): (Mnemonic, Shape) =
-                    (Mnemonic::ALL[index / SHAPES.len()], SHAPES[index % SHAPES.len()]);
+                let mnemonic = Mnemonic::ALL[index / SHAPES.len()];
+                let shape: Shape = SHAPES[index % SHAPES.len()];
                 if !matches!(shape, Shape::None) || Cpu::Nmos6502.encode(mnemonic, Mode::Implied).is_some() {
                     table[mnemonic as usize][shape as usize] = Forms::of(Cpu::Nmos6502, mnemonic, shape, None);
                 }
@@ -142,7 +142,7 @@ impl Assembler {
                 (Field::little(1, self.rules.branch), None)
             }
             mode => {
-                let checks: OperandUse = OperandUse { cpu: self.cpu, opcode: opcode.byte, had_choice, guess };
+                let checks = OperandUse { cpu: self.cpu, opcode: opcode.byte, had_choice, guess };
                 if let Value::Integer(address, width) = value {
                     if address < 0 && !(had_choice && width == Width::Natural) {
                         self.wrap_operand(&mut value, mode.operand_size());
@@ -193,12 +193,14 @@ impl Assembler {
 
     fn assemble_bit_branch(&mut self, opcode: Opcode, operands: ExprId) -> Fallible {
         let Expr::List(both) = self.expr(operands) else { return Ok(()) };
-        let (address, target): (ExprId, ExprId) = (self.item(both, 0), self.item(both, 1));
-        let (address_value, target_value): (Value, Value) = (self.evaluate(address), self.evaluate(target));
+        let address: ExprId = self.item(both, 0);
+        let target: ExprId = self.item(both, 1);
+        let address_value: Value = self.evaluate(address);
+        let target_value: Value = self.evaluate(target);
         let displacement: Value = self.displacement(target_value, 3)?;
         if let Some(place) = self.emit_opcode(opcode) {
             self.put(place, address_value, Field::ZERO_PAGE, self.span_of(address), None);
-            let second: Place = Place { offset: place.offset + 1, ..place };
+            let second = Place { offset: place.offset + 1, ..place };
             self.put(second, displacement, Field::little(1, self.rules.branch), self.span_of(target), None);
         }
         Ok(())
@@ -221,7 +223,7 @@ impl Assembler {
             .collect();
         let other: Option<Cpu> =
             Cpu::ALL.into_iter().find(|&cpu| offers(cpu, Instruction { size: None, ..instruction }));
-        let error: Diagnostic = Diagnostic::error(match other {
+        let error = Diagnostic::error(match other {
             _ if forms.is_empty() => format!("the {} has no `{mnemonic}`", self.cpu),
             _ if shape == Shape::None => format!("`{mnemonic}` needs an operand"),
             Some(_) => format!("the {} has no `{written}`", self.cpu),

@@ -58,7 +58,7 @@ impl Assembler {
     #[cold]
     fn lint_indirect_jump(&mut self, address: i64, site: Site) {
         let page: i64 = address & !0xFF;
-        let warning: Diagnostic = Diagnostic::warning(
+        let warning = Diagnostic::warning(
             Lint::IndirectJumpWrap,
             "this vector crosses a page, which the NMOS `jmp` does not follow",
         )
@@ -73,10 +73,9 @@ impl Assembler {
             _ => value.address_size() == AddressSize::ZeroPage,
         };
         if fits {
-            let warning: Diagnostic =
-                Diagnostic::warning(Lint::ForwardAbsolute, "this zero-page operand got the long form")
-                    .labelled(site, "it was used before its value was known")
-                    .help("define it above its first use, to save a byte and a cycle");
+            let warning = Diagnostic::warning(Lint::ForwardAbsolute, "this zero-page operand got the long form")
+                .labelled(site, "it was used before its value was known")
+                .help("define it above its first use, to save a byte and a cycle");
             self.report(warning);
         }
     }
@@ -132,7 +131,7 @@ impl Assembler {
     }
 
     fn report_missing_hash(&mut self, site: Site) {
-        let warning: Diagnostic = Diagnostic::warning(Lint::MissingHash, "this operand is probably missing a `#`")
+        let warning = Diagnostic::warning(Lint::MissingHash, "this operand is probably missing a `#`")
             .labelled(site, "as it stands, this is a zero-page address to read from")
             .help(format!("for the value itself, write `#{}`", self.sources.snippet(site.span)));
         self.report(warning);

@@ -19,7 +19,8 @@ impl Assembler {
 
     /// Flips the bits of `mask` in all further bytes. For dialects that never return to an earlier section.
     pub fn flip_bits(&mut self, mask: u8) {
-        let (section, offset): (SectionId, Offset) = (self.current_section(), self.offset());
+        let section: SectionId = self.current_section();
+        let offset: Offset = self.offset();
         self.output.masks.flips.push((section, offset, mask));
     }
 

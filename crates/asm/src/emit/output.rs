@@ -109,7 +109,7 @@ impl Assembler {
             self.stop(Diagnostic::error(format!("there are more than the limit of {} sections", limits::SECTIONS)));
         }
         self.spend(8);
-        let id: SectionId = SectionId::new(self.output.sections.len());
+        let id = SectionId::new(self.output.sections.len());
         let address: Value = own_origin(id, &section);
         self.output.sections.push(section);
         self.output.has_content.push(false);
@@ -147,7 +147,8 @@ impl Assembler {
 
     /// What the pass before had where the next byte goes.
     pub(crate) fn earlier_byte_here(&mut self) -> Option<u8> {
-        let (id, offset): (SectionId, Offset) = (self.current_section(), self.offset());
+        let id: SectionId = self.current_section();
+        let offset: Offset = self.offset();
         self.output.earlier.get(id.index())?.bytes.get(offset as usize).copied()
     }
 
@@ -246,8 +247,8 @@ impl Assembler {
         }
         let section: &Section = &self.output.sections[id.index()];
         let start: u32 = section.address.unwrap_or(0).into();
-        let excess: usize = (start + section.size) as usize + count - MEMORY_SIZE as usize;
-        let error: Diagnostic = Diagnostic::error(match section.address {
+        let excess = (start + section.size) as usize + count - MEMORY_SIZE as usize;
+        let error = Diagnostic::error(match section.address {
             Some(_) => format!("the output runs past $ffff, by {excess} byte{}", if excess == 1 { "" } else { "s" }),
             None => format!("the segment `{}` is larger than 64 KB", section.name),
         });
@@ -262,7 +263,8 @@ impl Assembler {
     /// Notes that a label stands here, unless it is only being given some other address.
     pub(crate) fn note_label(&mut self, reference: Reference, value: &Value) {
         if self.has_section() && value.as_integer().is_some_and(|address| self.here().as_integer() == Some(address)) {
-            let (id, section): (SymbolId, SectionId) = (self.declare(reference), self.current_section());
+            let id: SymbolId = self.declare(reference);
+            let section: SectionId = self.current_section();
             self.output.labels.insert(id, (section, self.output.sections[section.index()].size));
         }
     }
@@ -414,7 +416,8 @@ impl Assembler {
     /// Makes a section's address a multiple of `alignment`, as well as of what it had to be before.
     pub fn require_alignment(&mut self, id: SectionId, alignment: u32) -> Fallible {
         let section: &mut Section = &mut self.output.sections[id.index()];
-        let (mut divisor, mut rest): (u32, u32) = (section.alignment, alignment);
+        let mut divisor: u32 = section.alignment;
+        let mut rest: u32 = alignment;
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }

@@ -17,7 +17,8 @@ pub(super) enum Occurrence {
 /// Where the user wrote `name`, which the text at `within` holds as a whole word. `None` if it does not, as with a
 /// symbol that is built in or that a dialect makes for its own ends.
 pub(super) fn locate(assembler: &Assembler, name: Name, within: Span, which: Occurrence) -> Option<Span> {
-    let (text, name): (&[u8], &[u8]) = (assembler.sources.bytes(within), assembler.names.bytes(name));
+    let text: &[u8] = assembler.sources.bytes(within);
+    let name: &[u8] = assembler.names.bytes(name);
     let runs_on = |edge: Option<&u8>, neighbour: Option<&u8>| {
         [edge, neighbour].iter().all(|byte| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_'))
     };
@@ -31,7 +32,7 @@ pub(super) fn locate(assembler: &Assembler, name: Name, within: Span, which: Occ
         Occurrence::First => starts.next()?,
         Occurrence::Last => starts.next_back()?,
     };
-    let start: u32 = within.start + offset as u32;
+    let start = within.start + offset as u32;
     Some(assembler.sources.source_of(Span { start, end: start + name.len() as u32 }))
 }
 

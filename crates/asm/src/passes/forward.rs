@@ -58,7 +58,7 @@ impl Assembler {
     pub(super) fn resolve_symbols(&mut self) {
         let mut visits: Vec<Visit> = vec![Visit::No; self.symbols.all.len()];
         // Chains of definitions can be far longer than the call stack allows.
-        let mut stack: Vec<SymbolId> = Vec::new();
+        let mut stack = Vec::<SymbolId>::new();
         for index in 0..self.symbols.all.len() {
             let symbol: &Symbol = &self.symbols.all[index];
             if symbol.read_early_in == self.pass() && self.target(SymbolId::new(index)).is_none() {

@@ -39,7 +39,7 @@ pub fn assemble(
     loader: Rc<dyn Loader>,
     options: Options,
 ) -> Assembly {
-    let mut assembler: Assembler = Assembler::new(front_end, loader, std::mem::take(sources), options);
+    let mut assembler = Assembler::new(front_end, loader, std::mem::take(sources), options);
     assembler.make_room(files);
     assembler.run_passes(files);
     let (object, byproducts): (Option<Object>, Byproducts) = assembler.finish(files);
@@ -96,7 +96,7 @@ impl Assembler {
         }
         if let (Some((symbol, site)), false) = (self.progress.first_unknown, self.has_errors()) {
             let symbol: &Symbol = self.symbols.get(symbol);
-            let mut error: Diagnostic =
+            let mut error =
                 Diagnostic::error(format!("`{}` is defined in terms of itself", self.names.text(symbol.key.name)))
                     .at(site);
             if let Some(definition) = symbol.site {
@@ -122,7 +122,7 @@ impl Assembler {
             self.flow.span = self.sources.file(first).span(0..0);
         }
 
-        let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
+        let front_end = Rc::<dyn FrontEnd>::clone(&self.front_end);
         let is_due: bool = self.pass() == 1 || !self.rules.definitions_last();
         let mut definitions = self.options.definitions.clone().into_iter().filter(|_| is_due);
         let started: Fallible = definitions.try_for_each(|(name, value)| self.predefine(name.as_bytes(), value));

@@ -179,7 +179,8 @@ impl Assembler {
             None => Diagnostic::error("the passes never settle")
                 .labelled(site, "this is defined in one pass and not in the next"),
         };
-        let (now, before): (&[Site], &[Site]) = (&self.progress.narrowed, &self.progress.narrowed_before);
+        let now: &[Site] = &self.progress.narrowed;
+        let before: &[Site] = &self.progress.narrowed_before;
         let same: usize = now.iter().zip(before).take_while(|(one, other)| one.span == other.span).count();
         if let Some(instruction) = [now.get(same), before.get(same)].into_iter().flatten().map(|site| site.span).min() {
             error = error

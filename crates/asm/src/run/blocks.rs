@@ -227,7 +227,7 @@ impl Assembler {
     }
 
     fn misplaced(&self, message: String) -> Box<Diagnostic> {
-        let error: Diagnostic = Diagnostic::error(message);
+        let error = Diagnostic::error(message);
         Box::new(match self.blocks.last() {
             Some(block) => error.also(block.site, format!("the open block is this `{}`", block.bracket.open)),
             None => error,

@@ -71,7 +71,7 @@ impl Assembler {
         let loaded: Rc<Loaded> = match self.files.loaded.get(&request) {
             Some(loaded) => Rc::clone(loaded),
             None => {
-                let loaded: Rc<Loaded> = Rc::new(self.read(&request).map_err(|error| error.at(span))?);
+                let loaded = Rc::<Loaded>::new(self.read(&request).map_err(|error| error.at(span))?);
                 self.files.loaded.insert(request, Rc::clone(&loaded));
                 loaded
             }
@@ -138,7 +138,7 @@ impl Assembler {
             Err(_) => "would not find it".to_owned(),
         };
         let message: String = format!("`{name}` is taken from {}, a folder above the source", guess.display());
-        let warning: Diagnostic = Diagnostic::new(Severity::Warning, message)
+        let warning = Diagnostic::new(Severity::Warning, message)
             .note(format!("only a test looks there: from this working folder, `rasterline asm` {otherwise}"));
         Some(warning.help("name the folder with `-I`, or with `include` in rasterline.toml"))
     }
@@ -148,7 +148,7 @@ impl Assembler {
             true => "the working folder".to_owned(),
             false => folder.display().to_string(),
         };
-        let wanted: PathBuf = PathBuf::from(name.replace('\\', "/"));
+        let wanted = PathBuf::from(name.replace('\\', "/"));
         let inner: &Path = wanted.parent().unwrap_or(Path::new(""));
         let neighbours = folders.iter().flat_map(|folder| self.files.loader.list(&folder.join(inner)));
         Diagnostic::error(format!("cannot find `{name}`"))

@@ -33,7 +33,7 @@ impl Assembler {
         let written: &[u8] = self.sources.bytes(body);
         let in_body =
             |start: usize, end: usize| Span { start: body.start + start as u32, end: body.start + end as u32 };
-        let mut text: Vec<u8> = Vec::with_capacity(written.len() + 16 * arguments.len() + 1);
+        let mut text = Vec::<u8>::with_capacity(written.len() + 16 * arguments.len() + 1);
         let mut origins = Origins::with_capacity(2 * arguments.len() + 1);
         let mut append = |text: &mut Vec<u8>, bytes: &[u8], origin: Origin| {
             origins.push(text.len()..text.len() + bytes.len(), origin);

@@ -79,12 +79,13 @@ impl Assembler {
 
     /// Runs statements from the cursor until only `floor` frames are left. A statement may call this again.
     pub(super) fn run_frames(&mut self, floor: usize) {
-        let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
+        let front_end = Rc::<dyn FrontEnd>::clone(&self.front_end);
         let plain: Option<&PlainLines> = front_end.plain_lines().filter(|_| !self.options.without_shortcut);
         let mut text: Text = self.text(self.tree.statements[self.flow.cursor.index()].file);
         while self.flow.frames.len() > floor && !self.progress.stopped {
             let last: &Node = &self.tree.statements[self.flow.cursor.index()];
-            let (next, resume): (Option<StatementId>, u32) = (last.next, last.span.end);
+            let next: Option<StatementId> = last.next;
+            let resume: u32 = last.span.end;
             if last.file != text.file {
                 text = self.text(last.file);
             }
@@ -96,7 +97,7 @@ impl Assembler {
                         plain.filter(|_| self.rules.keeps_statements || front_end.allows_plain_lines(self));
                     let end: usize = allowed.map_or(start, |plain| self.run_plain_lines(plain, &text, start));
                     if end > start {
-                        let span: Span = Span { start: text.base + start as u32, end: text.base + end as u32 };
+                        let span = Span { start: text.base + start as u32, end: text.base + end as u32 };
                         self.flow.cursor = self.keep(Statement::PlainLines, span, text.file, self.reading());
                         continue;
                     }
@@ -146,7 +147,7 @@ impl Assembler {
 
     #[inline]
     fn parse_next(&mut self, front_end: &dyn FrontEnd, text: &Text, start: usize) -> StatementId {
-        let mut parser: Parser<'_> = Parser::new(self, &text.bytes, text.base, start);
+        let mut parser = Parser::new(self, &text.bytes, text.base, start);
         let parsed: Fallible<Statement> =
             if parser.at_end_of_file() { Ok(Statement::EndOfFile) } else { front_end.statement(&mut parser) };
         let statement: Statement = parsed.unwrap_or_else(|error| {
@@ -166,7 +167,8 @@ impl Assembler {
     }
 
     fn push_frame(&mut self, kind: ExpansionKind, caller_expansion: Option<ExpansionId>) {
-        let (return_to, open_blocks): (StatementId, usize) = (self.flow.cursor, self.blocks.len());
+        let return_to: StatementId = self.flow.cursor;
+        let open_blocks: usize = self.blocks.len();
         self.flow.frames.push(CallFrame {
             kind,
             return_to,

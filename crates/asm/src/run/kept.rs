@@ -179,7 +179,7 @@ impl Assembler {
 
     /// A marker at the end of the body that begins at `start`.
     fn find_end_of_body(&mut self, bracket: &'static Bracket, file: FileId, start: u32) -> Fallible<Node> {
-        let front_end: Rc<dyn FrontEnd> = Rc::clone(&self.front_end);
+        let front_end = Rc::<dyn FrontEnd>::clone(&self.front_end);
         let (is_closed, end): (bool, Node) = self.parse_at(Span { start, end: start }, |parser| {
             let is_closed: bool = front_end.skip_block(parser, bracket);
             (is_closed, marker(file, parser.span_from(parser.position()).start, parser.reading()))

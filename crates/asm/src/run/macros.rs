@@ -65,10 +65,12 @@ impl Assembler {
         signature: Signature,
         parameters: Rc<[Parameter]>,
     ) -> Fallible {
-        let (start, site, pass): (StatementId, Site, u16) = (self.flow.cursor, self.site(), self.pass());
+        let start: StatementId = self.flow.cursor;
+        let site: Site = self.site();
+        let pass: u16 = self.pass();
         self.record(|recorder, assembler| _ = recorder.define_macro(assembler, name, site.span));
         let body: Span = self.open_skipped_block(bracket)?;
-        let definition: Rc<Macro> = Rc::new(Macro { name, parameters, body, site, start, defined_in_pass: pass });
+        let definition = Rc::new(Macro { name, parameters, body, site, start, defined_in_pass: pass });
         let overloads: &mut Vec<(Signature, Rc<Macro>)> = self.macros.table.entry(name).or_default();
         match overloads.iter_mut().find(|(other, _)| *other == signature) {
             Some((_, earlier)) if earlier.defined_in_pass == pass => {
@@ -123,7 +125,7 @@ impl Assembler {
         }
         let other_words: Vec<&str> = other_words();
         let what: &str = if other_words.is_empty() { "macro" } else { "instruction or macro" };
-        let error: Diagnostic = Diagnostic::error(format!("unknown {what} `{text}`")).at(span);
+        let error = Diagnostic::error(format!("unknown {what} `{text}`")).at(span);
         if !self.wants_more_errors() {
             return Err(error.into());
         }

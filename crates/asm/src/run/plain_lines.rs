@@ -13,9 +13,12 @@ impl Assembler {
     /// Runs the plain lines from the offset `start`, and gives the end of the last; `start` itself if there are none.
     /// That depends on the text alone.
     pub(crate) fn run_plain_lines(&mut self, plain: &PlainLines, text: &Text, start: usize) -> usize {
-        let (bytes, syntax): (&[u8], &Syntax) = (&text.bytes, self.syntax);
+        let bytes: &[u8] = &text.bytes;
+        let syntax: &Syntax = self.syntax;
         let span = |start: usize, end: usize| Span { start: text.base + start as u32, end: text.base + end as u32 };
-        let (mut at, mut end, mut count): (usize, usize, usize) = (start, start, 0);
+        let mut at: usize = start;
+        let mut end: usize = start;
+        let mut count: usize = 0;
         let mut data: Vec<u8> = std::mem::take(&mut self.flow.plain_bytes);
         loop {
             if let Some(line) = plain.scan(syntax, bytes, at) {
@@ -47,9 +50,9 @@ impl Assembler {
             return Ok(());
         }
         let early_reads: u32 = self.early_reads();
-        let mut value: Value = Value::integer(line.number.into());
+        let mut value = Value::integer(line.number.into());
         if !line.symbol.is_empty() {
-            let reference: Reference = Reference { name: self.names.intern(line.symbol), lookup: line.lookup };
+            let reference = Reference { name: self.names.intern(line.symbol), lookup: line.lookup };
             let start: u32 = span.start + u32::from(line.part.is_some());
             value = self.read_symbol(reference, Span { start, end: start + line.symbol.len() as u32 });
             if line.number != 0 {

@@ -134,7 +134,7 @@ impl Assembler {
     ) -> Fallible<Vec<Token>> {
         self.record(|recorder, assembler| recorder.call_token_macro(assembler, definition.span, call.source));
         self.token_macros.calls += u32::from(!definition.locals.is_empty());
-        let mut tokens: Vec<Token> = Vec::with_capacity(definition.body.len());
+        let mut tokens = Vec::<Token>::with_capacity(definition.body.len());
         // What meets at the edge of an argument must not scan as one token.
         let mut at_seam: bool = false;
         for &(mut token) in &definition.body {
@@ -188,7 +188,7 @@ impl Assembler {
             self.count_input(size)?;
         }
         self.spend(32);
-        let mut text: Vec<u8> = Vec::with_capacity(size + 1);
+        let mut text = Vec::<u8>::with_capacity(size + 1);
         for token in tokens {
             text.extend(token.has_blank().then_some(b' '));
             text.extend_from_slice(self.names.bytes(token.spelling));

@@ -108,8 +108,7 @@ impl Assembler {
         if may_repeat && (is_open(value) || is_open(&symbol.value)) {
             return self.wait_for_next_pass().map(drop);
         }
-        let mut error: Diagnostic =
-            Diagnostic::error(format!("`{}` is already defined", self.names.text(symbol.key.name)));
+        let mut error = Diagnostic::error(format!("`{}` is already defined", self.names.text(symbol.key.name)));
         error = if may_repeat { error.labelled(site, format!("here it is {value}")) } else { error.at(site) };
         Err(Box::new(match symbol.site {
             Some(first) if first.span == site.span => error.note("this statement runs more than once"),
@@ -151,7 +150,7 @@ impl Assembler {
 
     /// Defines a global constant that no statement of the source stands behind.
     pub fn predefine(&mut self, name: &[u8], value: Value) -> Fallible {
-        let reference: Reference = Reference { name: self.names.intern(name), lookup: Lookup::Global };
+        let reference = Reference { name: self.names.intern(name), lookup: Lookup::Global };
         let id: SymbolId = self.define(reference, value, Binding::Constant, self.flow.span)?;
         self.symbols.all[id.index()].site = None;
         Ok(())

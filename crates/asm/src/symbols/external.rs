@@ -10,7 +10,8 @@ impl Assembler {
     /// Announces a symbol that [`Assembler::import_undefined`] takes from another object, unless this source defines it.
     pub fn declare_external(&mut self, reference: Reference, size: AddressSize, span: Span) -> SymbolId {
         self.record_reference(self.symbols.scope, reference, span);
-        let (id, site): (SymbolId, Site) = (self.declare(reference), self.site_of(span));
+        let id: SymbolId = self.declare(reference);
+        let site: Site = self.site_of(span);
         let symbol: &mut Symbol = &mut self.symbols.all[id.index()];
         symbol.external_size = Some(size);
         symbol.site.get_or_insert(site);
@@ -39,8 +40,8 @@ impl Assembler {
 
     fn define_as_import(&mut self, id: SymbolId) {
         let symbol: &Symbol = self.symbols.get(id);
-        let (name, size): (Name, AddressSize) =
-            (symbol.key.name, symbol.external_size.unwrap_or(AddressSize::Absolute));
+        let name: Name = symbol.key.name;
+        let size: AddressSize = symbol.external_size.unwrap_or(AddressSize::Absolute);
         let span: Span = symbol.site.unwrap_or(self.site()).span;
         let value: Value = self.import(name, size, span);
         let symbol: &mut Symbol = &mut self.symbols.all[id.index()];

@@ -186,7 +186,7 @@ impl Symbols {
     }
 
     pub(crate) fn add(&mut self, key: Key, lookup: Lookup) -> SymbolId {
-        let id: SymbolId = SymbolId::new(self.all.len());
+        let id = SymbolId::new(self.all.len());
         self.all.push(Symbol {
             key,
             lookup,

@@ -107,7 +107,7 @@ impl Assembler {
         // A later definition in an inner scope must not hide an earlier one further out.
         let defined: bool = match reference.lookup {
             Lookup::Lexical => {
-                let here: Reference = Reference { lookup: Lookup::Current, ..reference };
+                let here = Reference { lookup: Lookup::Current, ..reference };
                 self.symbols.outwards(scope).any(|scope| self.symbols.find(here, scope).is_some_and(counts))
             }
             _ => self.symbols.find(reference, scope).is_some_and(counts),

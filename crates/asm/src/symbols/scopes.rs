@@ -86,7 +86,7 @@ impl Symbols {
             return self.enter_numbered(kind);
         }
         let parent: ScopeId = self.scope;
-        let fresh: ScopeId = ScopeId::new(self.scopes.len());
+        let fresh = ScopeId::new(self.scopes.len());
         self.scope = match kind {
             ScopeKind::Named(name) => *self.named_scopes.entry((parent, name)).or_insert(fresh),
             _ => self.next_unnamed_child(parent),
@@ -231,7 +231,7 @@ impl Symbols {
             _ => None,
         }));
         // Some dialects' local names bring a dot of their own.
-        let mut full: String = String::new();
+        let mut full = String::new();
         for part in parts.into_iter().rev().map(|part| names.text(part)) {
             if !full.is_empty() && !part.starts_with('.') {
                 full.push('.');
@@ -255,7 +255,8 @@ impl Assembler {
 
     /// An action that comes back to the current scope, and to the regional labels that it has now.
     pub fn scope_restorer(&self) -> impl FnOnce(&mut Assembler) -> Fallible + 'static {
-        let (scope, holder): (ScopeId, ScopeId) = (self.scope(), self.symbols.region_holder(self.scope()));
+        let scope: ScopeId = self.scope();
+        let holder: ScopeId = self.symbols.region_holder(self.scope());
         let region: Option<SymbolId> = self.symbols.scopes[holder.index()].region;
         move |assembler| {
             assembler.symbols.scope = scope;

@@ -57,7 +57,7 @@ impl Parser<'_> {
     /// The rest of an expression that began at `start` with `first`, after the operator `infix`.
     #[cold]
     pub(super) fn chain(&mut self, first: ExprId, infix: &'static Infix, start: usize, floor: u8) -> Fallible<ExprId> {
-        let mut links: Vec<Link> = Vec::new();
+        let mut links = Vec::<Link>::new();
         let mut next: Option<&Infix> = Some(infix);
         while let Some(infix) = next {
             let operand: ExprId = self.right_operand(infix)?;
@@ -72,7 +72,7 @@ impl Parser<'_> {
     pub(super) fn tower(&mut self, precedence: u8) -> Fallible<ExprId> {
         self.skip_spaces();
         let start: usize = self.position();
-        let mut links: Vec<Link> = Vec::new();
+        let mut links = Vec::<Link>::new();
         let mut last: ExprId = self.expression_above(precedence)?;
         while let Some(infix) = self.infix_above(precedence - 1) {
             links.push(Link { operation: infix.operation, operand: last, span: self.assembler.span_of(last) });

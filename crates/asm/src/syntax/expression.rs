@@ -108,7 +108,7 @@ impl Parser<'_> {
         if self.skip_spaces() != b',' {
             return Ok(self.list(&[first]));
         }
-        let mut items: Vec<ExprId> = Vec::with_capacity(16);
+        let mut items = Vec::<ExprId>::with_capacity(16);
         items.push(first);
         while self.eat(b',') {
             items.push(self.expression()?);

@@ -317,8 +317,8 @@ impl<'a> Parser<'a> {
             0 => describe_character(self.rest()),
             _ => (format!("`{}`", self.rest()[..word].escape_ascii()), word),
         };
-        let start: u32 = self.base + self.position as u32;
-        let error: Diagnostic =
+        let start = self.base + self.position as u32;
+        let error =
             Diagnostic::error(format!("expected {what}, found {found}")).at(Span { start, end: start + length as u32 });
         Box::new(if self.peek().is_ascii() { error } else { error.help("type this part again in plain ASCII") })
     }

@@ -65,7 +65,8 @@ static DIGITS: [u8; 256] = {
 /// A long one is cut short, and the digit that then follows makes its line not plain either.
 #[inline(always)]
 fn number(text: &[u8], start: usize, radix: u8) -> Option<(i32, usize)> {
-    let (mut value, mut length): (i32, usize) = (0, 0);
+    let mut value: i32 = 0;
+    let mut length: usize = 0;
     for &byte in text.get(start..start + if radix == 2 { 8 } else { 4 })? {
         let digit: u8 = DIGITS[usize::from(byte)];
         if digit >= radix {
@@ -86,13 +87,13 @@ impl PlainLines {
         let &[b' ' | b'\t', first, second, third, after, next] = text.get(start.wrapping_sub(1)..start + 5)? else {
             return None;
         };
-        let mnemonic: Mnemonic = Mnemonic::from_name(&[first, second, third])?;
+        let mnemonic = Mnemonic::from_name(&[first, second, third])?;
         let mut at: usize = match (after, next) {
             (b' ', b'!'..) => start + 4,
             (b'\n', _) => start + 3,
             _ => syntax.skip_spaces(text, start + 3),
         };
-        let mut line: PlainLine<'a> = PlainLine {
+        let mut line = PlainLine {
             mnemonic,
             shape: Shape::None,
             symbol: &[],

@@ -27,7 +27,7 @@ impl ByteSet {
     }
 
     pub const fn and_range(mut self, first: u8, last: u8) -> ByteSet {
-        let mut byte: usize = first as usize;
+        let mut byte = first as usize;
         while byte <= last as usize {
             self.0[byte] = true;
             byte += 1;
@@ -98,8 +98,7 @@ pub struct Operators {
 
 impl Operators {
     pub const fn new(prefix: &'static [Prefix], infix: &'static [Infix]) -> Operators {
-        let mut operators: Operators =
-            Operators { prefix, infix, prefix_starts: ByteSet::EMPTY, infix_starts: ByteSet::EMPTY };
+        let mut operators = Operators { prefix, infix, prefix_starts: ByteSet::EMPTY, infix_starts: ByteSet::EMPTY };
         let mut index: usize = 0;
         while index < prefix.len() {
             operators.prefix_starts = operators.prefix_starts.and_either_case(prefix[index].text.as_bytes()[0]);

@@ -165,7 +165,7 @@ impl Tree {
     }
 
     pub(crate) fn add_list(&mut self, items: &[ExprId]) -> ExprList {
-        let start: u32 = self.list_items.len() as u32;
+        let start = self.list_items.len() as u32;
         self.list_items.extend_from_slice(items);
         ExprList { start, length: items.len() as u32 }
     }

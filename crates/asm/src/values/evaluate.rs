@@ -138,7 +138,8 @@ impl Assembler {
     pub fn known_in_range(&mut self, id: ExprId, range: std::ops::RangeInclusive<i64>, what: &str) -> Option<i64> {
         let value: i64 = self.known_integer(id)?;
         if !range.contains(&value) {
-            let (least, greatest): (Value, Value) = (Value::integer(*range.start()), Value::integer(*range.end()));
+            let least = Value::integer(*range.start());
+            let greatest = Value::integer(*range.end());
             let message: String = format!("{what} must be {least} to {greatest}, not {}", Value::integer(value));
             self.report(Diagnostic::error(message).at(self.span_of(id)));
             return None;

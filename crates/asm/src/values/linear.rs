@@ -52,7 +52,7 @@ impl Sum {
 /// The result of an operation, if that is a constant or one base plus a constant. A constant keeps the address size of
 /// what it was worked out from.
 pub(crate) fn cancel(operation: Operation, operands: &[Value]) -> Option<Value> {
-    let mut sum: Sum = Sum::default();
+    let mut sum = Sum::default();
     sum.add_operation(operation, operands, 1)?;
     let is_wide: bool =
         sum.terms.iter().any(|&(base, _)| Value::Relative(base, 0).address_size() == AddressSize::Absolute);

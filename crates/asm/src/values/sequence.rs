@@ -152,7 +152,7 @@ impl Assembler {
             return self.evaluate(id);
         };
         let mut first: ExprId = id;
-        let mut later: Vec<(ExprId, Span)> = Vec::new();
+        let mut later = Vec::<(ExprId, Span)>::new();
         while let Expr::Binary(BinaryOperator::Add, left, right) = self.expr(first) {
             later.push((right, self.span_of(first)));
             first = left;

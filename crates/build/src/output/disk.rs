@@ -69,7 +69,7 @@ impl DiskContents {
         loader: &dyn Loader,
         inputs: &mut Vec<PathBuf>,
     ) -> Result<Vec<u8>> {
-        let mut contents: Vec<DiskFile> = Vec::new();
+        let mut contents = Vec::<DiskFile>::new();
         for entry in &self.entries {
             let (file_type, bytes): (FileType, Vec<u8>) = match &entry.bytes {
                 EntryBytes::Program(bytes) => (FileType::Program, bytes.clone()),

@@ -132,7 +132,7 @@ fn add_flat(chosen: Option<(PathBuf, OutputFormat)>, image: &Image, files: &mut 
 /// one has been deleted.
 pub(crate) fn dependencies(targets: &Files, inputs: &[PathBuf]) -> String {
     let escape = |path: &Path| path.to_string_lossy().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    let mut seen: HashSet<&Path> = HashSet::new();
+    let mut seen = HashSet::<&Path>::new();
     let inputs: Vec<String> = inputs.iter().filter(|input| seen.insert(input)).map(|input| escape(input)).collect();
     let empty_rules: String = inputs.iter().map(|input| format!("{input}:\n")).collect();
     let targets: Vec<String> = targets.paths().map(escape).collect();

@@ -40,7 +40,7 @@ pub(super) fn add(
 
 /// Those that are written when there is no disc. Of two with one name, the later replaces the earlier.
 pub(super) fn on_host(image: &Image) -> Vec<&SavedFile> {
-    let mut names: HashSet<&Option<String>> = HashSet::new();
+    let mut names = HashSet::<&Option<String>>::new();
     let mut files: Vec<&SavedFile> =
         image.saved_files.iter().rev().filter(|file| !file.disc_only && names.insert(&file.name)).collect();
     files.reverse();

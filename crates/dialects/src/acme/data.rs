@@ -24,8 +24,9 @@ pub(super) fn numbers(parser: &mut Parser<'_>, field: Field) -> Fallible<Stateme
 }
 
 pub(super) fn text_items(parser: &mut Parser<'_>) -> Fallible<Data> {
-    let (start, has_strings): (usize, bool) = (parser.position(), version(parser).has_strings());
-    let mut items: Vec<ExprId> = Vec::new();
+    let start: usize = parser.position();
+    let has_strings: bool = version(parser).has_strings();
+    let mut items = Vec::<ExprId>::new();
     loop {
         // Before there were strings, an item that began with a double quote was text and no expression.
         items.push(if !has_strings && parser.skip_spaces() == b'"' {
@@ -73,7 +74,7 @@ struct EncodedText {
 
 impl Directive for EncodedText {
     fn run(&self, assembler: &mut Assembler) -> Fallible {
-        let mask: u8 = self.mask.map_or(Ok(0), |mask| eventual_integer(assembler, mask))? as u8;
+        let mask = self.mask.map_or(Ok(0), |mask| eventual_integer(assembler, mask))? as u8;
         let outer: Encoding = assembler.replace_encoding(self.encoding.clone());
         let values: Vec<Value> = assembler.evaluate_all(self.data.items);
         if mask != 0 {
@@ -107,7 +108,7 @@ impl Directive for Bytes {
 }
 
 pub(super) fn hex(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let mut bytes: Vec<u8> = Vec::new();
+    let mut bytes = Vec::<u8>::new();
     while !parser.at_statement_end() {
         let mut digit = || {
             let value: u32 = char::from(parser.peek()).to_digit(16).ok_or_else(|| {
@@ -122,7 +123,7 @@ pub(super) fn hex(parser: &mut Parser<'_>) -> Fallible<Statement> {
 }
 
 pub(super) fn fill(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let fill: Fill = Fill { count: parser.expression()?, value: optional(parser)?, default: Some(0) };
+    let fill = Fill { count: parser.expression()?, value: optional(parser)?, default: Some(0) };
     ended(parser, fill)
 }
 

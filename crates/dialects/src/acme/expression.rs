@@ -155,7 +155,7 @@ fn call(parser: &mut Parser<'_>, start: usize) -> Fallible<ExprId> {
         Some(function) => parser.call(function, start),
         None => {
             let candidate: Option<&str> = suggestion(parser, name, functions::ALL.iter().map(|function| function.name));
-            let name: String = String::from_utf8_lossy(name).into_owned();
+            let name = String::from_utf8_lossy(name).into_owned();
             Err(parser.error_from(start, format!("unknown function `{name}`")).suggest(candidate).into())
         }
     }

@@ -57,7 +57,7 @@ impl FileName {
 }
 
 pub(super) fn source(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let name: FileName = FileName::parse(parser)?;
+    let name = FileName::parse(parser)?;
     ended(parser, Source(name))
 }
 
@@ -78,19 +78,19 @@ impl Directive for Source {
         let file: FileId = assembler.load_source(path.as_bytes(), *span)?;
         let call: Site = assembler.site();
         assembler.enter_file(ExpansionKind::Include, file)?;
-        let inclusion: Inclusion = Inclusion { call, file, expansion: assembler.site().expansion };
+        let inclusion = Inclusion { call, file, expansion: assembler.site().expansion };
         findings(assembler).inclusions.push(inclusion);
         Ok(())
     }
 }
 
 pub(super) fn binary(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let name: FileName = FileName::parse(parser)?;
+    let name = FileName::parse(parser)?;
     let mut argument = || {
         let is_given: bool = parser.eat(b',') && !parser.at_statement_end() && parser.peek() != b',';
         is_given.then(|| parser.expression()).transpose()
     };
-    let binary: Binary = Binary { name, size: argument()?, skip: argument()? };
+    let binary = Binary { name, size: argument()?, skip: argument()? };
     ended(parser, binary)
 }
 
@@ -128,7 +128,7 @@ struct Output(NamedOutput);
 
 impl Directive for Output {
     fn run(&self, assembler: &mut Assembler) -> Fallible {
-        let wanted: NamedOutput = NamedOutput { site: Some(assembler.site()), ..self.0.clone() };
+        let wanted = NamedOutput { site: Some(assembler.site()), ..self.0.clone() };
         let chosen: String = state(assembler).output.get_or_insert(wanted).path.clone();
         if chosen != self.0.path {
             message::ignored(assembler, format!("the output already goes to {chosen}"));
@@ -156,7 +156,7 @@ impl Directive for SymbolFile {
 
 pub(super) fn conversion_table(parser: &mut Parser<'_>) -> Fallible<Statement> {
     if matches!(parser.skip_spaces(), b'"' | b'<') {
-        let table: TableFile = TableFile { name: FileName::parse(parser)?, bracket: optional_block(parser)? };
+        let table = TableFile { name: FileName::parse(parser)?, bracket: optional_block(parser)? };
         return Ok(parser.directive(table));
     }
     let encoding: Encoding = keyword(parser, "`raw`, `pet`, `scr` or a file name", |word| match word {

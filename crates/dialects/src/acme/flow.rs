@@ -63,7 +63,8 @@ pub(super) fn if_defined(parser: &mut Parser<'_>, wanted: bool) -> Fallible<Stat
     let reference: Reference = names::symbol(parser, "a symbol")?;
     let has_block: bool = parser.eat(b'{');
     if !has_block && parser.peek() != b'!' {
-        let (start, escapes): (usize, bool) = (parser.position(), version(parser).has_strings());
+        let start: usize = parser.position();
+        let escapes: bool = version(parser).has_strings();
         skip::statement(parser, escapes);
         let opens_block: bool = parser.peek() == b'{';
         parser.seek(start);
@@ -132,7 +133,7 @@ pub(super) fn for_loop(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let symbol: Reference = names::symbol(parser, "the counter's name")?;
-    let counter: Counter = Counter { symbol, span: parser.span_from(start), width: names::postfix(parser)? };
+    let counter = Counter { symbol, span: parser.span_from(start), width: names::postfix(parser)? };
     let range: Range = if parser.eat_word("in") {
         Range::Items(parser.expression()?)
     } else if parser.eat(b',') {
@@ -182,7 +183,8 @@ impl For {
         Some(match self.range {
             Range::Between(first, last) => {
                 let bounds: [Option<i64>; 2] = [first, last].map(|bound| assembler.known_integer(bound));
-                let (mut next, last): (i64, i64) = (bounds[0]?, bounds[1]?);
+                let mut next: i64 = bounds[0]?;
+                let last: i64 = bounds[1]?;
                 let step: i64 = if next <= last { 1 } else { -1 };
                 Box::new(move |assembler| {
                     let now: i64 = next;
@@ -191,15 +193,16 @@ impl For {
                 })
             }
             Range::Count(count) => {
-                let (count, mut round): (i64, i64) =
-                    (assembler.known_in_range(count, 0..=i32::MAX.into(), "a count")?, 0);
+                let count: i64 = assembler.known_in_range(count, 0..=i32::MAX.into(), "a count")?;
+                let mut round: i64 = 0;
                 Box::new(move |assembler| {
                     round += 1;
                     counter.set_to(assembler, round.min(count)).map(|()| round <= count)
                 })
             }
             Range::Items(expression) => {
-                let (sequence, mut round): (Value, usize) = (assembler.known(expression)?, 0);
+                let sequence: Value = assembler.known(expression)?;
+                let mut round: usize = 0;
                 functions::length(&sequence)
                     .map_err(|error| assembler.report_at(*error, assembler.span_of(expression)))
                     .ok()?;

@@ -46,7 +46,7 @@ pub(super) fn is_mnemonic(word: &[u8]) -> bool {
 /// The instruction that `word` begins, if it is a mnemonic of the current CPU.
 #[inline]
 pub(super) fn after_word(parser: &mut Parser<'_>, word: &[u8]) -> Option<Fallible<Statement>> {
-    let spelled: Spelled = Spelled::find(word).filter(|spelled| spelled.is_on(parser.cpu()))?;
+    let spelled = Spelled::find(word).filter(|spelled| spelled.is_on(parser.cpu()))?;
     Some(instruction(parser, spelled))
 }
 
@@ -98,7 +98,7 @@ pub(super) fn not_a_label(parser: &mut Parser<'_>, span: Span, settings: &Settin
         parser.seek(parser.start_of(span) + span.len());
         return instruction(parser, spelled);
     }
-    let written: String = String::from_utf8_lossy(word).into_owned();
+    let written = String::from_utf8_lossy(word).into_owned();
     let is_operand: bool = !matches!(parser.peek(), b'.' | b'{' | 0x80..) && word[0].is_ascii_alphabetic();
     let error: Diagnostic = match suggestion(parser, word, documented()) {
         _ if written.eq_ignore_ascii_case("else") => {

@@ -40,7 +40,8 @@ fn bits(parser: &mut Parser<'_>) -> Fallible<i64> {
 /// As in ACME's arithmetic, what does not fit in 64 bits wraps.
 #[inline]
 fn wrapping_digits(parser: &mut Parser<'_>, radix: u32) -> Fallible<i64> {
-    let (mut value, mut count): (i64, usize) = (0, 0);
+    let mut value: i64 = 0;
+    let mut count: usize = 0;
     while let Some(digit) = char::from(parser.peek_at(count)).to_digit(radix) {
         value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
         count += 1;
@@ -62,7 +63,8 @@ pub(super) fn decimal(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     }
     parser.advance(1);
     // All the digits over a power of ten: it rounds as ACME does, which a correct conversion would not always.
-    let (mut digits, mut scale): (f64, f64) = (whole as f64, 1.0);
+    let mut digits = whole as f64;
+    let mut scale: f64 = 1.0;
     for digit in parser.take_while(|byte| byte.is_ascii_digit()).iter().take(100) {
         (digits, scale) = (10.0 * digits + f64::from(digit - b'0'), 10.0 * scale);
     }
@@ -95,10 +97,12 @@ pub(super) fn character_or_string(parser: &mut Parser<'_>) -> Fallible<ExprId> {
 
 /// The bytes between the quote here and its twin.
 pub(super) fn quoted(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
-    let (start, quote, escapes): (usize, u8, bool) = (parser.position(), parser.peek(), version(parser).has_strings());
+    let start: usize = parser.position();
+    let quote: u8 = parser.peek();
+    let escapes: bool = version(parser).has_strings();
     let old_advice = || format!("a backslash is written `\\\\`; {}", Version::V0_94_12.advice());
     parser.advance(1);
-    let mut text: Vec<u8> = Vec::new();
+    let mut text = Vec::<u8>::new();
     loop {
         text.extend_from_slice(parser.take_while(|byte| byte != quote && byte != b'\n' && !(escapes && byte == b'\\')));
         let escape: usize = parser.position();

@@ -16,7 +16,7 @@ fn comma_list<T>(
     is_empty: bool,
     item: impl Fn(&mut Parser<'_>) -> Fallible<T>,
 ) -> Fallible<Vec<T>> {
-    let mut items: Vec<T> = Vec::new();
+    let mut items = Vec::<T>::new();
     while if items.is_empty() { !is_empty } else { parser.eat(b',') } {
         items.push(item(parser)?);
     }
@@ -32,8 +32,8 @@ pub(super) fn definition(parser: &mut Parser<'_>) -> Fallible<Statement> {
     })?
     .into();
     opening_brace(parser)?;
-    let signature: Signature = Signature::of(parameters.iter().map(|parameter| parameter.by_reference));
-    let definition: DefineMacro = DefineMacro { bracket: &BLOCK, name: title.name, signature, parameters };
+    let signature = Signature::of(parameters.iter().map(|parameter| parameter.by_reference));
+    let definition = DefineMacro { bracket: &BLOCK, name: title.name, signature, parameters };
     Ok(if title.lookup == Lookup::Current {
         parser.directive(InZone(definition))
     } else {
@@ -56,9 +56,8 @@ pub(super) fn call(parser: &mut Parser<'_>) -> Fallible<Statement> {
         _ => parser.expression().map(Argument::Value),
     })?;
     parser.end_statement()?;
-    let signature: Signature = Signature::of(arguments.iter().map(|argument| matches!(argument, Argument::Symbol(_))));
-    let call: CallMacro =
-        CallMacro { name: title.name, span, signature, arguments: Ok(arguments), other_words: Vec::new };
+    let signature = Signature::of(arguments.iter().map(|argument| matches!(argument, Argument::Symbol(_))));
+    let call = CallMacro { name: title.name, span, signature, arguments: Ok(arguments), other_words: Vec::new };
     Ok(if title.lookup == Lookup::Current { parser.directive(InZone(call)) } else { parser.directive(call) })
 }
 

@@ -24,8 +24,8 @@ pub(super) enum Kind {
 
 /// Keeps what each `!warn` said in the last pass that ran it. Sources print a value once by skipping it afterwards.
 pub(super) fn report_warnings(assembler: &mut Assembler) {
-    let (pass, mut messages): (u16, Vec<Message>) =
-        (assembler.pass(), std::mem::take(&mut findings(assembler).messages));
+    let pass: u16 = assembler.pass();
+    let mut messages: Vec<Message> = std::mem::take(&mut findings(assembler).messages);
     let repeated: FxHashSet<Span> =
         messages.iter().filter(|message| message.pass == pass).map(|message| message.site.span).collect();
     messages.retain(|message| message.pass == pass || !repeated.contains(&message.site.span));
@@ -78,7 +78,7 @@ fn append(text: &mut String, value: &Value) {
 
 impl Directive for Say {
     fn run(&self, assembler: &mut Assembler) -> Fallible {
-        let mut text: String = String::new();
+        let mut text = String::new();
         for index in 0..self.parts.len() {
             let part: ExprId = assembler.item(self.parts, index);
             append(&mut text, &assembler.for_display(part));
@@ -91,7 +91,7 @@ impl Directive for Say {
             Kind::Warning => {
                 // They are kept, so they count for much.
                 assembler.spend(200);
-                let message: Message = Message { site, context: context(assembler), text, pass: assembler.pass() };
+                let message = Message { site, context: context(assembler), text, pass: assembler.pass() };
                 findings(assembler).messages.push(message);
                 Ok(())
             }

@@ -81,14 +81,15 @@ pub(super) fn exists(word: &[u8]) -> bool {
 }
 
 pub(super) fn pseudo_opcode(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let (start, prefix): (usize, char) = (parser.position(), parser.peek().into());
+    let start: usize = parser.position();
+    let prefix: char = parser.peek().into();
     parser.advance(1);
     let word: &[u8] = names::word(parser);
     match find(word) {
         Some(parse) => parse(parser),
         None if word.is_empty() => Err(parser.expected("the name of a pseudo opcode")),
         None => {
-            let written: String = String::from_utf8_lossy(word).into_owned();
+            let written = String::from_utf8_lossy(word).into_owned();
             let known = PSEUDO_OPCODES.iter().flat_map(|(names, _)| names.iter().copied());
             let candidate: Option<String> = suggestion(parser, word, known).map(|name| format!("{prefix}{name}"));
             Err(parser

@@ -33,7 +33,7 @@ pub fn report(files: &[FileId], inclusions: &[Inclusion], rows: &[ImageRow], sou
         (location.file, site.expansion, location.line - 1)
     };
     let outermost_call = |site: Site| sources.chain(site).filter(|link| link.kind == ExpansionKind::Macro).last();
-    let mut report: Report<'_> =
+    let mut report =
         Report { sources, bytes: FxHashMap::default(), inclusions: FxHashMap::default(), text: String::new() };
     for row in rows {
         let line: Line = line_of(outermost_call(row.site).map_or(row.site, |link| link.call));

@@ -40,7 +40,7 @@ fn known_address(assembler: &mut Assembler, expression: ExprId) -> Option<i64> {
 pub(super) fn origin(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.advance(1);
     parser.expect(b'=')?;
-    let mut origin: Origin = Origin { address: parser.expression()?, is_overlay: false, is_invisible: false };
+    let mut origin = Origin { address: parser.expression()?, is_overlay: false, is_invisible: false };
     while parser.eat(b',') {
         *keyword(parser, "`overlay` or `invisible`", |word| match word {
             b"overlay" => Ok(&mut origin.is_overlay),
@@ -98,7 +98,7 @@ impl Directive for PseudoPc {
         assembler.spend(4);
         let shifts: &mut Vec<Shift> = &mut state(assembler).segments.shifts;
         shifts.push(Shift { distance, outer });
-        let number: u32 = shifts.len() as u32;
+        let number = shifts.len() as u32;
         apply_shift(assembler, number);
         let Some(bracket) = self.bracket else { return Ok(()) };
         assembler.open_block(bracket, |assembler| {

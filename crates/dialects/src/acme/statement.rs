@@ -66,7 +66,7 @@ fn after_word(parser: &mut Parser<'_>, start: usize, settings: &Settings) -> Fal
     if let Some(statement) = instruction::after_word(parser, word) {
         return statement;
     }
-    let reference: Reference = Reference { name: parser.intern(word), lookup: Lookup::Global };
+    let reference = Reference { name: parser.intern(word), lookup: Lookup::Global };
     let has_colon: bool = parser.peek() == b':';
     let is_indented: bool = start > 0 && matches!(parser.text()[start - 1], b' ' | b'\t');
     match definition(parser, reference, start, settings)? {

@@ -45,6 +45,6 @@ pub(super) fn obsolete(parser: &mut Parser<'_>, old: &str, new: &str) -> Fallibl
     if version(parser) < Version::V0_94_8 {
         return Ok(());
     }
-    let error: Diagnostic = Diagnostic::error(format!("`{old}` is obsolete; it is now written `{new}`"));
+    let error = Diagnostic::error(format!("`{old}` is obsolete; it is now written `{new}`"));
     Err(error.help(Version::V0_94_6.advice()).into())
 }

@@ -29,7 +29,7 @@ impl SymbolList {
 
     /// Writes the list as assignments that another source can include.
     pub fn as_source(&self) -> String {
-        let mut text: String = String::new();
+        let mut text = String::new();
         for GlobalSymbol { name, value, was_read, .. } in &self.symbols {
             let postfix: &str = match value.width() {
                 Width::Word | Width::UnsureWord => "+2",

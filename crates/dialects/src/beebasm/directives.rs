@@ -25,7 +25,7 @@ pub(super) struct Assign {
 impl Directive for Assign {
     fn run(&self, assembler: &mut Assembler) -> Fallible {
         let mut value: Value = assembler.known(self.value).unwrap_or_default();
-        let own: Reference = Reference { name: self.name, lookup: Lookup::Current };
+        let own = Reference { name: self.name, lookup: Lookup::Current };
         if self.is_default && assembler.is_defined(own) {
             return Ok(());
         }
@@ -163,7 +163,7 @@ pub(super) fn cpu(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
         Some(0) => assembler.set_cpu(Cpu::Nmos6502),
         Some(1) => assembler.set_cpu(Cpu::Cmos65c02),
         Some(other) => {
-            let error: Diagnostic = Diagnostic::error(format!("there is no CPU {other}"));
+            let error = Diagnostic::error(format!("there is no CPU {other}"));
             return Err(error.note("0 is the 6502 and 1 is the 65C02").into());
         }
     }

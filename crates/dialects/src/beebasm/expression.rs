@@ -106,7 +106,7 @@ fn prefixed_integer(parser: &mut Parser<'_>, radix: u32, notation: Notation) -> 
         parser.advance(1);
         let group: usize = parser.position();
         let low: i64 = parser.digits(radix, false)?;
-        let scale: i64 = i64::from(radix).saturating_pow((parser.position() - group) as u32);
+        let scale = i64::from(radix).saturating_pow((parser.position() - group) as u32);
         value = value.saturating_mul(scale).saturating_add(low);
     }
     if value > u32::MAX.into() {
@@ -117,7 +117,8 @@ fn prefixed_integer(parser: &mut Parser<'_>, radix: u32, notation: Notation) -> 
 
 #[inline]
 fn decimal(parser: &mut Parser<'_>) -> Fallible<ExprId> {
-    let (start, rest): (usize, &[u8]) = (parser.position(), parser.rest());
+    let start: usize = parser.position();
+    let rest: &[u8] = parser.rest();
     let digits: &[u8] = parser.take_while(|byte| byte.is_ascii_digit());
     let value: Value = if digits.len() < 10 && !matches!(parser.peek(), b'.' | b'_' | b'e' | b'E') {
         Value::integer(digits.iter().fold(0, |value: i64, digit: &u8| value * 10 + i64::from(digit - b'0')))
@@ -140,7 +141,7 @@ fn untabbed(byte: u8) -> u8 {
 
 fn string(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
-    let mut text: Vec<u8> = Vec::new();
+    let mut text = Vec::<u8>::new();
     loop {
         parser.advance(1);
         text.extend(parser.take_while(|byte| byte != b'"' && byte != b'\n').iter().map(|&byte| untabbed(byte)));

@@ -77,8 +77,7 @@ pub(super) fn save(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     }
     assembler.spend(range.len() / 4);
     let site: Option<Site> = Some(assembler.site());
-    let file: SavedFile =
-        SavedFile { name, bytes: Vec::new(), load_address, execution_address, disc_only: false, site };
+    let file = SavedFile { name, bytes: Vec::new(), load_address, execution_address, disc_only: false, site };
     memory::record(assembler, Action::Save(range, file));
     Ok(())
 }
@@ -86,7 +85,7 @@ pub(super) fn save(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
 fn put(assembler: &mut Assembler, name: String, bytes: Vec<u8>, load_address: u32, execution_address: u32) {
     assembler.spend(bytes.len() / 4);
     let site: Option<Site> = Some(assembler.site());
-    let file: SavedFile = SavedFile { name: Some(name), bytes, load_address, execution_address, disc_only: true, site };
+    let file = SavedFile { name: Some(name), bytes, load_address, execution_address, disc_only: true, site };
     memory::record(assembler, Action::Put(file));
 }
 
@@ -114,7 +113,7 @@ pub(super) fn put_text(assembler: &mut Assembler, operands: &[ExprId]) -> Fallib
 
 /// `text` with `end` for each of its `pairs`, and for every other CR and LF.
 fn with_line_end(mut text: &[u8], end: u8, pairs: &[&[u8; 2]]) -> Vec<u8> {
-    let mut converted: Vec<u8> = Vec::with_capacity(text.len());
+    let mut converted = Vec::<u8>::with_capacity(text.len());
     while let [byte, rest @ ..] = text {
         converted.push(if matches!(byte, b'\r' | b'\n') { end } else { *byte });
         text = pairs.iter().find_map(|&pair| text.strip_prefix(pair)).unwrap_or(rest);
@@ -136,7 +135,7 @@ pub(super) fn put_basic(assembler: &mut Assembler, operands: &[ExprId]) -> Falli
         Err(bbc_basic::Fault { line, message }) => {
             // The listing becomes a source only now, so that the error can show the line.
             let file: FileId = assembler.add_quoted_file(host_name, listing);
-            let error: Diagnostic = Diagnostic::error(message).at(assembler.sources().file(file).span(line));
+            let error = Diagnostic::error(message).at(assembler.sources().file(file).span(line));
             return Err(assembler.stop(error.also(span, "the program is read here")));
         }
     }

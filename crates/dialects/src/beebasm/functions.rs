@@ -173,7 +173,7 @@ fn time(assembler: &mut Assembler, arguments: &[Value]) -> Fallible<Value> {
         Some(format) => String::from_utf8_lossy(text(format)?).into_owned(),
         None => "%a,%d %b %Y.%H:%M:%S".to_owned(),
     };
-    let mut shown: String = String::new();
+    let mut shown = String::new();
     if write!(shown, "{}", local_time(assembler)?.format(&format)).is_err() {
         return error(format!("`{format}` is not a format that `strftime` takes"));
     }

@@ -42,7 +42,7 @@ pub(super) fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Fallib
             return Err(error.help("group with `[` and `]` instead").into());
         }
         Shape::None if Cpu::Cmos65c02.encode(mnemonic, Mode::Accumulator).is_some() => {
-            let error: Diagnostic = Diagnostic::error(format!("`{mnemonic}` needs an operand"));
+            let error = Diagnostic::error(format!("`{mnemonic}` needs an operand"));
             return Err(error.help("write `A` for the accumulator").into());
         }
         // Where the CPU has no such form, `A` is a symbol like any other.

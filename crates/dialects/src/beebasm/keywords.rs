@@ -129,7 +129,7 @@ fn source_line(parser: &mut Parser<'_>) -> Fallible<Statement> {
 }
 
 fn print(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let mut items: Vec<Printed> = Vec::new();
+    let mut items = Vec::<Printed>::new();
     while !parser.at_statement_end() {
         if parser.eat(b',') {
             continue;
@@ -153,11 +153,12 @@ fn print(parser: &mut Parser<'_>) -> Fallible<Statement> {
 fn counted_loop(parser: &mut Parser<'_>) -> Fallible<For> {
     parser.skip_spaces();
     let start: usize = parser.position();
-    let counter: Reference = Reference::lexical(expression::name(parser, "a name for the counter")?);
+    let counter = Reference::lexical(expression::name(parser, "a name for the counter")?);
     let span: Span = parser.span_from(start);
     parser.expect(b',').map_err(|error| error.help("a loop is `FOR name, first, last`"))?;
     let first: ExprId = parser.expression()?;
-    let (last, step): (ExprId, Option<ExprId>) = (required(parser)?, optional(parser)?);
+    let last: ExprId = required(parser)?;
+    let step: Option<ExprId> = optional(parser)?;
     Ok(For { bracket: &FOR, counter, span, first, last, step, at_least_once: true })
 }
 
@@ -171,12 +172,12 @@ fn macro_definition(parser: &mut Parser<'_>) -> Fallible<DefineMacro> {
         let error: Box<Diagnostic> = parser.error_from(start, "a macro's name cannot start with a mnemonic");
         return Err(error.help("`rasterline beebasm -w` allows it").into());
     }
-    let mut parameters: Vec<Parameter> = Vec::new();
+    let mut parameters = Vec::<Parameter>::new();
     while !parser.at_statement_end() {
         if !parameters.is_empty() {
             parser.expect(b',')?;
         }
-        let reference: Reference = Reference::lexical(expression::name(parser, "a parameter's name")?);
+        let reference = Reference::lexical(expression::name(parser, "a parameter's name")?);
         parameters.push(Parameter { reference, by_reference: false });
     }
     Ok(DefineMacro { bracket: &MACRO, name, signature: Signature::default(), parameters: Rc::from(parameters) })

@@ -22,8 +22,8 @@ enum Step<'a> {
 }
 
 pub(super) fn record(assembler: &mut Assembler, action: Action) {
-    let moment: Moment = Moment { section: assembler.current_section().index(), offset: assembler.offset() as usize };
-    let event: Event = Event { moment, action, site: assembler.site() };
+    let moment = Moment { section: assembler.current_section().index(), offset: assembler.offset() as usize };
+    let event = Event { moment, action, site: assembler.site() };
     assembler.spend(16);
     state(assembler).pass.events.push(event);
 }
@@ -75,10 +75,10 @@ fn start_of(section: &Section) -> usize {
 
 /// The stretches of output and the events between them, in the order of the source.
 fn steps<'a>(sections: &[Section], events: &'a [Event]) -> Vec<Step<'a>> {
-    let mut steps: Vec<Step<'a>> = Vec::new();
+    let mut steps = Vec::<Step<'a>>::new();
     let mut events = events.iter().peekable();
     for (index, section) in sections.iter().enumerate() {
-        let mut from: Moment = Moment { section: index, offset: 0 };
+        let mut from = Moment { section: index, offset: 0 };
         loop {
             let event: Option<&Event> = events.next_if(|event| event.moment.section == index);
             let end: usize = event.map_or(section.size as usize, |event| event.moment.offset);
@@ -112,7 +112,7 @@ fn first_clash(sections: &[Section], events: &[Event]) -> Option<Clash> {
             Step::Assemble { from, addresses } => {
                 if let Some(index) = find(&marks[addresses.clone()], TAKEN | GUARDED) {
                     let address: usize = addresses.start + index;
-                    let moment: Moment = Moment { offset: from.offset + index, ..from };
+                    let moment = Moment { offset: from.offset + index, ..from };
                     return Some(Clash { address, is_guard: marks[address] & GUARDED != 0, moment, copy: None });
                 }
                 marks[addresses].fill(TAKEN);
@@ -152,11 +152,12 @@ pub(super) fn check(assembler: &mut Assembler) -> Fallible {
 }
 
 fn explain(assembler: &Assembler, events: &[Event], &Clash { address, is_guard, moment, copy }: &Clash) -> Diagnostic {
-    let (sections, rows): (&[Section], &[Row]) = (assembler.sections(), assembler.rows());
+    let sections: &[Section] = assembler.sections();
+    let rows: &[Row] = assembler.rows();
     // The statement of the last byte at the address, among the first `count` sections.
     let assembled_by = |count: usize| {
         let covers = |row: &&Row| {
-            let start: usize = start_of(&sections[row.section.index()]) + row.offset as usize;
+            let start = start_of(&sections[row.section.index()]) + row.offset as usize;
             row.section.index() < count && (start..start + row.size as usize).contains(&address)
         };
         rows.iter().rfind(covers).map(|row| row.site)
@@ -170,7 +171,7 @@ fn explain(assembler: &Assembler, events: &[Event], &Clash { address, is_guard, 
         let guard: Option<Site> = last_event(&|action| matches!(action, Action::Guard(guarded) if *guarded == address));
         (Diagnostic::error(format!("this reaches the guard at ${address:04x}")), guard.or(copied_by), "set here")
     } else {
-        let error: Diagnostic = Diagnostic::error(format!("this lands on ${address:04x}, which is already taken"))
+        let error = Diagnostic::error(format!("this lands on ${address:04x}, which is already taken"))
             .help("to use the addresses again, `CLEAR` them first");
         (error, assembled_by(moment.section).or(copied_by), "taken by this")
     };

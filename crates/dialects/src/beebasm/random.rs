@@ -17,7 +17,7 @@ impl Default for Generator {
 
 impl Generator {
     pub(super) fn new(seed: u32) -> Generator {
-        let mut generator: Generator = Generator((u64::from(seed) % MODULUS).max(1));
+        let mut generator = Generator((u64::from(seed) % MODULUS).max(1));
         for _ in 0..DISCARDED {
             generator.fraction();
         }

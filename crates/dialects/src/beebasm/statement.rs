@@ -76,7 +76,8 @@ fn assignment(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Fallible<St
     }
     let is_default: bool = parser.peek_at(1) == b'?';
     parser.advance(1 + usize::from(is_default));
-    let (name, value): (Name, ExprId) = (parser.intern(word), parser.expression_to_statement_end()?);
+    let name: Name = parser.intern(word);
+    let value: ExprId = parser.expression_to_statement_end()?;
     Ok(parser.directive(Assign { name, span, value, is_default }))
 }
 
@@ -93,7 +94,8 @@ fn other_word(parser: &mut Parser<'_>, word: &[u8], start: usize, distinct_mnemo
             return spelled_instruction(parser);
         }
     }
-    let (name, span): (Name, Span) = (parser.intern(word), parser.span_from(start));
+    let name: Name = parser.intern(word);
+    let span: Span = parser.span_from(start);
     let arguments: Fallible<Vec<Argument>> = arguments(parser);
     if arguments.is_err() {
         parser.skip_line();
@@ -102,7 +104,7 @@ fn other_word(parser: &mut Parser<'_>, word: &[u8], start: usize, distinct_mnemo
 }
 
 fn arguments(parser: &mut Parser<'_>) -> Fallible<Vec<Argument>> {
-    let mut arguments: Vec<Argument> = Vec::new();
+    let mut arguments = Vec::<Argument>::new();
     while !parser.at_statement_end() {
         if !arguments.is_empty() {
             parser.expect(b',')?;

@@ -90,7 +90,8 @@ pub(super) struct Traced {
 
 impl Directive for Traced {
     fn run(&self, assembler: &mut Assembler) -> Fallible {
-        let (start, scope): (Start, ScopeId) = (Start::here(assembler), assembler.scope());
+        let start = Start::here(assembler);
+        let scope: ScopeId = assembler.scope();
         let expansion: Option<ExpansionId> = assembler.site().expansion;
         assembler.execute(self.statement);
         let mut call: Option<Name> = None;

@@ -14,7 +14,7 @@ use crate::parsing::ended;
 
 pub(super) fn numbers(parser: &mut Parser<'_>, size: u8, order: ByteOrder) -> Fallible<Statement> {
     let items: ExprList = parser.expression_list()?;
-    let field: Field = Field { size, order, accepts: parser.assembler().rules().immediate };
+    let field = Field { size, order, accepts: parser.assembler().rules().immediate };
     ended(parser, Data::new(items, field))
 }
 
@@ -50,8 +50,8 @@ fn room(parser: &mut Parser<'_>, count: i64, value: Option<u8>) -> Fallible<Stat
 }
 
 pub(super) fn reserve(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let (count, value): (i64, Option<u8>) =
-        (constant_in(parser, 0..=limits::OUTPUT_SIZE as i64, "a count")?, filler(parser)?);
+    let count: i64 = constant_in(parser, 0..=limits::OUTPUT_SIZE as i64, "a count")?;
+    let value: Option<u8> = filler(parser)?;
     room(parser, count, value)
 }
 
@@ -62,10 +62,11 @@ pub(super) fn tag(parser: &mut Parser<'_>) -> Fallible<Statement> {
 
 /// It counts from the start of the segment, even after an `.org`.
 pub(super) fn align(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let (boundary, value): (u32, Option<u8>) =
-        (constant_in(parser, 1..=MEMORY_SIZE.into(), "an alignment")? as u32, filler(parser)?);
+    let boundary = constant_in(parser, 1..=MEMORY_SIZE.into(), "an alignment")? as u32;
+    let value: Option<u8> = filler(parser)?;
     act(parser, move |assembler| {
-        let (section, offset): (SectionId, u32) = (assembler.current_section(), assembler.offset());
+        let section: SectionId = assembler.current_section();
+        let offset: u32 = assembler.offset();
         assembler.require_alignment(section, boundary)?;
         assembler.emit_fill((offset.next_multiple_of(boundary) - offset) as usize, value, RowKind::Space);
         Ok(())
@@ -79,7 +80,7 @@ pub(super) fn include_binary(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let name: Vec<u8> = scan::string(parser)?;
     let span: Span = parser.span_from(start);
     let file: Rc<Vec<u8>> = parser.assembler().load_binary(&name, span)?;
-    let size: i64 = file.len() as i64;
+    let size = file.len() as i64;
     let first: i64 = if parser.eat(b',') { constant_in(parser, 0..=size, "the start in this file")? } else { 0 };
     let length: i64 = if parser.eat(b',') { constant(parser)? } else { -1 };
     if length > size - first {

@@ -196,7 +196,7 @@ fn set_feature(assembler: &mut Assembler, feature: Feature, is_on: bool) {
 fn feature(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     loop {
         let name: Path = names::plain_name(parser)?;
-        let feature: Feature =
+        let feature =
             Feature::from_name(&parser.names().text(name.reference.name)).map_err(|error| error.at(name.span))?;
         let is_on: bool = is_on(parser);
         set_feature(parser.assembler(), feature, is_on);
@@ -237,12 +237,12 @@ fn choose_cpu(parser: &mut Parser<'_>, name: &str) -> Fallible<Statement> {
 }
 
 fn when_cpu(parser: &mut Parser<'_>, cpus: &[Cpu]) -> Fallible<Statement> {
-    let processor: Processor = Processor::current(parser.assembler());
+    let processor = Processor::current(parser.assembler());
     when(parser, true, |_| Ok(cpus.iter().any(|&cpu| processor == Processor::Chip(cpu))))
 }
 
 fn push_cpu(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
-    let processor: Processor = Processor::current(parser.assembler());
+    let processor = Processor::current(parser.assembler());
     state(parser.assembler()).saved_processors.push(processor);
     done(parser)
 }

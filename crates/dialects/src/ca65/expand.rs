@@ -38,7 +38,9 @@ fn function(word: &[u8]) -> Option<Function> {
 pub(super) fn may_need_rewriting(parser: &mut Parser<'_>, features: Features) -> bool {
     static NOTABLE: ByteSet = ByteSet::of(b"\n;.\"'\\/");
     let has_inline: bool = parser.assembler().token_macros().has_inline();
-    let (text, mut index, mut had_quote): (&[u8], usize, bool) = (parser.rest(), 0, false);
+    let text: &[u8] = parser.rest();
+    let mut index: usize = 0;
+    let mut had_quote: bool = false;
     while let Some(&byte) = text.get(index) {
         index += 1;
         if !(NOTABLE.contains(byte) || (has_inline && scan::WORD_START.contains(byte))) {
@@ -82,7 +84,7 @@ pub(super) fn rewritten<T>(parser: &mut Parser<'_>, parse: impl FnOnce(&mut Pars
     if !may_need_rewriting(parser, features) {
         return parse(parser);
     }
-    let mut line: Line = Line::read(parser)?;
+    let mut line = Line::read(parser)?;
     let tokens: Vec<Token> = line.rest(parser.assembler())?;
     line.parse(parser.assembler(), &tokens, parse)
 }
@@ -188,7 +190,7 @@ impl Line {
     /// The tokens in braces, or else those before the next `end` or the end of the line.
     pub(super) fn list(&mut self, assembler: &mut Assembler, end: u8) -> Fallible<Vec<Token>> {
         let is_braced: bool = self.eat(assembler, b'{')?;
-        let mut tokens: Vec<Token> = Vec::new();
+        let mut tokens = Vec::<Token>::new();
         loop {
             match self.next(assembler)? {
                 Some(token) if !token.is_mark(if is_braced { b'}' } else { end }) => tokens.push(token),
@@ -227,7 +229,7 @@ impl Line {
 
     /// The arguments of a `.define` macro have no brackets around them: the last ends at a comma or with the line.
     fn call(&mut self, assembler: &mut Assembler, definition: &TokenMacro, name: Token) -> Fallible<Vec<Token>> {
-        let mut arguments: Vec<Vec<Token>> = Vec::new();
+        let mut arguments = Vec::<Vec<Token>>::new();
         for index in 0..definition.parameters.len() {
             let is_given: bool = index == 0 || self.eat(assembler, b',')?;
             arguments.push(if is_given { self.list(assembler, b',')? } else { Vec::new() });
@@ -248,8 +250,9 @@ impl Line {
 
     /// The tokens up to the comma or bracket that ends a function's argument.
     fn argument(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
-        let mut tokens: Vec<Token> = Vec::new();
-        let (mut brackets, mut in_braces): (usize, bool) = (0, false);
+        let mut tokens = Vec::<Token>::new();
+        let mut brackets: usize = 0;
+        let mut in_braces: bool = false;
         while let Some(token) = self.next(assembler)? {
             match token.kind {
                 TokenKind::Mark(mark @ (b'{' | b'}')) => in_braces = mark == b'{',
@@ -320,7 +323,8 @@ impl Line {
     }
 
     fn identifier(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
-        let (text, features): (Vec<u8>, Features) = (self.text(assembler)?, state(assembler).features);
+        let text: Vec<u8> = self.text(assembler)?;
+        let features: Features = state(assembler).features;
         let (kind, name): (TokenKind, &[u8]) = match text.split_first() {
             Some((&first, rest)) if first == features.local_prefix() => (TokenKind::RegionalWord, rest),
             Some((b'.', rest)) if features.has(Feature::LeadingDotInIdentifiers) => (TokenKind::Word, rest),
@@ -350,7 +354,7 @@ impl Line {
 
     fn formatted(&mut self, assembler: &mut Assembler) -> Fallible<Vec<Token>> {
         let pattern: Vec<u8> = self.text(assembler)?;
-        let mut arguments: Vec<Argument> = Vec::new();
+        let mut arguments = Vec::<Argument>::new();
         while self.eat(assembler, b',')? {
             arguments.push(match self.argument(assembler)?.as_slice() {
                 &[Token { kind: TokenKind::Text(text), .. }] => Argument::Text(text),

@@ -68,7 +68,8 @@ pub(super) static SYNTAX: Syntax = Syntax {
 };
 
 fn primary(parser: &mut Parser<'_>) -> Fallible<ExprId> {
-    let (start, features): (usize, Features) = (parser.position(), scan::features(parser));
+    let start: usize = parser.position();
+    let features: Features = scan::features(parser);
     match (parser.peek(), parser.peek_at(1)) {
         _ if scan::at_identifier(parser, features) => symbol(parser, features),
         (b'$', next) if next.is_ascii_hexdigit() || !features.has(Feature::DollarIsPc) => number(parser, features),
@@ -91,7 +92,7 @@ fn primary(parser: &mut Parser<'_>) -> Fallible<ExprId> {
         (b':', b'+' | b'-') => {
             parser.advance(1);
             let distance: i32 = scan::label_distance(parser);
-            let nth: u8 = u8::try_from(distance.abs())
+            let nth = u8::try_from(distance.abs())
                 .map_err(|_| parser.error_from(start, "this counts more than 255 labels"))?;
             let label: Reference =
                 unnamed_label(parser, if distance > 0 { Lookup::Forward(nth) } else { Lookup::Backward(nth) });

@@ -73,7 +73,7 @@ impl Conversion<'_> {
 }
 
 pub(super) fn format(mut pattern: &[u8], arguments: &[Argument], names: &Interner) -> Result<Vec<u8>, String> {
-    let mut text: Vec<u8> = Vec::new();
+    let mut text = Vec::<u8>::new();
     let mut arguments = arguments.iter().copied();
     while let Some(percent) = memchr::memchr(b'%', pattern).filter(|_| text.len() <= limits::SEQUENCE_LENGTH) {
         text.extend_from_slice(&pattern[..percent]);

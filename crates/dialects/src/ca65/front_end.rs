@@ -86,7 +86,8 @@ impl FrontEnd for Ca65 {
     }
 
     fn begin_pass(&self, assembler: &mut Assembler) -> Fallible {
-        let (imports_undefined, hides_symbols): (bool, bool) = (self.imports_undefined, self.hides_symbols);
+        let imports_undefined: bool = self.imports_undefined;
+        let hides_symbols: bool = self.hides_symbols;
         *state(assembler) =
             State { imports_undefined, hides_symbols, reserved_words: &RESERVED_WORDS, ..State::default() };
         self.features.apply(assembler);

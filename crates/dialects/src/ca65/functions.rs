@@ -90,8 +90,8 @@ pub(super) fn function(parser: &mut Parser<'_>, features: Features) -> Fallible<
         }
         Kind::Word(lowest_bit) => {
             let operand: ExprId = bracketed(parser, |parser| parser.expression())?;
-            let (shift, mask): (ExprId, ExprId) =
-                (integer(parser, lowest_bit, start)?, integer(parser, 0xFFFF, start)?);
+            let shift: ExprId = integer(parser, lowest_bit, start)?;
+            let mask: ExprId = integer(parser, 0xFFFF, start)?;
             let shifted: ExprId = parser.node(Expr::Binary(BinaryOperator::ShiftRight, operand, shift), start)?;
             return parser.node(Expr::Binary(BinaryOperator::And, shifted, mask), start);
         }
@@ -157,7 +157,7 @@ fn character_at(parser: &mut Parser<'_>) -> Fallible<i64> {
 fn token_list(parser: &mut Parser<'_>, end: u8) -> Fallible<Vec<Token>> {
     let is_braced: bool = parser.eat(b'{');
     let end: u8 = if is_braced { b'}' } else { end };
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens = Vec::<Token>::new();
     while parser.skip_spaces() != end {
         tokens.push(scan::token(parser)?.ok_or_else(|| parser.expected(&format!("`{}`", char::from(end))))?);
         parser.assembler().allow_tokens(tokens.len())?;

@@ -81,7 +81,8 @@ fn bracketed(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Fallible<Statement>
 
 /// ca65 has stored the opcode and the address by the time that it reads the target, so `*` is past them there.
 fn bit_branch(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> Fallible<Statement> {
-    let (start, address): (usize, ExprId) = (parser.position(), parser.expression()?);
+    let start: usize = parser.position();
+    let address: ExprId = parser.expression()?;
     parser.expect(b',')?;
     state(parser.assembler()).here_offset = 2;
     let target: Fallible<ExprId> = parser.expression();

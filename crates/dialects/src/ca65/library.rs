@@ -24,7 +24,8 @@ pub(super) fn file(name: &str) -> Option<&'static [u8]> {
 
 pub(super) fn macro_package(parser: &mut Parser<'_>, _: Span) -> Fallible<Statement> {
     let name: Path = names::plain_name(parser)?;
-    let (package, span): (String, Span) = (parser.names().text(name.reference.name).to_lowercase(), name.span);
+    let package: String = parser.names().text(name.reference.name).to_lowercase();
+    let span: Span = name.span;
     let built_in: String = format!("macpack {package}");
     let file_name: String = if file(&built_in).is_some() { built_in } else { package + ".mac" };
     act(parser, move |assembler| {

@@ -19,7 +19,8 @@ fn each_name(
     mut handle: impl FnMut(&mut Parser<'_>, Path, Option<AddressSize>) -> Fallible,
 ) -> Fallible<Statement> {
     loop {
-        let (name, size): (Path, Option<AddressSize>) = (names::plain_name(parser)?, names::address_size(parser)?);
+        let name: Path = names::plain_name(parser)?;
+        let size: Option<AddressSize> = names::address_size(parser)?;
         handle(parser, name, size)?;
         if !parser.eat(b',') {
             return done(parser);
@@ -70,7 +71,7 @@ pub(super) fn settle_externals(assembler: &mut Assembler) {
         } else {
             let message: String =
                 format!("`{}` is both imported and defined", assembler.names().text(name.reference.name));
-            let error: Diagnostic = Diagnostic::error(message).maybe_at(assembler.symbol_site(symbol));
+            let error = Diagnostic::error(message).maybe_at(assembler.symbol_site(symbol));
             assembler.report(error.also(site, "imported here").help("`.global` serves for both"));
         }
     }
@@ -112,8 +113,8 @@ pub(super) fn table_entry(parser: &mut Parser<'_>, table: Option<u8>) -> Fallibl
     let routine: String = parser.names().text(name.reference.name).into_owned();
     let section: String = TableEntry { table, priority: priority as u8, routine: &routine }.section_name();
     act(parser, move |assembler| {
-        let (outer, relocation): (SectionId, Option<(SectionId, Value)>) =
-            (assembler.current_section(), assembler.save_relocation());
+        let outer: SectionId = assembler.current_section();
+        let relocation: Option<(SectionId, Value)> = assembler.save_relocation();
         assembler.export(name.reference, name.span);
         assembler.begin_section(assembler.new_section(&section, SectionKind::Bytes));
         let address: Value = assembler.read_symbol(name.reference, name.span);
@@ -136,6 +137,7 @@ fn bank(assembler: &mut Assembler, arguments: &[Value]) -> Fallible<Value> {
         Value::Relative(Base::Import(id, _), _) => BankImport::OfSymbol(assembler.name_of_import(id)).import_name(),
         _ => return Err(Diagnostic::error("`.bank` needs a label in a segment, or an import").into()),
     };
-    let (name, span): (Name, Span) = (assembler.names_mut().intern(import.as_bytes()), assembler.site().span);
+    let name: Name = assembler.names_mut().intern(import.as_bytes());
+    let span: Span = assembler.site().span;
     Ok(assembler.import(name, AddressSize::Absolute, span))
 }

@@ -27,7 +27,7 @@ fn name(line: &mut Line, assembler: &mut Assembler, what: &str) -> Fallible<Name
 
 fn parameters(line: &mut Line, assembler: &mut Assembler) -> Fallible<Vec<Name>> {
     const MOST: usize = 255;
-    let mut names: Vec<Name> = Vec::new();
+    let mut names = Vec::<Name>::new();
     loop {
         let name: Name = name(line, assembler, "a parameter's name")?;
         if names.contains(&name) {
@@ -95,7 +95,7 @@ pub(super) fn define(parser: &mut Parser<'_>, mut line: Line) -> Fallible<Statem
         parser.skip_line();
         parser.advance(1);
         if parser.at_end_of_file() {
-            let error: Diagnostic = Diagnostic::error("this `.macro` is never closed").at(line.span);
+            let error = Diagnostic::error("this `.macro` is never closed").at(line.span);
             return Err(parser.assembler().lose_text(error.help("end it with `.endmacro`")));
         }
         let start: usize = parser.position();
@@ -139,14 +139,15 @@ fn heading(line: &mut Line, assembler: &mut Assembler, definition: &mut TokenMac
 /// Adds a line to the body, and says whether it was the last.
 fn body_line(parser: &mut Parser<'_>, definition: &mut TokenMacro) -> Fallible<bool> {
     let is_indented: bool = matches!(parser.peek(), b' ' | b'\t');
-    let mut line: Line = Line::read(parser)?;
+    let mut line = Line::read(parser)?;
     line.applies_functions = false;
     let mut tokens: Vec<Token> = line.rest(parser.assembler())?;
     if let Some(first) = tokens.first_mut() {
         first.spaced = is_indented;
     }
     let find = |word: &[u8]| tokens.iter().position(|&token| scan::keyword_of(Some(token), parser.names()) == word);
-    let (end, local): (Option<usize>, Option<usize>) = (find(b".endmacro"), find(b".local"));
+    let end: Option<usize> = find(b".endmacro");
+    let local: Option<usize> = find(b".local");
     definition.body.extend_from_slice(&tokens[..end.or(local).unwrap_or(tokens.len())]);
     if let Some(&extra) = end.and_then(|end| tokens.get(end + 1)) {
         let error: Box<Diagnostic> = line.expected("the end of the statement", Some(extra), parser.assembler());
@@ -173,11 +174,11 @@ pub(super) fn called_macro(parser: &mut Parser<'_>, word: &[u8], features: Featu
 pub(super) fn call(parser: &mut Parser<'_>, definition: &TokenMacro, start: usize) -> Fallible<Statement> {
     let name = Origin::at(parser.span_from(start));
     parser.skip_spaces();
-    let mut line: Line = Line::read(parser)?;
+    let mut line = Line::read(parser)?;
     let assembler: &mut Assembler = parser.assembler();
     // The line has been rewritten already, if it had to be.
     (line.applies_functions, line.applies_macros) = (false, false);
-    let mut arguments: Vec<Vec<Token>> = Vec::new();
+    let mut arguments = Vec::<Vec<Token>>::new();
     let mut has_more: bool = !line.span.is_empty();
     while has_more {
         arguments.push(line.list(assembler, b',')?);

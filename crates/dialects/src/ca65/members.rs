@@ -17,7 +17,8 @@ const LARGEST: i64 = 0xFF_FFFF;
 /// A line inside a record.
 pub(super) fn member(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
     let Some(Record { bracket, next, .. }) = state(parser.assembler()).records.last() else { return done(parser) };
-    let (bracket, next): (&'static Bracket, Value) = (bracket, next.clone());
+    let bracket: &'static Bracket = bracket;
+    let next: Value = next.clone();
     let mut symbol: Option<SymbolId> = None;
     if scan::at_identifier(parser, features) {
         let start: usize = parser.position();

@@ -41,7 +41,7 @@ pub(super) fn path(parser: &mut Parser<'_>, features: Features) -> Fallible<Path
 
 /// The parser stands on the `::` after `first`.
 fn qualified(parser: &mut Parser<'_>, from: ScopeId, first: Option<Name>, start: usize) -> Fallible<Path> {
-    let mut scopes: Vec<Name> = Vec::from_iter(first);
+    let mut scopes = Vec::<Name>::from_iter(first);
     let name: Name = loop {
         parser.advance(2);
         let name: Name = scan::identifier(parser, "a name")?;
@@ -73,7 +73,7 @@ pub(super) fn optional_name(parser: &mut Parser<'_>) -> Fallible<Option<Path>> {
 pub(super) fn plain_name(parser: &mut Parser<'_>) -> Fallible<Path> {
     parser.skip_spaces();
     let start: usize = parser.position();
-    let reference: Reference = Reference::lexical(scan::identifier(parser, "a name")?);
+    let reference = Reference::lexical(scan::identifier(parser, "a name")?);
     Ok(Path { scope: parser.assembler().scope(), reference, span: parser.span_from(start) })
 }
 

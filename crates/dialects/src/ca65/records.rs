@@ -27,7 +27,8 @@ pub(super) fn open(
     scopes::allow_depth(assembler, depth, span)?;
     let around: Option<Value> = state(assembler).records.last().map(|record| record.next.clone());
     let next: Value = around.filter(|_| name.is_none()).unwrap_or(Value::integer(0));
-    let (site, outer): (Site, Option<ScopeId>) = (assembler.site_of(span), name.map(|_| assembler.scope()));
+    let site: Site = assembler.site_of(span);
+    let outer: Option<ScopeId> = name.map(|_| assembler.scope());
     state(assembler).records.push(Record { bracket, site, outer, member, next, size: 0 });
     if name.is_some() {
         scopes::enter(assembler, name)?;
@@ -64,7 +65,7 @@ pub(super) fn end(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let assembler: &mut Assembler = parser.assembler();
     let Some(record) = state(assembler).records.pop() else { return done(parser) };
     if let Some(outer) = record.outer {
-        let own: Sized = Sized::Scope(assembler.scope());
+        let own = Sized::Scope(assembler.scope());
         state(assembler).scopes.sizes.extend((*record.bracket != ENUM).then_some((own, record.size)));
         assembler.return_to_scope(outer);
     }

@@ -113,7 +113,8 @@ pub(super) fn is_register(word: &[u8]) -> bool {
 /// The parser stands on `$`, `%` or a digit.
 #[inline]
 pub(super) fn number(parser: &mut Parser<'_>, features: Features) -> Fallible<(i64, Notation)> {
-    let (start, rest): (usize, &[u8]) = (parser.position(), parser.rest());
+    let start: usize = parser.position();
+    let rest: &[u8] = parser.rest();
     let has_suffix = || rest.iter().find(|byte| !byte.is_ascii_hexdigit()).is_some_and(|byte| byte | 0x20 == b'h');
     let (prefix, radix, suffix, notation): (usize, u32, usize, Notation) = match parser.peek() {
         b'$' => (1, 16, 0, Notation::Other),
@@ -141,7 +142,8 @@ pub(super) fn at_quote(parser: &Parser<'_>) -> bool {
 
 /// The parser stands on a quote.
 pub(super) fn quoted(parser: &mut Parser<'_>, features: Features) -> Fallible<Quoted> {
-    let (start, quote): (usize, u8) = (parser.position(), parser.peek());
+    let start: usize = parser.position();
+    let quote: u8 = parser.peek();
     parser.advance(1);
     if quote == b'\'' && !features.has(Feature::LooseStringTerm) {
         let character: u8 = parser.peek();
@@ -153,7 +155,7 @@ pub(super) fn quoted(parser: &mut Parser<'_>, features: Features) -> Fallible<Qu
         parser.advance(1 + usize::from(is_closed));
         return Ok(Quoted::Character(character));
     }
-    let mut text: Vec<u8> = Vec::new();
+    let mut text = Vec::<u8>::new();
     loop {
         match parser.peek() {
             b'\n' => return Err(parser.error_from(start, "this string has no closing quote")),
@@ -178,7 +180,8 @@ fn hexadecimal_byte(parser: &mut Parser<'_>) -> Fallible<u8> {
 }
 
 fn escape(parser: &mut Parser<'_>) -> Fallible<u8> {
-    let (start, letter): (usize, u8) = (parser.position(), parser.peek_at(1));
+    let start: usize = parser.position();
+    let letter: u8 = parser.peek_at(1);
     parser.advance(if letter == b'\n' { 1 } else { 2 });
     match letter {
         b'\\' | b'\'' | b'"' => Ok(letter),
@@ -193,7 +196,8 @@ fn escape(parser: &mut Parser<'_>) -> Fallible<u8> {
 /// Moves over blanks and the string after them.
 pub(super) fn string(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
     parser.skip_spaces();
-    let (start, features): (usize, Features) = (parser.position(), features(parser));
+    let start: usize = parser.position();
+    let features: Features = features(parser);
     if at_quote(parser)
         && let Quoted::Text(text) = quoted(parser, features)?
     {
@@ -247,11 +251,13 @@ pub(super) fn skip_blanks(parser: &mut Parser<'_>, features: Features) -> Fallib
 
 /// The next token of the line, with a loop's counter replaced by its value.
 pub(super) fn token(parser: &mut Parser<'_>) -> Fallible<Option<Token>> {
-    let (before, features): (usize, Features) = (parser.position(), features(parser));
+    let before: usize = parser.position();
+    let features: Features = features(parser);
     skip_blanks(parser, features)?;
     let start: usize = parser.position();
     let spaced: bool = start > before || matches!(parser.text()[..start], [.., b' ' | b'\t']);
-    let (first, second): (u8, u8) = (parser.peek(), parser.peek_at(1));
+    let first: u8 = parser.peek();
+    let second: u8 = parser.peek_at(1);
     let is_word: bool = at_identifier(parser, features);
     let kind: TokenKind = match first {
         b'\n' | b';' => return Ok(None),
@@ -308,7 +314,7 @@ pub(super) fn keyword_of(token: Option<Token>, names: &Interner) -> &[u8] {
 }
 
 pub(super) fn rest_of_line(parser: &mut Parser<'_>) -> Fallible<Vec<Token>> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens = Vec::<Token>::new();
     while let Some(token) = token(parser)? {
         tokens.push(token);
         parser.assembler().allow_tokens(tokens.len())?;

@@ -73,8 +73,7 @@ pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Spa
     let assembler: &mut Assembler = parser.assembler();
     let depth: usize = state(assembler).scopes.open.len();
     allow_depth(assembler, depth, span)?;
-    let open: Open =
-        Open { bracket, site: assembler.site_of(span), outer: assembler.scope(), start: position(assembler) };
+    let open = Open { bracket, site: assembler.site_of(span), outer: assembler.scope(), start: position(assembler) };
     state(assembler).scopes.open.push(open);
     let labelled: Fallible = match name {
         Ok(Some(name)) if *bracket == PROC => {
@@ -92,7 +91,7 @@ pub(super) fn open(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Spa
 pub(super) fn close(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Span) -> Fallible<Statement> {
     let assembler: &mut Assembler = parser.assembler();
     let Some(open) = state(assembler).scopes.open.pop_if(|open| open.bracket == bracket) else {
-        let error: Diagnostic = Diagnostic::error(format!("this `{}` has no `{}`", bracket.close, bracket.open));
+        let error = Diagnostic::error(format!("this `{}` has no `{}`", bracket.close, bracket.open));
         return Err(Box::new(match state(assembler).scopes.open.last() {
             Some(other) => error.also(other.site, format!("the open block is this `{}`", other.bracket.open)),
             None => error,
@@ -100,7 +99,7 @@ pub(super) fn close(parser: &mut Parser<'_>, bracket: &'static Bracket, span: Sp
     };
     measure(assembler, Sized::Scope(assembler.scope()), open.start);
     // Cheap labels end with their scope, so those that follow need an owner of their own.
-    let reference: Reference = Reference::lexical(assembler.names_mut().intern(b"`end"));
+    let reference = Reference::lexical(assembler.names_mut().intern(b"`end"));
     symbols::define(
         assembler,
         Path { scope: assembler.scope(), reference, span },
@@ -133,8 +132,7 @@ pub(super) fn size_of(parser: &mut Parser<'_>) -> Fallible<i64> {
     };
     size.ok_or_else(|| {
         assembler.excuse_by_lost_text(name.span);
-        let error: Diagnostic =
-            Diagnostic::error(format!("the size of `{}` is not known", assembler.sources().snippet(name.span)));
+        let error = Diagnostic::error(format!("the size of `{}` is not known", assembler.sources().snippet(name.span)));
         error.at(name.span).note("it must be a structure, a scope or a label that ends above this line").into()
     })
 }

@@ -54,13 +54,15 @@ pub(super) fn segment(parser: &mut Parser<'_>) -> Fallible<Statement> {
     if !is_word {
         return Err(parser.error_from(start, "a segment's name is a letter or `_`, and then letters, digits and `_`"));
     }
-    let (name, size): (String, Option<AddressSize>) = (name.escape_ascii().to_string(), names::address_size(parser)?);
+    let name: String = name.escape_ascii().to_string();
+    let size: Option<AddressSize> = names::address_size(parser)?;
     act(parser, move |assembler| switch(assembler, &name, size))
 }
 
 pub(super) fn push(parser: &mut Parser<'_>) -> Fallible<Statement> {
     act(parser, |assembler| {
-        let (name, depth): (String, usize) = (current(assembler).name.clone(), state(assembler).segments.pushed.len());
+        let name: String = current(assembler).name.clone();
+        let depth: usize = state(assembler).segments.pushed.len();
         scopes::allow_depth(assembler, depth, assembler.site().span)?;
         state(assembler).segments.pushed.push(name);
         Ok(())
@@ -78,7 +80,8 @@ fn set_origin(assembler: &mut Assembler, address: i64) {
     /// A load address that the source has written itself may come before the origin.
     const HEADER: Offset = 2;
     assembler.relocate(&Value::integer(address));
-    let (section, offset): (SectionId, Offset) = (assembler.current_section(), assembler.offset());
+    let section: SectionId = assembler.current_section();
+    let offset: Offset = assembler.offset();
     let origins: &mut FxHashMap<SectionId, i64> = &mut state(assembler).segments.origins;
     if offset == 0 || (offset == HEADER && !origins.contains_key(&section)) {
         origins.insert(section, address - i64::from(offset));

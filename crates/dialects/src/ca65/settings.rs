@@ -103,7 +103,7 @@ impl Processor {
             "65sc02" => Cpu::Cmos65c02,
             "65c02" => Cpu::Wdc65c02,
             _ => {
-                let error: Diagnostic = Diagnostic::error(format!("the CPU `{name}` is not supported"));
+                let error = Diagnostic::error(format!("the CPU `{name}` is not supported"));
                 return Err(error.help("choose one of 6502, 6502X, 65SC02, 65C02 and none").into());
             }
         };

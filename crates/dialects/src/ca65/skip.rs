@@ -52,7 +52,8 @@ fn skip(
     let features: Features = scan::features(parser);
     let has_inline: bool = parser.assembler().token_macros().has_inline();
     while !parser.at_end_of_file() {
-        let (byte, start): (u8, usize) = (parser.skip_spaces(), parser.position());
+        let byte: u8 = parser.skip_spaces();
+        let start: usize = parser.position();
         let mut found: Option<Role> = None;
         match byte {
             b';' => parser.skip_line(),

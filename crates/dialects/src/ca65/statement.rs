@@ -26,11 +26,12 @@ pub(super) fn statement(parser: &mut Parser<'_>) -> Fallible<Statement> {
 
 /// Parses a line that may have to be rewritten. A macro's definition takes its tokens before they are all expanded.
 fn from_tokens(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let (start, is_indented): (usize, bool) = (parser.position(), !parser.in_first_column());
+    let start: usize = parser.position();
+    let is_indented: bool = !parser.in_first_column();
     if parser.eat_word(".elseif") {
         return conditions::else_if(parser);
     }
-    let mut line: Line = Line::read(parser)?;
+    let mut line = Line::read(parser)?;
     let first: Option<Token> = line.next(parser.assembler())?;
     let keyword: Vec<u8> = scan::keyword_of(first, parser.names()).to_vec();
     match keyword.as_slice() {
@@ -57,8 +58,8 @@ fn from_tokens(parser: &mut Parser<'_>) -> Fallible<Statement> {
 
 #[inline]
 fn from_text(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let (features, in_record): (Features, bool) =
-        (scan::features(parser), !state(parser.assembler()).records.is_empty());
+    let features: Features = scan::features(parser);
+    let in_record: bool = !state(parser.assembler()).records.is_empty();
     if in_record {
         return members::member(parser, features);
     }
@@ -119,7 +120,8 @@ fn at_definition(parser: &mut Parser<'_>) -> bool {
 }
 
 fn definition(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
-    let (start, in_first_column): (usize, bool) = (parser.position(), parser.in_first_column());
+    let start: usize = parser.position();
+    let in_first_column: bool = parser.in_first_column();
     if !scan::at_identifier(parser, features) && parser.peek() != b':' && parser.peek() != features.local_prefix() {
         return Err(parser.expected("a label, an instruction or a directive"));
     }
@@ -180,12 +182,14 @@ fn label(parser: &mut Parser<'_>, target: Path, features: Features) -> Fallible<
 
 #[cold]
 fn unknown_word(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
-    let (start, in_first_column): (usize, bool) = (parser.position(), parser.in_first_column());
+    let start: usize = parser.position();
+    let in_first_column: bool = parser.in_first_column();
     if !scan::at_identifier(parser, features) && parser.peek() != features.local_prefix() {
         return Err(parser.expected("an instruction or a directive"));
     }
     let word: &[u8] = scan::word(parser, features);
-    let (written, span): (String, Span) = (word.escape_ascii().to_string(), parser.span_from(start));
+    let written: String = word.escape_ascii().to_string();
+    let span: Span = parser.span_from(start);
     parser.assembler().excuse_by_lost_text(span);
     let error: Diagnostic = *parser.error_from(start, format!("unknown instruction or macro `{written}`"));
     let elsewhere = |mnemonic: Mnemonic| {

@@ -45,8 +45,10 @@ pub(super) fn include_binary(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
     let name: String = text::file_name(parser)?;
-    let (span, literal): (Span, ExprId) = (parser.span_from(start), parser.literal(Value::text(name.as_str()), start)?);
-    let (first, last): (Option<ExprId>, Option<ExprId>) = (optional(parser)?, optional(parser)?);
+    let span: Span = parser.span_from(start);
+    let literal: ExprId = parser.literal(Value::text(name.as_str()), start)?;
+    let first: Option<ExprId> = optional(parser)?;
+    let last: Option<ExprId> = optional(parser)?;
     let extension: String = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let (read, words): (Reader, &[&str]) = match extension.as_str() {
         "spt" => (read_sprites, &["true", "false"]),
@@ -57,7 +59,7 @@ pub(super) fn include_binary(parser: &mut Parser<'_>) -> Fallible<Statement> {
             return Ok(parser.directive(IncludeBinary { name: literal, skip: first, length: last }));
         }
     };
-    let mut options: Options = Options::default();
+    let mut options = Options::default();
     while !words.is_empty() && parser.eat(b',') {
         match words.iter().copied().find(|word| parser.eat_word(word)) {
             Some("true") => options.pads = true,
@@ -80,7 +82,7 @@ impl IncludeGraphics {
         }
         assembler.spend(bytes.len() / 4);
         let unreadable = |fault: String| Diagnostic::error(format!("`{}` {fault}", self.name)).at(self.span);
-        let graphics: Rc<Graphics> = Rc::new((self.read)(&bytes).map_err(unreadable)?);
+        let graphics = Rc::<Graphics>::new((self.read)(&bytes).map_err(unreadable)?);
         state(assembler).graphics.insert(self.span, Rc::clone(&graphics));
         Ok(graphics)
     }
@@ -92,7 +94,7 @@ impl IncludeGraphics {
         all: RangeInclusive<usize>,
         what: &str,
     ) -> Option<RangeInclusive<usize>> {
-        let greatest: i64 = *all.end() as i64;
+        let greatest = *all.end() as i64;
         let mut bound = |operand: Option<ExprId>, least: usize, default: usize| match operand {
             Some(operand) => {
                 assembler.known_in_range(operand, least as i64..=greatest, what).map(|bound| bound as usize)
@@ -116,8 +118,7 @@ impl IncludeGraphics {
             return rom;
         }
         let message: String = format!("`{}` leaves {missing} of these characters to Commodore's font", self.name);
-        let warning: Diagnostic =
-            Diagnostic::warning(Lint::StandInFont, message).labelled(self.span, "another font stands in");
+        let warning = Diagnostic::warning(Lint::StandInFont, message).labelled(self.span, "another font stands in");
         assembler.report(warning.help("for the same bytes, name a folder that has VICE's `chargen` ROM with `-I`"));
         state(assembler).stand_in_font.map_or([0; size_of::<Font>()], |font| font())
     }

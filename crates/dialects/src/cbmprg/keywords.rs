@@ -170,7 +170,7 @@ fn basic_float(real: f64) -> Option<[u8; 5]> {
 fn floats(parser: &mut Parser<'_>) -> Fallible<Statement> {
     parser.skip_spaces();
     let start: usize = parser.position();
-    let mut bytes: Vec<u8> = Vec::new();
+    let mut bytes = Vec::<u8>::new();
     while bytes.is_empty() || parser.eat(b',') {
         parser.skip_spaces();
         let (rest, real): (&[u8], f64) =
@@ -231,8 +231,8 @@ fn repeat(parser: &mut Parser<'_>) -> Fallible<For> {
     let start: usize = parser.position();
     let list: ExprList = parser.expression_list()?;
     let mut operands: Vec<ExprId> = parser.items(list).to_vec();
-    let (mut counter, mut span): (Reference, Span) =
-        (Reference::lexical(parser.intern(b"repeat counter")), parser.span_from(start));
+    let mut counter = Reference::lexical(parser.intern(b"repeat counter"));
+    let mut span: Span = parser.span_from(start);
     if let [_, _, .., last] = operands[..]
         && let Expr::Symbol(named) = parser.expr(last)
     {
@@ -255,7 +255,8 @@ pub(super) fn skip_block(parser: &mut Parser<'_>, bracket: &'static Bracket) -> 
         if parser.at_end_of_file() {
             return false;
         }
-        let (start, in_first_column): (usize, bool) = (parser.position(), parser.in_first_column());
+        let start: usize = parser.position();
+        let in_first_column: bool = parser.in_first_column();
         let word: &[u8] = parser.word();
         let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
         if is(bracket.close) || (*bracket == IF && is("else")) {

@@ -11,11 +11,12 @@ use super::keywords;
 
 /// The rest of the statement, split at the commas outside quotes and brackets.
 pub(super) fn arguments(parser: &mut Parser<'_>) -> Vec<Span> {
-    let mut arguments: Vec<Span> = Vec::new();
+    let mut arguments = Vec::<Span>::new();
     let mut has_more: bool = !parser.at_statement_end();
     while has_more {
         parser.skip_spaces();
-        let (start, mut depth): (usize, usize) = (parser.position(), 0);
+        let start: usize = parser.position();
+        let mut depth: usize = 0;
         while !parser.at_statement_end() && (parser.peek() != b',' || depth > 0) {
             let byte: u8 = parser.peek();
             parser.advance(1);

@@ -38,7 +38,7 @@ pub(super) fn is_mentioned(parser: &mut Parser<'_>, word: &[u8]) -> bool {
 
 /// Gives each symbol the spelling of its definition, which is the one that a test or a label file should have.
 pub(super) fn respell(assembler: &Assembler, symbols: &mut [Symbol]) {
-    let mut owners: FxHashMap<String, String> = FxHashMap::default();
+    let mut owners = FxHashMap::<String, String>::default();
     for symbol in symbols.iter_mut() {
         let Some(site) = symbol.site else { continue };
         let written: String = assembler.sources().snippet(site.span).trim_end_matches(':').to_owned();

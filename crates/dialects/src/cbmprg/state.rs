@@ -29,7 +29,7 @@ impl Modes {
     }
 
     pub(super) fn packed(self) -> ReadingMode {
-        let flags: u8 = u8::from(self.calculates_first) | u8::from(self.avoids_zero_page) << 1;
+        let flags = u8::from(self.calculates_first) | u8::from(self.avoids_zero_page) << 1;
         ReadingMode(u16::from_le_bytes([flags, self.generation]))
     }
 }

@@ -13,12 +13,14 @@ use super::state::{Modes, notes};
 use super::{keywords, names};
 
 pub(super) fn statement(parser: &mut Parser<'_>) -> Fallible<Statement> {
-    let (start, in_first_column): (usize, bool) = (parser.position(), parser.in_first_column());
+    let start: usize = parser.position();
+    let in_first_column: bool = parser.in_first_column();
     let word: &[u8] = word(parser);
     if word.is_empty() {
         return punctuated(parser);
     }
-    let (span, has_colon): (Span, bool) = (parser.span_from(start), parser.peek() == b':');
+    let span: Span = parser.span_from(start);
+    let has_colon: bool = parser.peek() == b':';
     parser.advance(has_colon.into());
     if parser.eat(b'=') || (parser.peek() | 0x20 == b'e' && parser.eat_word("equ")) {
         return assignment(parser, word, span);
@@ -54,7 +56,8 @@ fn assignment(parser: &mut Parser<'_>, word: &[u8], span: Span) -> Fallible<Stat
             parser.assembler().wait_for_next_pass()?;
         }
     }
-    let (target, value): (Reference, ExprId) = (defined(parser, word), parser.expression_to_statement_end()?);
+    let target: Reference = defined(parser, word);
+    let value: ExprId = parser.expression_to_statement_end()?;
     Ok(parser.directive(Assign { target, span, value, binding: Binding::Constant }))
 }
 
@@ -91,7 +94,8 @@ fn punctuated(parser: &mut Parser<'_>) -> Fallible<Statement> {
 /// Whether the word in the first column is a label. Directives, instructions and macro calls may stand there too.
 fn names_a_label(parser: &mut Parser<'_>, first: &[u8]) -> bool {
     let is_instruction = |word: &[u8]| Mnemonic::from_name(word).is_some_and(|mnemonic| Cpu::Nmos6502.has(mnemonic));
-    let (position, is_alone): (usize, bool) = (parser.position(), parser.at_statement_end());
+    let position: usize = parser.position();
+    let is_alone: bool = parser.at_statement_end();
     let second: &[u8] = word(parser);
     parser.seek(position);
     if is_instruction(second) || keywords::is_data(second) {
@@ -126,7 +130,8 @@ fn starts_with_immediate(parser: &mut Parser<'_>) -> bool {
     if notes(parser).immediates.is_empty() {
         return false;
     }
-    let (start, word): (usize, &[u8]) = (parser.position(), parser.word());
+    let start: usize = parser.position();
+    let word: &[u8] = parser.word();
     parser.seek(start);
     let name: Name = names::symbol(parser, word);
     notes(parser).immediates.contains(&name)

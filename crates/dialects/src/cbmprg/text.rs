@@ -40,7 +40,7 @@ fn braced(parser: &mut Parser<'_>, quote: u8) -> Fallible<(u8, usize)> {
     let start: usize = parser.position() - 1;
     let inside: &[u8] = parser.take_while(|byte| byte != b'}' && byte != quote && byte != b'\n');
     parser.expect(b'}')?;
-    let inside: String = String::from_utf8_lossy(inside).to_lowercase().replace("grey", "gray");
+    let inside = String::from_utf8_lossy(inside).to_lowercase().replace("grey", "gray");
     let (name, count): (&str, &str) = inside.rsplit_once('*').unwrap_or((&inside, "1"));
     let code: u8 = key(name.trim()).ok_or_else(|| {
         parser
@@ -81,8 +81,9 @@ fn encoded(code: u8, quote: u8) -> u8 {
 
 /// The string that starts here.
 pub(super) fn string(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
-    let (start, quote): (usize, u8) = (parser.position(), parser.peek());
-    let mut codes: Vec<u8> = Vec::new();
+    let start: usize = parser.position();
+    let quote: u8 = parser.peek();
+    let mut codes = Vec::<u8>::new();
     parser.advance(1);
     while parser.peek() != quote {
         if parser.peek() == b'\n' {
@@ -98,7 +99,8 @@ pub(super) fn string(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
 
 /// The one character that starts here. Its closing quote may be left out.
 pub(super) fn character(parser: &mut Parser<'_>) -> Fallible<u8> {
-    let (start, quote): (usize, u8) = (parser.position(), parser.peek());
+    let start: usize = parser.position();
+    let quote: u8 = parser.peek();
     parser.advance(1);
     if parser.peek() == b'\n' {
         return Err(parser.expected("a character"));

@@ -175,7 +175,8 @@ fn name_list(parser: &mut Parser<'_>) -> Fallible<Vec<(Name, Span)>> {
 
 /// A string in which a backslash separates folders instead of escaping; or any other expression.
 fn file_name(parser: &mut Parser<'_>) -> Fallible<ExprId> {
-    let (quote, start): (u8, usize) = (parser.skip_spaces(), parser.position());
+    let quote: u8 = parser.skip_spaces();
+    let start: usize = parser.position();
     if quote != b'"' && quote != b'\'' {
         return parser.expression();
     }
@@ -308,8 +309,9 @@ fn else_if(parser: &mut Parser<'_>) -> Fallible<Statement> {
 
 fn counted_loop(parser: &mut Parser<'_>) -> Fallible<For> {
     let (name, span): (Name, Span) = spanned_name(parser, "the counter's name")?;
-    let (first, last, step): (ExprId, ExprId, Option<ExprId>) =
-        (required(parser)?, required(parser)?, optional(parser)?);
+    let first: ExprId = required(parser)?;
+    let last: ExprId = required(parser)?;
+    let step: Option<ExprId> = optional(parser)?;
     Ok(For { bracket: &FOR, counter: Reference::lexical(name), span, first, last, step, at_least_once: false })
 }
 

@@ -69,7 +69,8 @@ static INT: Function = Function { name: "int", ..functions::TRUNC };
 
 /// `text[index]`, counted from 0. It stays a string, so that `.encoding` applies to it as to a literal.
 static CHARACTER_AT: Function = Function::pure("[]", 2, |arguments| {
-    let (text, index): (&[u8], &Value) = (functions::text(&arguments[0])?, &arguments[1]);
+    let text: &[u8] = functions::text(&arguments[0])?;
+    let index: &Value = &arguments[1];
     match index.as_integer().and_then(|index| text.get(usize::try_from(index).ok()?)) {
         Some(&character) => Ok(Value::text([character])),
         None => Err(Diagnostic::error(format!("a string of length {} has no character {index}", text.len())).into()),
@@ -128,7 +129,8 @@ fn integer(parser: &mut Parser<'_>, prefix: usize, radix: u32, notation: Notatio
 }
 
 fn decimal(parser: &mut Parser<'_>) -> Fallible<ExprId> {
-    let (start, rest): (usize, &[u8]) = (parser.position(), parser.rest());
+    let start: usize = parser.position();
+    let rest: &[u8] = parser.rest();
     let digits: usize = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     if !matches!(rest[digits..], [b'.', b'0'..=b'9', ..]) {
         return integer(parser, 0, 10, Notation::Decimal);
@@ -165,7 +167,7 @@ pub(super) fn string(parser: &mut Parser<'_>) -> Fallible<Vec<u8>> {
         return Ok(vec![character]);
     }
     parser.advance(1);
-    let mut text: Vec<u8> = Vec::new();
+    let mut text = Vec::<u8>::new();
     loop {
         text.extend_from_slice(
             parser.take_while(|byte| byte != quote && byte != b'\\' && byte != b'\n' && byte.is_ascii()),
@@ -219,7 +221,8 @@ pub(super) fn anonymous(parser: &mut Parser<'_>) -> Reference {
 }
 
 fn sign_or_anonymous_label(parser: &mut Parser<'_>) -> Fallible<ExprId> {
-    let (start, sign): (usize, u8) = (parser.position(), parser.peek());
+    let start: usize = parser.position();
+    let sign: u8 = parser.peek();
     let length: usize = parser.take_while(|byte| byte == sign).len();
     let is_label: bool = parser.at_statement_end() || matches!(parser.peek(), b',' | b')');
     parser.seek(start);
@@ -233,8 +236,8 @@ fn sign_or_anonymous_label(parser: &mut Parser<'_>) -> Fallible<ExprId> {
         return parser.node(Expr::Symbol(spelled), start);
     }
     // One school writes `++` on the label too; the other means the second `+`. The file shows which it follows.
-    let nth: u8 = u8::try_from(length).unwrap_or(u8::MAX);
-    let counted: Reference = Reference {
+    let nth = u8::try_from(length).unwrap_or(u8::MAX);
+    let counted = Reference {
         name: parser.intern(&[sign]),
         lookup: if sign == b'+' { Lookup::Forward(nth) } else { Lookup::Backward(nth) },
     };
@@ -247,7 +250,8 @@ fn sign_or_anonymous_label(parser: &mut Parser<'_>) -> Fallible<ExprId> {
 struct RunStyles(rustc_hash::FxHashMap<u32, bool>);
 
 fn spells_out_runs(parser: &mut Parser<'_>) -> bool {
-    let (text, file): (&[u8], u32) = (parser.text(), parser.span_from(0).start);
+    let text: &[u8] = parser.text();
+    let file: u32 = parser.span_from(0).start;
     let has_run = || {
         text.split(|&byte| byte == b'\n')
             .any(|line| matches!(line.trim_ascii_start(), [b'+', b'+', ..] | [b'-', b'-', ..]))
@@ -269,7 +273,7 @@ fn named(parser: &mut Parser<'_>) -> Fallible<ExprId> {
             parser.operation(Operation::Call(&CHARACTER_AT), &[text, index], start)
         }
         b'.' if SYNTAX.word_start.contains(parser.peek_at(1)) => {
-            let mut path: Vec<Name> = Vec::new();
+            let mut path = Vec::<Name>::new();
             let mut name: Name = parser.intern(word);
             while parser.peek() == b'.' {
                 parser.advance(1);
@@ -278,7 +282,7 @@ fn named(parser: &mut Parser<'_>) -> Fallible<ExprId> {
             parser.computed(Member { path, name }, start)
         }
         _ => {
-            let reference: Reference = Reference::lexical(parser.intern(word));
+            let reference = Reference::lexical(parser.intern(word));
             if word == b"pi" {
                 parser.computed(Pi(reference), start)
             } else {
@@ -303,7 +307,7 @@ fn call(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Fallible<ExprId> 
         return parser.call(function, start);
     }
     if !(is("defined") || is("lo") || is("hi")) {
-        let name: String = String::from_utf8_lossy(word).into_owned();
+        let name = String::from_utf8_lossy(word).into_owned();
         let known = FUNCTIONS.iter().map(|function| function.name).chain(["defined", "lo", "hi"]);
         return Err(parser
             .error_from(start, format!("unknown function `{name}`"))
@@ -312,7 +316,7 @@ fn call(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Fallible<ExprId> 
     }
     parser.advance(1);
     if is("defined") {
-        let reference: Reference = Reference::lexical(parser.name("a symbol")?);
+        let reference = Reference::lexical(parser.name("a symbol")?);
         parser.expect(b')')?;
         return parser.computed(IsDefined { reference, wanted: true }, start);
     }

@@ -103,8 +103,10 @@ fn definition(parser: &mut Parser<'_>, target: Reference, start: usize) -> Falli
 
 /// Words like `top`, `say` and `ins` are undocumented operations only when an operand follows.
 fn lacks_its_operand(parser: &mut Parser<'_>, mnemonic: Mnemonic) -> bool {
-    let (start, is_alone): (usize, bool) = (parser.position(), parser.at_statement_end());
-    let (first, word): (u8, &[u8]) = (parser.peek(), parser.word());
+    let start: usize = parser.position();
+    let is_alone: bool = parser.at_statement_end();
+    let first: u8 = parser.peek();
+    let word: &[u8] = parser.word();
     let is_macro: bool = !word.is_empty() && parser.names_a_macro(word);
     parser.seek(start);
     (is_alone && mnemonic != Mnemonic::Jam)
@@ -137,7 +139,7 @@ fn instruction(parser: &mut Parser<'_>, mnemonic: Mnemonic, mut size: Option<Add
         });
     }
     let label: Option<(Reference, Span)> = operand_label(parser)?;
-    let instruction: Instruction = Instruction { size, ..parser.instruction(mnemonic)? };
+    let instruction = Instruction { size, ..parser.instruction(mnemonic)? };
     Ok(match label {
         None => Statement::Instruction(instruction),
         Some((_, span)) if matches!(instruction.shape, Shape::None | Shape::Accumulator) => {
@@ -178,7 +180,7 @@ fn macro_call(parser: &mut Parser<'_>, name: Name, start: usize) -> Statement {
 fn arguments(parser: &mut Parser<'_>) -> Fallible<Vec<Argument>> {
     let start: usize = parser.position();
     let list = |parser: &mut Parser<'_>, close: Option<u8>| -> Fallible<Vec<Argument>> {
-        let mut arguments: Vec<Argument> = Vec::new();
+        let mut arguments = Vec::<Argument>::new();
         while !parser.at_statement_end() && Some(parser.peek()) != close {
             if !arguments.is_empty() {
                 parser.expect(b',')?;

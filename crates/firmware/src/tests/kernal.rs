@@ -139,7 +139,7 @@ fn a_clone_goes_on_exactly_as_its_original() {
     original.load(CALLER, &[&code[..], &[0x90, 0xF1]].concat());
     original.set_registers(Registers { pc: CALLER, ..original.registers() });
     let end: Cycle = end_of_frame(original.model(), original.cycle(), 6);
-    let mut clones: Vec<C64> = Vec::new();
+    let mut clones = Vec::<C64>::new();
     while original.cycle() < end {
         clones.push(original.clone());
         assert_eq!(original.run(end.min(original.cycle() + 9973)), Stop::Limit);

@@ -15,7 +15,7 @@ pub(super) fn wrap(image: &Image) -> Result<Image, CartridgeError> {
     let size: usize = SIZE + program.bytes.len();
     let pages: usize = program.bytes.len().div_ceil(0x100);
     // The cartridge cannot be switched off, so it would hide any of the program that lay under it.
-    let rom_end: u32 = u32::from(LOW_ROM) + size.next_multiple_of(ROM_SIZE) as u32;
+    let rom_end = u32::from(LOW_ROM) + size.next_multiple_of(ROM_SIZE) as u32;
     if size > 2 * ROM_SIZE {
         return Err(CartridgeError::TooLarge(size - 2 * ROM_SIZE));
     } else if program.address < LOWEST_TARGET {

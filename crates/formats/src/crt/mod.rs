@@ -98,7 +98,7 @@ impl Cartridge {
         } else {
             return Cartridge::from_image(&loader::wrap(image)?);
         };
-        let mut cartridge: Cartridge = Cartridge::blank(mode, image.gap_fill);
+        let mut cartridge = Cartridge::blank(mode, image.gap_fill);
         for block in &image.blocks {
             cartridge
                 .burn(block.address, &block.bytes)
@@ -110,7 +110,8 @@ impl Cartridge {
     /// The error is the first address that is not ROM.
     fn burn(&mut self, start: Address, bytes: &[u8]) -> Result<(), u32> {
         for (address, &byte) in (u32::from(start)..).zip(bytes) {
-            let (chip, offset): (u32, usize) = (address & !0x1FFF, address as usize % ROM_SIZE);
+            let chip: u32 = address & !0x1FFF;
+            let offset: usize = address as usize % ROM_SIZE;
             match Address::try_from(chip).ok() {
                 Some(LOW_ROM) => self.low[offset] = byte,
                 Some(chip) if Some(chip) == self.mode.high_rom() => self.high[offset] = byte,
@@ -122,7 +123,7 @@ impl Cartridge {
 
     /// The ROMs at the addresses where the CPU sees them.
     pub fn blocks(&self) -> Vec<Block> {
-        let low: Block = Block::new(LOW_ROM, self.low.to_vec());
+        let low = Block::new(LOW_ROM, self.low.to_vec());
         match self.mode {
             Mode::Normal8K => vec![low],
             Mode::Normal16K => vec![Block::new(LOW_ROM, [*self.low, *self.high].concat())],
@@ -160,14 +161,15 @@ impl Cartridge {
         let mode: Option<Mode> =
             [Mode::Normal8K, Mode::Normal16K, Mode::Ultimax].into_iter().find(|mode| mode.lines() == lines);
         let mode: Mode = mode.ok_or(CartridgeError::Corrupt("its EXROM and GAME lines switch it off"))?;
-        let mut cartridge: Cartridge = Cartridge::blank(mode, BLANK);
+        let mut cartridge = Cartridge::blank(mode, BLANK);
         // Some tools wrote too small a header size.
         let packets: Option<&[u8]> = file.get(long(header, 0x10).max(HEADER_SIZE)..).filter(|rest| !rest.is_empty());
         let mut rest: &[u8] = packets.ok_or(CartridgeError::Corrupt("it holds no ROM"))?;
         while !rest.is_empty() {
             let cut = || CartridgeError::Corrupt("a CHIP packet is incomplete");
             let chip: &[u8] = rest.get(..CHIP_HEADER_SIZE).filter(|chip| chip.starts_with(b"CHIP")).ok_or_else(cut)?;
-            let (address, size): (Address, usize) = (word(chip, 12), word(chip, 14).into());
+            let address: Address = word(chip, 12);
+            let size: usize = word(chip, 14).into();
             let bytes: &[u8] = rest.get(CHIP_HEADER_SIZE..CHIP_HEADER_SIZE + size).ok_or_else(cut)?;
             // A 4 KB chip shows in both halves of its 8 KB.
             let mirror: Option<Address> = (size == ROM_SIZE / 2).then_some(address ^ 0x1000);

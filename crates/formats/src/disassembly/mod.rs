@@ -34,8 +34,8 @@ pub fn write(image: &Image, options: &Options) -> String {
     // The source cannot choose what fills its gaps, so it has none.
     let Some(block) = image.flatten() else { return String::new() };
     let code: Code = trace::find_code(image, &block, options);
-    let names: Names = Names::choose(image, &block, &code, start_address(image));
-    let mut text: String = String::new();
+    let names = Names::choose(image, &block, &code, start_address(image));
+    let mut text = String::new();
     if options.cpu != Cpu::default() {
         let _ = writeln!(text, "{INDENT}.cpu \"{}\"\n", options.cpu);
     }
@@ -48,7 +48,7 @@ pub fn write(image: &Image, options: &Options) -> String {
     );
     let mut offset: usize = 0;
     while offset < block.bytes.len() {
-        let address: Address = block.address + offset as Address;
+        let address = block.address + offset as Address;
         if let Some(name) = names.label(address) {
             let _ = writeln!(text, "{name}:");
         }

@@ -40,14 +40,14 @@ fn legal_name(name: &str) -> String {
 
 impl Names {
     pub(super) fn choose(image: &Image, block: &Block, code: &Code, start: Option<Address>) -> Names {
-        let mut chosen: Names =
+        let mut chosen =
             Names { program: block.address.into()..block.end(), names: BTreeMap::new(), anchors: HashMap::new() };
         // Of the symbols at an address, a label beats a constant, and an outer one an inner one.
         let mut symbols: Vec<&ImageSymbol> = image.symbols.iter().collect();
         symbols.sort_by_key(|symbol| {
             (symbol.kind == SymbolKind::Constant, symbol.in_unnamed_scope, symbol.name.contains('.'))
         });
-        let mut given: HashMap<Address, &ImageSymbol> = HashMap::new();
+        let mut given = HashMap::<Address, &ImageSymbol>::new();
         for symbol in symbols {
             if let Ok(address) = Address::try_from(symbol.value) {
                 given.entry(address).or_insert(symbol);
@@ -65,7 +65,7 @@ impl Names {
             chosen.anchors.extend(anchor.map(|anchor| (address, anchor)));
             wanted.insert(anchor.unwrap_or(address));
         }
-        let mut taken: HashSet<String> = HashSet::new();
+        let mut taken = HashSet::<String>::new();
         for address in wanted {
             let mut name: String = match given.get(&address) {
                 Some(symbol) => legal_name(&symbol.name),

@@ -37,8 +37,7 @@ struct Tracer<'a> {
 }
 
 pub(super) fn find_code(image: &Image, block: &Block, options: &Options) -> Code {
-    let mut tracer: Tracer<'_> =
-        Tracer { block, cpu: options.cpu, code: Code::new(), is_taken: vec![false; block.bytes.len()] };
+    let mut tracer = Tracer { block, cpu: options.cpu, code: Code::new(), is_taken: vec![false; block.bytes.len()] };
     let addresses = (u32::from(block.address)..block.end()).map(|address| address as Address);
     options.entries.iter().for_each(|&entry| tracer.follow(entry));
     if options.linear {
@@ -75,7 +74,7 @@ impl Tracer<'_> {
 
     /// The instruction at `address`, if all its bytes are there and still free.
     fn decode(&self, address: Address) -> Option<Instruction> {
-        let instruction: Instruction = Instruction::decode(self.cpu, address, self.bytes_from(address))?;
+        let instruction = Instruction::decode(self.cpu, address, self.bytes_from(address))?;
         let taken: &[bool] =
             &self.is_taken[usize::from(address - self.block.address)..][..instruction.opcode.size().into()];
         (!taken.contains(&true)).then_some(instruction)
@@ -91,7 +90,7 @@ impl Tracer<'_> {
     fn follow(&mut self, start: Address) {
         let mut pending: Vec<Address> = vec![start];
         while let Some(mut address) = pending.pop() {
-            let mut stores: Stores = Stores::default();
+            let mut stores = Stores::default();
             while let Some(instruction) = self.decode(address).filter(|found| found.opcode.mnemonic != Mnemonic::Jam) {
                 self.take(instruction);
                 pending.extend(jump_target(instruction));
@@ -107,7 +106,7 @@ impl Tracer<'_> {
 
     fn looks_like_routine(&self, start: Address) -> bool {
         let mut address: Address = start;
-        let mut mnemonics: Vec<Mnemonic> = Vec::new();
+        let mut mnemonics = Vec::<Mnemonic>::new();
         while let Some(instruction) = self.decode(address).filter(|_| mnemonics.len() < LONGEST_GUESS) {
             let is_plain: bool =
                 instruction.opcode.standing == Standing::Documented && instruction.opcode.mnemonic != Mnemonic::Brk;

@@ -23,7 +23,7 @@ fn elf_name(name: &str) -> ByteString<'static> {
 
 impl ElfBuilder {
     pub(super) fn new(file_type: elf::FileType, instruction_sets: InstructionSets) -> ElfBuilder {
-        let mut elf: Builder<'static> = Builder::new(Endianness::Little, false);
+        let mut elf = Builder::new(Endianness::Little, false);
         elf.header.e_type = file_type;
         elf.header.e_machine = elf::Machine(MACHINE);
         let undocumented: u32 = if instruction_sets.undocumented { cpu_flag::UNDOCUMENTED } else { 0 };
@@ -89,7 +89,7 @@ impl ElfBuilder {
         if self.elf.sections.count() >= usize::from(elf::SHN_LORESERVE) {
             return Err(ElfError::Unwritable(format!("it would have {} sections", self.elf.sections.count())));
         }
-        let mut bytes: Vec<u8> = Vec::new();
+        let mut bytes = Vec::<u8>::new();
         self.elf.write(&mut bytes).map_err(|error| ElfError::Unwritable(error.to_string()))?;
         Ok(bytes)
     }

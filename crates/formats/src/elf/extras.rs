@@ -131,7 +131,7 @@ pub(super) struct BySymbol<T>(HashMap<SymbolKey, Vec<T>>);
 
 impl<T> BySymbol<T> {
     pub(super) fn new(facts: impl DoubleEndedIterator<Item = (SymbolKey, T)>) -> BySymbol<T> {
-        let mut stacks: HashMap<SymbolKey, Vec<T>> = HashMap::new();
+        let mut stacks = HashMap::<SymbolKey, Vec<T>>::new();
         facts.rev().for_each(|(key, fact)| stacks.entry(key).or_default().push(fact));
         BySymbol(stacks)
     }
@@ -145,7 +145,7 @@ impl<T> BySymbol<T> {
 pub(super) type ImportRecords = Vec<(String, Option<Place>)>;
 
 pub(super) fn encode(imports: &ImportRecords, extras: &Extras) -> Vec<u8> {
-    let mut bytes: Vec<u8> = Vec::new();
+    let mut bytes = Vec::<u8>::new();
     VERSION.put(&mut bytes);
     imports.put(&mut bytes);
     extras.put(&mut bytes);

@@ -35,7 +35,7 @@ impl Line {
     pub(super) fn rows(&self, file: &ElfFile<'_>, bytes: &[u8]) -> Vec<(Range<usize>, RowKind)> {
         let cmos: bool = file.elf.header.e_flags & cpu_flag::CMOS != 0;
         let cpu: Cpu = if cmos { Cpu::Wdc65c02 } else { Cpu::Nmos6510 };
-        let mut rows: Vec<(Range<usize>, RowKind)> = Vec::new();
+        let mut rows = Vec::<(Range<usize>, RowKind)>::new();
         let mut start: usize = 0;
         while let Some(&opcode) = bytes.get(start) {
             let end: usize = start + usize::from(cpu.decode(opcode).size());
@@ -61,9 +61,8 @@ pub(super) fn read_lines(
     if file.elf.section_headers.iter().any(|header| header.sh_flags & u64::from(SHF_COMPRESSED) != 0) {
         return Ok(Vec::new());
     }
-    let sections: DwarfSections<Cow<'_, [u8]>> =
-        DwarfSections::load(|id| relocated_section(file, id.name(), &base_of))?;
-    let mut table: Table = Table::default();
+    let sections = DwarfSections::<Cow<'_, [u8]>>::load(|id| relocated_section(file, id.name(), &base_of))?;
+    let mut table = Table::default();
     let dwarf: Dwarf<Slice<'_>> = sections.borrow(|bytes| EndianSlice::new(bytes, LittleEndian));
     table.read(&dwarf).map_err(|error| ElfError::corrupt(format!("its line table is damaged ({error})")))?;
     // Asking for each file's last line first makes a missing file's stand-in long enough at once.
@@ -81,7 +80,7 @@ pub(super) fn read_lines(
 
 fn relocated_section<'a>(file: &ElfFile<'a>, name: &str, base_of: impl Fn(usize) -> u32) -> Result<Cow<'a, [u8]>> {
     let Some(index) = file.find_section(name) else { return Ok(Cow::Borrowed(&[])) };
-    let mut bytes: Cow<'a, [u8]> = Cow::Borrowed(file.contents(index)?);
+    let mut bytes = Cow::<'a, [u8]>::Borrowed(file.contents(index)?);
     let relocations = file.relocations().filter(|&(target, _)| target == index && file.elf.is_object_file());
     for (_, relocation) in relocations.filter(|(_, relocation)| relocation.r_type == DATA_32) {
         let symbol =
@@ -118,7 +117,7 @@ impl Table {
             entries.next_dfs()?.and_then(|root| root.attr_value(gimli::DW_AT_producer));
         let is_ours: bool =
             producer.is_some_and(|name| dwarf.attr_string(unit, name).is_ok_and(|name| *name == *b"rasterline"));
-        let mut numbers: HashMap<u64, usize> = HashMap::new();
+        let mut numbers = HashMap::<u64, usize>::new();
         let mut open: Option<(u64, bool, Place)> = None;
         let mut rows = program.rows();
         while let Some((header, row)) = rows.next_row()? {
@@ -134,7 +133,7 @@ impl Table {
                 self.files.push(file_name(dwarf, unit, header, entry)?);
             }
             let column: u64 = if let ColumnType::Column(column) = row.column() { column.get() } else { 1 };
-            let place: Place = Place { file, line: line.get().try_into().unwrap_or(0), column: column as u32 };
+            let place = Place { file, line: line.get().try_into().unwrap_or(0), column: column as u32 };
             open = Some((row.address(), row.is_stmt() || !is_ours, place));
         }
         Ok(())
@@ -147,7 +146,7 @@ fn file_name<'a>(
     header: &LineProgramHeader<Slice<'a>>,
     entry: &FileEntry<Slice<'a>>,
 ) -> gimli::Result<FileName> {
-    let mut path: PathBuf = PathBuf::new();
+    let mut path = PathBuf::new();
     for part in entry.directory(header).into_iter().chain([entry.path_name()]) {
         path.push(&*dwarf.attr_string(unit, part)?.to_string_lossy());
     }

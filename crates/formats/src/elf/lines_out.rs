@@ -58,20 +58,19 @@ pub(super) fn add_lines(
     if statements.is_empty() {
         return Ok(());
     }
-    let mut dwarf: DwarfUnit = DwarfUnit::new(ENCODING);
-    let mut bases: Vec<SymbolId> = Vec::new();
+    let mut dwarf = DwarfUnit::new(ENCODING);
+    let mut bases = Vec::<SymbolId>::new();
     dwarf.unit.line_program = line_program(name, files, statements, &mut bases);
     let root: &mut DebuggingInformationEntry = dwarf.unit.get_mut(dwarf.unit.root());
     root.set(gimli::DW_AT_name, AttributeValue::String(dwarf_name(name)));
     root.set(gimli::DW_AT_producer, AttributeValue::String(b"rasterline".to_vec()));
     // DWARF's code for every assembly language.
     root.set(gimli::DW_AT_language, AttributeValue::Language(gimli::DW_LANG_Mips_Assembler));
-    let mut sections: Sections<DebugSection> =
-        Sections::new(DebugSection { bytes: EndianVec::new(LittleEndian), relocations: Vec::new() });
+    let mut sections = Sections::new(DebugSection { bytes: EndianVec::new(LittleEndian), relocations: Vec::new() });
     dwarf.write(&mut sections).map_err(|error| ElfError::Unwritable(error.to_string()))?;
 
-    let mut added: HashMap<gimli::SectionId, SymbolId> = HashMap::new();
-    let mut pending: Vec<(SectionId, Vec<Relocation>)> = Vec::new();
+    let mut added = HashMap::<gimli::SectionId, SymbolId>::new();
+    let mut pending = Vec::<(SectionId, Vec<Relocation>)>::new();
     sections.for_each_mut(|id, section| -> Result<()> {
         if !section.bytes.slice().is_empty() {
             let elf_section: SectionId = builder.add_bytes(id.name(), section.bytes.take()).id();
@@ -105,10 +104,9 @@ fn dwarf_name(name: &str) -> Vec<u8> {
 fn line_program(name: &str, files: &[FileName], statements: &[Statement], bases: &mut Vec<SymbolId>) -> LineProgram {
     let text = |text: &str| LineString::String(dwarf_name(text));
     // No absolute folder is recorded, so that a build gives the same bytes anywhere.
-    let mut program: LineProgram =
-        LineProgram::new(ENCODING, LineEncoding::default(), text("."), None, text(name), None);
+    let mut program = LineProgram::new(ENCODING, LineEncoding::default(), text("."), None, text(name), None);
     let add_file = |file: &FileName| {
-        let info: FileInfo = FileInfo { size: file.size, ..FileInfo::default() };
+        let info = FileInfo { size: file.size, ..FileInfo::default() };
         program.add_file(text(&file.path), program.default_directory(), Some(info))
     };
     let files: Vec<FileId> = files.iter().map(add_file).collect();

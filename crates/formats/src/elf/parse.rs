@@ -26,7 +26,7 @@ impl<'a> ElfFile<'a> {
                 bytes.len()
             )));
         }
-        let elf: Elf<'a> = Elf::parse(bytes).map_err(ElfError::corrupt)?;
+        let elf = Elf::parse(bytes).map_err(ElfError::corrupt)?;
         if elf.is_64 || !elf.little_endian {
             return Err(ElfError::Unsupported("an ELF class other than 32-bit little-endian".to_owned()));
         }
@@ -67,7 +67,7 @@ impl<'a> ElfFile<'a> {
     /// Every relocation, with the index of the section that it applies to.
     pub(super) fn relocations(&self) -> impl Iterator<Item = (usize, Reloc)> {
         self.elf.shdr_relocs.iter().flat_map(|(index, relocations)| {
-            let target: usize = self.elf.section_headers[*index].sh_info as usize;
+            let target = self.elf.section_headers[*index].sh_info as usize;
             relocations.iter().map(move |relocation| (target, relocation))
         })
     }

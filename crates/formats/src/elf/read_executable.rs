@@ -18,7 +18,7 @@ fn address_of(start: u64, size: u64) -> Option<Address> {
 }
 
 pub fn read_executable(bytes: &[u8], finder: &mut SourceFinder<'_>) -> Result<Image> {
-    let file: ElfFile<'_> = ElfFile::parse(bytes)?;
+    let file = ElfFile::parse(bytes)?;
     let is_loaded = |segment: &&ProgramHeader| segment.p_type == PT_LOAD && segment.p_filesz > 0;
     let mut segments: Vec<&ProgramHeader> = file.elf.program_headers.iter().filter(is_loaded).collect();
     segments.sort_by_key(|segment| segment.p_paddr);
@@ -54,7 +54,7 @@ pub fn read_executable(bytes: &[u8], finder: &mut SourceFinder<'_>) -> Result<Im
 }
 
 fn blocks(file: &ElfFile<'_>, segments: &[&ProgramHeader]) -> Result<Vec<Block>> {
-    let mut blocks: Vec<Block> = Vec::new();
+    let mut blocks = Vec::<Block>::new();
     for segment in segments {
         let bytes: &[u8] = file.slice(segment.p_offset, segment.p_filesz)?;
         let address: Address = address_of(segment.p_paddr, segment.p_filesz).ok_or_else(|| {
@@ -78,11 +78,12 @@ fn rows(
     banked: &BankedStatements,
     finder: &mut SourceFinder<'_>,
 ) -> Result<Vec<ImageRow>> {
-    let mut rows: Vec<ImageRow> = Vec::new();
+    let mut rows = Vec::<ImageRow>::new();
     let mut is_taken: Vec<bool> = vec![false; MEMORY_SIZE as usize];
     let mut latest: usize = 0;
     for line in read_lines(file, |_| 0, finder)? {
-        let (start, size): (u64, u64) = (line.addresses.start.into(), line.addresses.len() as u64);
+        let start: u64 = line.addresses.start.into();
+        let size = line.addresses.len() as u64;
         let mut add = |bytes: &[u8], load: usize, bank: Option<BankId>| {
             rows.extend(line.rows(file, bytes).into_iter().map(|(part, kind)| ImageRow {
                 run_address: (start as usize + part.start) as Address,
@@ -109,7 +110,7 @@ fn rows(
         let Some(index) = (latest..segments.len()).chain(0..latest).find(holds) else { continue };
         latest = index;
         let offset: u64 = start - segments[index].p_vaddr;
-        let load: usize = (segments[index].p_paddr + offset) as usize;
+        let load = (segments[index].p_paddr + offset) as usize;
         is_taken[load] = true;
         add(file.slice(segments[index].p_offset + offset, size)?, load, None);
     }

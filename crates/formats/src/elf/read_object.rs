@@ -33,7 +33,7 @@ pub(super) struct Relocatable {
 
 /// The names that an object exports, without the work of reading it.
 pub(super) fn exported_names(bytes: &[u8]) -> Result<Vec<String>> {
-    let file: ElfFile<'_> = ElfFile::parse(bytes)?;
+    let file = ElfFile::parse(bytes)?;
     let exports =
         file.elf.syms.iter().filter(|symbol| symbol.st_bind() != STB_LOCAL && symbol.st_shndx != SHN_UNDEF as usize);
     let private = file.extras()?.into_iter().flat_map(|(_, extras)| extras.symbols).filter(|symbol| symbol.exported);
@@ -44,7 +44,7 @@ pub(super) fn exported_names(bytes: &[u8]) -> Result<Vec<String>> {
 }
 
 pub(super) fn read_object(name: &str, bytes: &[u8], finder: &mut SourceFinder<'_>) -> Result<Relocatable> {
-    let file: ElfFile<'_> = ElfFile::parse(bytes)?;
+    let file = ElfFile::parse(bytes)?;
     if file.elf.header.e_type != ET_REL {
         return Err(ElfError::Unsupported(format!("ELF file type {}", file.elf.header.e_type)));
     }
@@ -54,7 +54,7 @@ pub(super) fn read_object(name: &str, bytes: &[u8], finder: &mut SourceFinder<'_
     let private: Option<(ImportRecords, Extras)> = file.extras()?;
     let is_ours: bool = private.is_some();
     let (imports, mut extras): (ImportRecords, Extras) = private.unwrap_or_default();
-    let mut reader: Reader<'_, '_> = Reader {
+    let mut reader = Reader {
         file: &file,
         finder,
         files: std::mem::take(&mut extras.files),
@@ -102,7 +102,7 @@ fn is_zero_page(name: &str, header: &SectionHeader) -> bool {
 /// Tells whether ca65's dialect made an object that is too old to say. That dialect always opens `CODE` first, and has
 /// one section for each segment, since `.org` begins none. It has no variables, entry point or constraints.
 fn has_shape_of_ca65(extras: &Extras) -> bool {
-    let mut names: HashSet<&str> = HashSet::new();
+    let mut names = HashSet::<&str>::new();
     let mut segments = extras.sections.iter().filter(|section| TableEntry::of_section(&section.name).is_none());
     let is_plain = |section: &SectionRecord| {
         !section.name.contains('.') && section.same_page.is_empty() && section.vic_bank.is_none()
@@ -176,7 +176,7 @@ impl Reader<'_, '_> {
 
     fn read_groups(&self) -> Result<Vec<(String, Vec<SectionId>)>> {
         const KEEP_ONE: u32 = 1;
-        let mut groups: Vec<(String, Vec<SectionId>)> = Vec::new();
+        let mut groups = Vec::<(String, Vec<SectionId>)>::new();
         for (index, header) in
             self.file.elf.section_headers.iter().enumerate().filter(|(_, header)| header.sh_type == SHT_GROUP)
         {
@@ -267,13 +267,13 @@ impl Reader<'_, '_> {
             let Some(index) = bases.partition_point(|&base| base <= line.addresses.start).checked_sub(1) else {
                 continue;
             };
-            let (section, start): (SectionId, usize) =
-                (SectionId::new(index), (line.addresses.start - bases[index]) as usize);
+            let section = SectionId::new(index);
+            let start = (line.addresses.start - bases[index]) as usize;
             let Some(bytes) = self.object.sections[index].bytes.get(start..start + line.addresses.len()) else {
                 continue;
             };
             for (part, kind) in line.rows(self.file, bytes) {
-                let offset: Offset = (start + part.start) as Offset;
+                let offset = (start + part.start) as Offset;
                 let run_address: Option<Address> = run_addresses.get(&(section, offset)).copied();
                 self.object.rows.push(Row {
                     section,
@@ -300,7 +300,7 @@ impl Reader<'_, '_> {
         let section: &mut Section = &mut self.object.sections[id.index()];
         let addend: i64 =
             entry.r_addend.ok_or_else(|| ElfError::Unsupported("relocations without addends".to_owned()))?;
-        let offset: Offset = entry.r_offset as Offset;
+        let offset = entry.r_offset as Offset;
         let bytes: &[u8] = section.bytes.get(offset as usize..).unwrap_or_default();
         let (field, value): (Field, Expression) = match (entry.r_type, extras) {
             (relocation::NONE, _) | (relocation::CONSTRAINED, Some(_)) => return Ok(()),

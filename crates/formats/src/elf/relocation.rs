@@ -81,7 +81,7 @@ pub(super) fn meaning(
         HIGH_BYTE => byte_of(UnaryOperator::HighByte, operand),
         BANK_BYTE => byte_of(UnaryOperator::BankByte, operand),
         BRANCH_8 => {
-            let from: Box<Expression> = Box::new(after_branch(section, offset));
+            let from = Box::<Expression>::new(after_branch(section, offset));
             (Field::BRANCH, Expression::Binary(BinaryOperator::Subtract, Box::new(operand), from))
         }
         DECIMAL_TEXT => {

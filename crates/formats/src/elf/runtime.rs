@@ -44,7 +44,7 @@ pub(super) fn prepare<'a>(objects: &mut [Object], missing: impl Iterator<Item = 
             }
         }
     }
-    let mut runtime: Runtime = Runtime::default();
+    let mut runtime = Runtime::default();
     runtime.object.name = "the llvm-mos runtime".to_owned();
     for name in missing.filter(|_| is_needed) {
         let value: Option<Expression> = runtime.define(name);

@@ -36,9 +36,9 @@ pub fn select_objects(
 ) -> std::result::Result<Vec<Object>, InputError> {
     let plain = |object: Object| Relocatable { object, weak_names: HashSet::new(), groups: Vec::new() };
     let mut chosen: Vec<Relocatable> = assembled.into_iter().map(plain).collect();
-    let mut providers: HashMap<String, Member<'_>> = HashMap::new();
+    let mut providers = HashMap::<String, Member<'_>>::new();
     for (path, bytes) in files {
-        let file: Member<'_> = Member { name: path.display().to_string(), path, bytes };
+        let file = Member { name: path.display().to_string(), path, bytes };
         match FileKind::of(bytes) {
             Some(FileKind::Archive) => index_archive(&file, &mut providers)?,
             _ => chosen.push(file.read(finder)?),
@@ -95,7 +95,7 @@ fn index_archive<'a>(
     if file.bytes.starts_with(b"!<thin>") {
         return Err(file.blame(ElfError::Unsupported("the thin kind of archive".to_owned())));
     }
-    let archive: Archive<'a> = Archive::parse(file.bytes).map_err(|error| file.blame(ElfError::corrupt(error)))?;
+    let archive = Archive::parse(file.bytes).map_err(|error| file.blame(ElfError::corrupt(error)))?;
     // Members start at even offsets, so whatever follows an odd length is the start of a lost one.
     let last_end =
         (0..archive.len()).filter_map(|index| archive.get_at(index)).map(|entry| entry.offset as usize + entry.size());
@@ -105,7 +105,7 @@ fn index_archive<'a>(
     for (name, entry, indexed_names) in archive.summarize() {
         let bytes: Option<&[u8]> = file.bytes.get(entry.offset as usize..).and_then(|rest| rest.get(..entry.size()));
         let bytes: &[u8] = bytes.ok_or_else(|| file.blame(ElfError::corrupt(format!("it ends inside {name}"))))?;
-        let member: Member<'a> = Member { name: format!("{}({name})", file.name), path: file.path, bytes };
+        let member = Member { name: format!("{}({name})", file.name), path: file.path, bytes };
         // Bitcode is an error only if it is needed, and then only the archive's index knows its names.
         let names: Result<Vec<String>> = match member.check_kind() {
             Err(ElfError::LlvmBitcode) if !indexed_names.is_empty() => {
@@ -124,8 +124,8 @@ fn index_archive<'a>(
 
 /// Leaves one definition of each weak name and one copy of each group, so that the linker need know of neither.
 fn settle(mut inputs: Vec<Relocatable>, defined: &HashSet<String>) -> Vec<Object> {
-    let mut taken: HashSet<String> = HashSet::new();
-    let mut required: HashSet<&str> = HashSet::new();
+    let mut taken = HashSet::<String>::new();
+    let mut required = HashSet::<&str>::new();
     for Relocatable { object, weak_names, .. } in &inputs {
         let exports = object.symbols.iter().filter(|symbol| symbol.exported).map(|symbol| &symbol.name);
         taken.extend(exports.filter(|name| !weak_names.contains(*name)).cloned());
@@ -141,7 +141,7 @@ fn settle(mut inputs: Vec<Relocatable>, defined: &HashSet<String>) -> Vec<Object
     missing.sort();
     missing.dedup();
 
-    let mut signatures: HashSet<String> = HashSet::new();
+    let mut signatures = HashSet::<String>::new();
     for Relocatable { object, weak_names, groups } in &mut inputs {
         object.symbols.retain(|symbol| {
             !(symbol.exported && weak_names.contains(&symbol.name)) || taken.insert(symbol.name.clone())
@@ -166,7 +166,7 @@ fn settle(mut inputs: Vec<Relocatable>, defined: &HashSet<String>) -> Vec<Object
 }
 
 pub(super) fn export(name: String, value: Expression) -> Symbol {
-    let kind: SymbolKind = SymbolKind::Constant;
+    let kind = SymbolKind::Constant;
     Symbol {
         name,
         value,

@@ -208,7 +208,7 @@ impl Wire for ZeroPageSet {
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self> {
-        let mut set: ZeroPageSet = ZeroPageSet::default();
+        let mut set = ZeroPageSet::default();
         set.extend(input.take::<Vec<(u8, u8)>>()?.into_iter().flat_map(|(first, last)| first..=last));
         Ok(set)
     }
@@ -220,7 +220,7 @@ impl Wire for Field {
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self> {
-        let field: Field = Field { size: input.take()?, order: input.take()?, accepts: input.take()? };
+        let field = Field { size: input.take()?, order: input.take()?, accepts: input.take()? };
         let widest: u8 = if field.accepts == Accepts::Decimal { 5 } else { 4 };
         if (1..=widest).contains(&field.size) { Ok(field) } else { Err(damaged()) }
     }

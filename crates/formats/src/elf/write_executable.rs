@@ -27,11 +27,11 @@ fn pieces(image: &Image) -> Vec<Piece<'_>> {
         let covered = distances.iter_mut().skip(row.load_address.into()).take(row.bytes.len());
         covered.for_each(|distance| *distance = row.run_address.wrapping_sub(row.load_address));
     }
-    let mut pieces: Vec<Piece<'_>> = Vec::new();
+    let mut pieces = Vec::<Piece<'_>>::new();
     for block in &image.blocks {
         let mut offset: usize = 0;
         for same in distances[block.address.into()..block.end() as usize].chunk_by(u16::eq) {
-            let load: Address = block.address + offset as Address;
+            let load = block.address + offset as Address;
             pieces.push(Piece {
                 load,
                 run: load.wrapping_add(same[0]),
@@ -44,7 +44,7 @@ fn pieces(image: &Image) -> Vec<Piece<'_>> {
 }
 
 pub fn write_executable(name: &str, image: &Image, sources: &SourceMap) -> Result<Vec<u8>> {
-    let mut builder: ElfBuilder = ElfBuilder::new(elf::ET_EXEC, image.instruction_sets);
+    let mut builder = ElfBuilder::new(elf::ET_EXEC, image.instruction_sets);
     builder.elf.header.e_entry = start_address(image).unwrap_or(0).into();
     let mut sections: Vec<(i64, i64, SectionId)> = add_segments(&mut builder, image);
     sections.sort_by_key(|&(start, ..)| start);
@@ -56,7 +56,7 @@ pub fn write_executable(name: &str, image: &Image, sources: &SourceMap) -> Resul
         let added: &mut Symbol<'_> = builder.add_symbol(&symbol.name, holder.map(|&(.., id)| id), value);
         describe_symbol(added, symbol.kind, false, symbol.in_unnamed_scope);
     }
-    let mut places: PlaceTable<'_> = PlaceTable::new(sources);
+    let mut places = PlaceTable::new(sources);
     let statement = |row: &ImageRow| Statement {
         base: None,
         address: row.run_address.into(),
@@ -74,7 +74,7 @@ pub fn write_executable(name: &str, image: &Image, sources: &SourceMap) -> Resul
 
 /// Adds a section and a segment for each piece and reservation, and gives the sections with their run addresses.
 fn add_segments(builder: &mut ElfBuilder, image: &Image) -> Vec<(i64, i64, SectionId)> {
-    let mut added: Vec<(SectionId, Address, u64, u64)> = Vec::new();
+    let mut added = Vec::<(SectionId, Address, u64, u64)>::new();
     for Piece { load, run, bytes } in pieces(image) {
         let name: String = if added.is_empty() { ".text".to_owned() } else { format!(".text.{load:04x}") };
         let section: &mut Section<'_> = builder.add_bytes(&name, bytes.to_vec());
@@ -93,11 +93,12 @@ fn add_segments(builder: &mut ElfBuilder, image: &Image) -> Vec<(i64, i64, Secti
     added.sort_by_key(|&(id, ..)| builder.elf.sections.get(id).sh_addr);
     builder.elf.header.e_phoff = builder.elf.file_header_size();
     let mut offset: u64 = builder.elf.header.e_phoff + added.len() as u64 * builder.elf.encoder().program_header_size();
-    let mut ranges: Vec<(i64, i64, SectionId)> = Vec::new();
+    let mut ranges = Vec::<(i64, i64, SectionId)>::new();
     for (id, load, file_size, size) in added {
         let section: &mut Section<'_> = builder.elf.sections.get_mut(id);
         (section.sh_offset, section.sh_size) = (offset, size);
-        let (run, flags): (u64, elf::ProgramFlags) = (section.sh_addr, section.p_flags());
+        let run: u64 = section.sh_addr;
+        let flags: elf::ProgramFlags = section.p_flags();
         let segment: &mut Segment<'_> = builder.elf.segments.add();
         (segment.p_type, segment.p_flags, segment.p_align) = (elf::PT_LOAD, flags, 1);
         (segment.p_offset, segment.p_vaddr, segment.p_paddr) = (offset, run, load.into());

@@ -18,7 +18,7 @@ use super::{Result, ZERO_PAGE_SECTION, ZERO_PAGE_SYMBOL};
 
 /// The same object always gives the same bytes.
 pub fn write_object(object: &Object, sources: &SourceMap) -> Result<Vec<u8>> {
-    let mut writer: Writer<'_> = Writer {
+    let mut writer = Writer {
         object,
         builder: ElfBuilder::new(elf::ET_REL, object.instruction_sets),
         places: PlaceTable::new(sources),
@@ -89,7 +89,7 @@ impl Writer<'_> {
             }
             let id: build::SectionId = added.id();
             self.sections.push((id, self.builder.add_section_symbol(id)));
-            let record: SectionRecord = SectionRecord {
+            let record = SectionRecord {
                 name: section.name.clone(),
                 kind: section.kind,
                 address: section.address,
@@ -159,7 +159,7 @@ impl Writer<'_> {
 
     fn add_relocations(&mut self) {
         for (index, section) in self.object.sections.iter().enumerate() {
-            let mut relocations: Vec<Relocation> = Vec::new();
+            let mut relocations = Vec::<Relocation>::new();
             relocations.extend(is_constrained(section).then(|| relocation(0, CONSTRAINED, None, 0)));
             for fixup in &section.fixups {
                 let (kind, symbol, addend): (u32, Option<SymbolId>, i64) =
@@ -215,7 +215,7 @@ impl Writer<'_> {
             execution_address: file.execution_address,
             disc_only: file.disc_only,
         });
-        let extras: Extras = Extras {
+        let extras = Extras {
             files: self.places.files,
             assertions,
             entry: object.entry.clone(),

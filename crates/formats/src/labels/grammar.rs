@@ -29,7 +29,7 @@ pub(super) enum Line<'a> {
 /// Hexadecimal digits. Tools print a negative number as its 32 or 64 bits.
 pub(super) fn signed_hex(input: &str) -> Parsed<'_, i64> {
     map_opt(hex_digit1, |digits: &str| {
-        let bits: u64 = u64::from_str_radix(digits, 16).ok()?;
+        let bits = u64::from_str_radix(digits, 16).ok()?;
         Some(u32::try_from(bits).map_or(bits.cast_signed(), |narrow| narrow.cast_signed().into()))
     })
     .parse(input)

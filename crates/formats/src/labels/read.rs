@@ -72,7 +72,7 @@ pub fn read(file: &SourceFile) -> Result<LabelFile, Box<Diagnostic>> {
             .at(file.span(first.offsets.clone()))
             .note("known are those of VICE, ACME, ld65 (-Ln and .dbg), 64tass, DASM, KickAssembler (.sym) and BeebAsm")
     })?;
-    let mut reader: Reader<'_> = Reader { file, format, symbols: Vec::new(), seen: HashSet::new() };
+    let mut reader = Reader { file, format, symbols: Vec::new(), seen: HashSet::new() };
     match format {
         LabelFormat::Vice => reader.read_lines(&lines, grammar::vice)?,
         LabelFormat::Acme => reader.read_lines(&lines, grammar::acme)?,
@@ -154,7 +154,7 @@ impl Reader<'_> {
         lines: &[TextLine],
         parse: fn(&str) -> Parsed<'_, Line<'_>>,
     ) -> Result<(), Box<Diagnostic>> {
-        let mut scopes: Vec<(&str, &TextLine)> = Vec::new();
+        let mut scopes = Vec::<(&str, &TextLine)>::new();
         for line in lines {
             let (_, parsed) = parse(&line.text).map_err(|_| self.malformed(line))?;
             if let Line::Symbol { name, value } | Line::OpenScope { name, value: Some(value) } = parsed {

@@ -12,9 +12,9 @@ use rasterline_object::{Address, Image, ImageSymbol, SymbolKind};
 pub fn write_vice(image: &Image) -> String {
     let mut symbols: Vec<&ImageSymbol> = image.symbols.iter().collect();
     symbols.sort_by_key(|symbol| symbol.in_unnamed_scope);
-    let mut written: HashSet<(&str, Address)> = HashSet::new();
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    let mut lines: Vec<(Address, bool, String)> = Vec::new();
+    let mut written = HashSet::<(&str, Address)>::new();
+    let mut uses = HashMap::<&str, usize>::new();
+    let mut lines = Vec::<(Address, bool, String)>::new();
     for symbol in symbols {
         let Ok(address) = Address::try_from(symbol.value) else { continue };
         if !written.insert((&symbol.name, address)) {

@@ -13,7 +13,7 @@ const DEEPEST: usize = 64;
 /// A document whose root element is `root`.
 pub(super) fn parse<'a>(bytes: &'a [u8], root: &str) -> Reading<Document<'a>> {
     let text: &str = std::str::from_utf8(bytes).map_err(|_| "is not UTF-8 text")?;
-    let document: Document<'a> = Document::parse(text).map_err(|error| format!("is not well-formed XML: {error}"))?;
+    let document = Document::parse(text).map_err(|error| format!("is not well-formed XML: {error}"))?;
     if document.descendants().any(|node| node.ancestors().nth(DEEPEST).is_some()) {
         return Err(format!("has elements nested more than {DEEPEST} deep"));
     }

@@ -36,7 +36,7 @@ fn size_name(is_zero_page: bool) -> &'static str {
 }
 
 pub(super) fn write(plan: &mut Plan<'_>, sources: &SourceMap) -> String {
-    let mut records: Records = Records::default();
+    let mut records = Records::default();
     records.add_segments(plan);
     records.add_modules(plan, sources);
     records.add_symbols(plan);
@@ -68,7 +68,9 @@ impl Records {
                 .as_ref()
                 .map(|(name, offset)| format!(",oname=\"{name}\",ooffs={offset}"))
                 .unwrap_or_default();
-            let (name, start, size): (&str, u32, u32) = (&segment.rule.name, segment.run.unwrap_or(0), segment.size);
+            let name: &str = &segment.rule.name;
+            let start: u32 = segment.run.unwrap_or(0);
+            let size: u32 = segment.size;
             let record: String = format!(
                 "name=\"{name}\",start=0x{start:06X},size=0x{size:04X},addrsize={},type={access}{output}",
                 size_name(is_zero_page)

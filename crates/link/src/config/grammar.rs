@@ -187,7 +187,7 @@ impl<'a> Grammar<'a> {
 
     /// Items up to the mark `end`.
     fn items<T>(mut rest: &'a [u8], end: &'static str, item: impl Fn(&'a [u8]) -> Parsed<'a, T>) -> Parsed<'a, Vec<T>> {
-        let mut items: Vec<T> = Vec::new();
+        let mut items = Vec::<T>::new();
         loop {
             if let (after, Some(_)) = optional_mark(rest, end)? {
                 return Ok((after, items));
@@ -234,7 +234,8 @@ impl<'a> Grammar<'a> {
 }
 
 pub(super) fn parse(file: &SourceFile) -> Result<Vec<Block>, Box<Diagnostic>> {
-    let (mut rest, mut blocks): (&[u8], Vec<Block>) = (file.text(), Vec::new());
+    let mut rest: &[u8] = file.text();
+    let mut blocks = Vec::<Block>::new();
     while !after_blanks(rest).is_empty() {
         let (after, block): (&[u8], Block) = Grammar(file).block(rest).map_err(|error| match error {
             nom::Err::Error(fault) | nom::Err::Failure(fault) => Grammar(file).explain(fault),

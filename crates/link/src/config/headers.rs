@@ -41,7 +41,7 @@ pub(super) fn supply(objects: &mut Vec<Object>, config: &Config, options: &Confi
             value: Expression::Section(SectionId::new(0), target),
             site: None,
         };
-        let section: Section = Section {
+        let section = Section {
             size: bytes.len() as u32,
             bytes: bytes.to_vec(),
             fixups: pointers.iter().map(fixup).collect(),
@@ -49,7 +49,7 @@ pub(super) fn supply(objects: &mut Vec<Object>, config: &Config, options: &Confi
         };
         let has_own: bool =
             objects.iter().flat_map(|object| &object.sections).any(|own| own.name == segment && own.size > 0);
-        let symbol: Symbol = Symbol {
+        let symbol = Symbol {
             name,
             value: Expression::Constant(1),
             kind: SymbolKind::Constant,
@@ -59,7 +59,7 @@ pub(super) fn supply(objects: &mut Vec<Object>, config: &Config, options: &Confi
             defined_at: None,
             site: None,
         };
-        let sections: Vec<Section> = Vec::from_iter((!has_own).then_some(section));
+        let sections = Vec::<Section>::from_iter((!has_own).then_some(section));
         objects.push(Object {
             name: format!("<{}>", segment.to_lowercase()),
             sections,

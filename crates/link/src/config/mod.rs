@@ -159,11 +159,11 @@ impl Config {
     /// Links `objects`, whose sites must all belong to `sources`, as the configuration's must.
     pub fn link(&self, mut objects: Vec<Object>, options: &ConfigOptions, sources: &SourceMap) -> ConfiguredLink {
         headers::supply(&mut objects, self, options);
-        let inputs: Inputs<'_> = Inputs::new(&objects);
-        let mut diagnostics: Vec<Diagnostic> = Vec::new();
-        let mut plan: Plan<'_> = Plan::new(self, &inputs, options, &mut diagnostics);
+        let inputs = Inputs::new(&objects);
+        let mut diagnostics = Vec::<Diagnostic>::new();
+        let mut plan = Plan::new(self, &inputs, options, &mut diagnostics);
         let (mut linked, contents): (Linked, Contents<'_>) = crate::finish(&inputs, plan.placement(), diagnostics);
-        let mut files: Vec<OutputFile> = Vec::new();
+        let mut files = Vec::<OutputFile>::new();
         if !linked.has_errors() {
             files = write::write(&mut plan, &contents, &mut linked);
         }

@@ -46,7 +46,7 @@ impl<'a> Plan<'a> {
         options: &'a ConfigOptions,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Plan<'a> {
-        let mut plan: Plan<'a> = Plan {
+        let mut plan = Plan {
             config,
             inputs,
             options,
@@ -101,7 +101,7 @@ impl<'a> Plan<'a> {
         };
         let start: u32 = self.number(&rule.start, "a start address")?;
         define(&mut self.symbols, "START", start.into());
-        let mut area: PlacedArea<'a> = PlacedArea {
+        let mut area = PlacedArea {
             rule,
             region: Region::sized(start, self.number(&rule.size, "a size")?),
             filler: self.filler(rule.filler.as_ref(), 0)?,
@@ -109,7 +109,8 @@ impl<'a> Plan<'a> {
             bank: None,
             segments: Vec::new(),
         };
-        let (mut end, mut in_file): (u32, i64) = (start, 0);
+        let mut end: u32 = start;
+        let mut in_file: i64 = 0;
         for &index in residents {
             let address: u32 = self.address_of(index, &area, end, diagnostics)?;
             self.settle(index, address, &area, diagnostics)?;
@@ -157,7 +158,7 @@ impl<'a> Plan<'a> {
                 rule.name,
                 bytes(lowest - wanted)
             );
-            let error: Diagnostic = Diagnostic::error(message).at(formula.span);
+            let error = Diagnostic::error(message).at(formula.span);
             diagnostics.push(match area.segments.last().filter(|_| lowest > area.region.start) {
                 Some(&(before, _)) => {
                     error.also(self.segments[before].rule.span, format!("this one ends at ${:04x}", lowest - 1))
@@ -178,7 +179,7 @@ impl<'a> Plan<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Diagnosed {
         let rule: &SegmentRule = self.segments[index].rule;
-        let mut suffixes: Vec<(&str, u32)> = Vec::new();
+        let mut suffixes = Vec::<(&str, u32)>::new();
         if rule.load == self.areas.len() {
             self.segments[index].filler = self.filler(rule.filler.as_ref(), area.filler)?;
             self.segments[index].load = Some(address);
@@ -198,7 +199,7 @@ impl<'a> Plan<'a> {
             if !address.is_multiple_of(segment.alignment) {
                 let message: String =
                     format!("the segment `{}` is at ${address:04x}, so its `.align` does not hold", rule.name);
-                let warning: Diagnostic = Diagnostic::new(Severity::Warning, message).at(rule.span);
+                let warning = Diagnostic::new(Severity::Warning, message).at(rule.span);
                 diagnostics.push(warning.help(format!("add `align = ${:x}`", segment.alignment)));
             }
         }
@@ -211,9 +212,9 @@ impl<'a> Plan<'a> {
     fn overflow(&mut self, area: &PlacedArea<'_>, end: u32) -> Diagnostic {
         let message: String =
             format!("the memory area `{}` overflows by {}", area.rule.name, bytes(end - area.region.end));
-        let mut error: Diagnostic =
+        let mut error =
             Diagnostic::error(message).labelled(area.rule.span, format!("it has {}", bytes(area.region.size())));
-        let mut held: Vec<String> = Vec::new();
+        let mut held = Vec::<String>::new();
         let earlier: usize = self.unplaced.len();
         for &(index, address) in &area.segments {
             let Segment { rule, size, .. }: Segment<'_> = self.segments[index];
@@ -292,8 +293,7 @@ impl<'a> Plan<'a> {
         let rule: Option<&SegmentRule> = self.config.segments.iter().find(|rule| rule.name == name);
         let area: Option<&Area> = rule.map(|rule| &self.config.areas[rule.run]);
         let Some(formula) = area.and_then(|area| area.bank.as_ref()) else {
-            let error: Diagnostic =
-                Diagnostic::error(format!("`.bank` is used on the segment `{name}`, whose area has no `bank`"));
+            let error = Diagnostic::error(format!("`.bank` is used on the segment `{name}`, whose area has no `bank`"));
             return Err(error.maybe_at(area.map(|area| area.span.into())).into());
         };
         self.number(formula, "a bank")
@@ -304,7 +304,7 @@ impl<'a> Plan<'a> {
             self.symbols.defined.iter().map(|(name, value)| LinkerSymbol { name: name.clone(), value: Some(*value) });
         let failed = self.failed.iter().map(|name| LinkerSymbol { name: name.clone(), value: None });
         let available: Vec<Region> = self.areas.iter().map(|area| area.region).collect();
-        let mut placement: Placement = Placement {
+        let mut placement = Placement {
             spots: self.symbols.spots.clone(),
             symbols: known.chain(failed).collect(),
             map: MemoryMap { available, unplaced: self.unplaced.clone(), ..MemoryMap::default() },
@@ -315,7 +315,7 @@ impl<'a> Plan<'a> {
             let Some((run, load)) = segment.run.zip(segment.load) else { continue };
             for &(key, offset) in &segment.members {
                 let is_loaded: bool = segment.rule.kind != SegmentKind::Room && has_bytes(self.inputs.section(key));
-                let spot: Spot =
+                let spot =
                     Spot { run: run.saturating_add(offset), load: is_loaded.then(|| load.saturating_add(offset)) };
                 placement.spots[key.index()] = Some(spot);
                 placement.area_of.insert(key, (segment.rule.load, segment.rule.run));

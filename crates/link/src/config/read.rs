@@ -15,7 +15,7 @@ fn error<T>(span: Span, message: String) -> Diagnosed<T> {
 /// Which of `words` the name is, in any letter case. `what` names them for the error.
 fn choose(name: &str, span: Span, words: &[&'static str], what: &str) -> Diagnosed<&'static str> {
     words.iter().copied().find(|word| word.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let error: Diagnostic = Diagnostic::error(format!("unknown {what} `{name}`")).at(span);
+        let error = Diagnostic::error(format!("unknown {what} `{name}`")).at(span);
         Box::new(error.note(format!("there are {}", words.join(", "))).suggest(closest(name, words)))
     })
 }
@@ -75,7 +75,7 @@ struct Names(FxHashMap<String, (usize, Span)>);
 impl Names {
     fn add(&mut self, entry: &Entry, what: &str) -> Diagnosed {
         let Some((_, first)) = self.0.insert(entry.name.clone(), (self.0.len(), entry.span)) else { return Ok(()) };
-        let error: Diagnostic = Diagnostic::error(format!("there is already a {what} `{}`", entry.name));
+        let error = Diagnostic::error(format!("there is already a {what} `{}`", entry.name));
         Err(error.at(entry.span).also(first, "first named here").into())
     }
 }
@@ -91,7 +91,7 @@ struct Reader {
 impl Config {
     pub fn parse(file: &SourceFile) -> Diagnosed<Config> {
         const BLOCKS: [&str; 6] = ["MEMORY", "SEGMENTS", "SYMBOLS", "FEATURES", "FILES", "FORMATS"];
-        let mut reader: Reader = Reader::default();
+        let mut reader = Reader::default();
         for block in grammar::parse(file)? {
             let read: fn(&mut Reader, &Entry) -> Diagnosed = match choose(&block.name, block.span, &BLOCKS, "block")? {
                 "MEMORY" => Reader::area,
@@ -113,7 +113,7 @@ impl Config {
 
 impl Reader {
     fn area(&mut self, entry: &Entry) -> Diagnosed {
-        let attributes: Attributes<'_> =
+        let attributes =
             Attributes::of(entry, &["start", "size", "type", "file", "define", "fill", "fillval", "bank"])?;
         self.areas.add(entry, "memory area")?;
         self.config.areas.push(Area {
@@ -137,7 +137,7 @@ impl Reader {
 
     fn area_named(&self, (name, span): (String, Span)) -> Diagnosed<usize> {
         self.areas.0.get(&name).map(|&(index, _)| index).ok_or_else(|| {
-            let error: Diagnostic = Diagnostic::error(format!("there is no memory area `{name}` above this line"));
+            let error = Diagnostic::error(format!("there is no memory area `{name}` above this line"));
             error.at(span).suggest(closest(&name, self.config.areas.iter().map(|area| &area.name))).into()
         })
     }
@@ -145,7 +145,7 @@ impl Reader {
     fn segment(&mut self, entry: &Entry) -> Diagnosed {
         const KNOWN: [&str; 10] =
             ["load", "run", "type", "start", "offset", "align", "align_load", "define", "optional", "fillval"];
-        let attributes: Attributes<'_> = Attributes::of(entry, &KNOWN)?;
+        let attributes = Attributes::of(entry, &KNOWN)?;
         self.segments.add(entry, "segment")?;
         let load: usize = self.area_named(attributes.required("load", Attributes::word)?)?;
         let run: usize = attributes.word("run")?.map_or(Ok(load), |name| self.area_named(name))?;
@@ -192,7 +192,7 @@ impl Reader {
     }
 
     fn symbol(&mut self, entry: &Entry) -> Diagnosed {
-        let attributes: Attributes<'_> = Attributes::of(entry, &["type", "value", "addrsize"])?;
+        let attributes = Attributes::of(entry, &["type", "value", "addrsize"])?;
         self.symbols.add(entry, "symbol")?;
         let value: Option<Formula> = match attributes
             .required("type", |attributes, name| attributes.choice(name, &["export", "import", "weak"]))?
@@ -213,8 +213,7 @@ impl Reader {
                 Some(Attributes::of(entry, &["default"])?.required("default", Attributes::formula)?);
             return Ok(());
         }
-        let attributes: Attributes<'_> =
-            Attributes::of(entry, &["type", "segment", "label", "count", "order", "import"])?;
+        let attributes = Attributes::of(entry, &["type", "segment", "label", "count", "order", "import"])?;
         let table: u8 = match attributes.required("type", Attributes::formula)?.steps.as_slice() {
             &[Step::Number(number)] if number <= TableEntry::LAST_TABLE.into() => number as u8,
             _ => {

@@ -18,7 +18,7 @@ struct Global {
 }
 
 fn globals(plan: &mut Plan<'_>) -> BTreeMap<String, Global> {
-    let mut globals: BTreeMap<String, Global> = BTreeMap::new();
+    let mut globals = BTreeMap::<String, Global>::new();
     for (name, value) in plan.symbols.defined.iter().filter(|(name, _)| !name.starts_with('.')) {
         let is_label: bool = ["_START__", "_LAST__", "_LOAD__", "_RUN__"].iter().any(|suffix| name.ends_with(suffix));
         globals.insert(name.clone(), Global { value: *value, is_label, size: AddressSize::Absolute, owner: None });
@@ -63,7 +63,7 @@ fn heading(title: &str) -> String {
 }
 
 pub(super) fn map(plan: &mut Plan<'_>, is_verbose: bool, sources: &SourceMap) -> String {
-    let mut users: BTreeMap<&str, String> = BTreeMap::new();
+    let mut users = BTreeMap::<&str, String>::new();
     for (_, object) in plan.inputs.objects() {
         for import in &object.imports {
             let place =
@@ -77,14 +77,14 @@ pub(super) fn map(plan: &mut Plan<'_>, is_verbose: bool, sources: &SourceMap) ->
     let exports = |globals: &[(String, Global)]| {
         let entry = |(name, Global { value, is_label, size, .. }): &(String, Global)| {
             let used: char = if users.contains_key(name.as_str()) { 'R' } else { ' ' };
-            let (kind, size): (char, char) =
-                (if *is_label { 'L' } else { 'E' }, if *size == AddressSize::ZeroPage { 'Z' } else { 'A' });
+            let kind: char = if *is_label { 'L' } else { 'E' };
+            let size: char = if *size == AddressSize::ZeroPage { 'Z' } else { 'A' };
             format!("{name:<25} {value:06X} {used}{kind}{size}    ")
         };
         globals.chunks(2).map(|pair| pair.iter().map(entry).collect::<String>()).collect::<Vec<String>>().join("\n")
             + "\n"
     };
-    let mut imports: String = String::new();
+    let mut imports = String::new();
     for (name, global) in &globals {
         let owner: &str = global.owner.map_or("[linker generated]", |id| module_name(plan.inputs.object(id)));
         let _ = write!(imports, "{name} ({owner}):\n{}", users.get(name.as_str()).map_or("", String::as_str));
@@ -103,7 +103,7 @@ pub(super) fn map(plan: &mut Plan<'_>, is_verbose: bool, sources: &SourceMap) ->
 
 fn modules(plan: &Plan<'_>, is_verbose: bool) -> String {
     // The offset of each section in its segment, and the padding before it.
-    let mut places: BTreeMap<SectionKey, (u32, u32)> = BTreeMap::new();
+    let mut places = BTreeMap::<SectionKey, (u32, u32)>::new();
     for segment in &plan.segments {
         let mut end: u32 = 0;
         for &(key, offset) in &segment.members {

@@ -54,8 +54,8 @@ pub(super) fn gather<'a>(
     };
     let mut segments: Vec<Segment<'a>> = config.segments.iter().map(empty).collect();
     let by_name: FxHashMap<&str, usize> = config.segments.iter().map(|rule| rule.name.as_str()).zip(0..).collect();
-    let mut entries: Vec<(TableEntry<'_>, SectionKey)> = Vec::new();
-    let mut reported: FxHashSet<&str> = FxHashSet::default();
+    let mut entries = Vec::<(TableEntry<'_>, SectionKey)>::new();
+    let mut reported = FxHashSet::<&str>::default();
     for (key, section) in inputs.sections() {
         if let Some(entry) = TableEntry::of_section(&section.name) {
             entries.push((entry, key));
@@ -65,12 +65,11 @@ pub(super) fn gather<'a>(
             if segments[index].rule.kind == SegmentKind::Room && has_data() && reported.insert(&section.name) {
                 let message: String =
                     format!("{} has code or data, which is left out of the output", inputs.describe(key));
-                let warning: Diagnostic = Diagnostic::new(Severity::Warning, message).maybe_at(section.site);
+                let warning = Diagnostic::new(Severity::Warning, message).maybe_at(section.site);
                 diagnostics.push(warning.also(segments[index].rule.span, "a segment of this type only reserves room"));
             }
         } else if section.size > 0 && reported.len() < 100 && reported.insert(&section.name) {
-            let error: Diagnostic =
-                Diagnostic::error(format!("the configuration has no place for {}", inputs.describe(key)));
+            let error = Diagnostic::error(format!("the configuration has no place for {}", inputs.describe(key)));
             let near: Option<&String> = closest(&section.name, config.segments.iter().map(|rule| &rule.name));
             diagnostics.push(error.maybe_at(section.site).help("add it to `SEGMENTS`").suggest(near));
         }
@@ -104,8 +103,7 @@ pub(super) fn gather<'a>(
         let exists: bool =
             !members.is_empty() || !tables.is_empty() || is_landmark || ALWAYS_THERE.contains(&rule.name.as_str());
         if !exists && !rule.is_optional {
-            let warning: Diagnostic =
-                Diagnostic::new(Severity::Warning, format!("no object has the segment `{}`", rule.name));
+            let warning = Diagnostic::new(Severity::Warning, format!("no object has the segment `{}`", rule.name));
             diagnostics.push(warning.at(rule.span).help("if that is as it should be, add `optional = yes`"));
         }
         exists

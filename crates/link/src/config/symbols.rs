@@ -33,7 +33,7 @@ pub(super) struct Symbols<'a> {
 impl<'a> Symbols<'a> {
     pub(super) fn new(config: &'a Config, inputs: &'a Inputs<'a>, options: &ConfigOptions) -> Symbols<'a> {
         let all = inputs.objects().flat_map(|(id, object)| object.symbols.iter().map(move |symbol| (id, symbol)));
-        let mut symbols: Symbols<'a> = Symbols {
+        let mut symbols = Symbols {
             inputs,
             spots: vec![None; inputs.section_count()],
             exports: all.filter(|(_, symbol)| symbol.exported).map(|export| (export.1.name.as_str(), export)).collect(),
@@ -86,7 +86,7 @@ impl<'a> Symbols<'a> {
     }
 
     fn formula(&mut self, formula: &Formula, depth: u16) -> Result<i64, Cause> {
-        let mut stack: Vec<i64> = Vec::new();
+        let mut stack = Vec::<i64>::new();
         for step in &formula.steps {
             let value: i64 = match (step, self.start_address) {
                 (Step::Number(value), _) => *value,
@@ -102,7 +102,8 @@ impl<'a> Symbols<'a> {
                     address
                 }
                 (Step::Operator(operator), _) => {
-                    let (right, left): (i64, i64) = (stack.pop().unwrap_or(0), stack.pop().unwrap_or(0));
+                    let right: i64 = stack.pop().unwrap_or(0);
+                    let left: i64 = stack.pop().unwrap_or(0);
                     operator.apply(left, right).map_err(|error| error.to_string())?
                 }
             };

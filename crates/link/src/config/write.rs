@@ -50,12 +50,13 @@ impl OutputFile {
     /// What memory holds once `files` have been loaded, in order.
     pub fn load_all<'a>(files: impl Iterator<Item = &'a OutputFile>) -> Vec<Block> {
         let mut memory: Vec<u8> = vec![0; MEMORY_SIZE as usize];
-        let mut loaded: RegionMap<()> = RegionMap::new();
+        let mut loaded = RegionMap::<()>::new();
         for file in files {
-            let (mut offset, header): (usize, usize) = (0, if file.has_load_address() { 2 } else { 0 });
+            let mut offset: usize = 0;
+            let header: usize = if file.has_load_address() { 2 } else { 0 };
             for stretch in &file.stretches {
                 let skipped: usize = header.saturating_sub(offset);
-                let wanted: Region = Region { start: stretch.start.saturating_add(skipped as u32), ..*stretch };
+                let wanted = Region { start: stretch.start.saturating_add(skipped as u32), ..*stretch };
                 if let Some(part) = wanted.intersection(Region::MEMORY) {
                     let bytes: &[u8] = &file.bytes[offset + skipped..][..part.size() as usize];
                     memory[part.start as usize..part.end as usize].copy_from_slice(bytes);
@@ -80,7 +81,7 @@ impl OutputFile {
 
 /// The files, in the order in which the configuration first names them. They also become the image's bytes.
 pub(super) fn write(plan: &mut Plan<'_>, contents: &Contents<'_>, linked: &mut Linked) -> Vec<OutputFile> {
-    let mut files: Vec<OutputFile> = Vec::new();
+    let mut files = Vec::<OutputFile>::new();
     let mut total: usize = 0;
     for (number, area) in plan.areas.iter().enumerate().filter(|(_, area)| !area.file.is_empty()) {
         let ends = area.segments.iter().map(|&(index, address)| address + plan.segments[index].size);
@@ -96,7 +97,7 @@ pub(super) fn write(plan: &mut Plan<'_>, contents: &Contents<'_>, linked: &mut L
             files.push(OutputFile { name: area.file.clone(), ..OutputFile::default() });
             files.len() - 1
         });
-        let mut writer: Writer<'_, '_> = Writer { inputs: plan.inputs, contents, file: &mut files[index] };
+        let mut writer = Writer { inputs: plan.inputs, contents, file: &mut files[index] };
         writer.area(number, area, &mut plan.segments, &mut linked.diagnostics);
     }
     let main: &str = plan.options.output.as_deref().unwrap_or(OUTPUT_MARK);
@@ -121,15 +122,17 @@ impl Writer<'_, '_> {
         segments: &mut [Segment<'_>],
         diagnostics: &mut Vec<Diagnostic>,
     ) {
-        let (base, mut next): (usize, u32) = (self.file.bytes.len(), area.region.start);
+        let base: usize = self.file.bytes.len();
+        let mut next: u32 = area.region.start;
         let mut has_warned: bool = false;
         for &(index, address) in &area.segments {
             let segment: &mut Segment<'_> = &mut segments[index];
             let is_written: bool = segment.rule.kind != SegmentKind::Room && segment.rule.load == number;
-            let (end, due): (u32, usize) = (address + segment.size, base + (address - area.region.start) as usize);
+            let end: u32 = address + segment.size;
+            let due = base + (address - area.region.start) as usize;
             let mut offset: usize = due;
             if segment.rule.kind == SegmentKind::Overwrite && is_written {
-                let missing: u32 = (due + segment.size as usize).saturating_sub(self.file.bytes.len()) as u32;
+                let missing = (due + segment.size as usize).saturating_sub(self.file.bytes.len()) as u32;
                 self.file.extend(Region { start: end - missing, end }, area.filler);
             } else if is_written || area.rule.is_filled {
                 self.file.extend(Region { start: next.min(address), end: address }, area.filler);
@@ -143,7 +146,7 @@ impl Writer<'_, '_> {
                 let shift: String = bytes(due.abs_diff(offset) as u32);
                 let message: String =
                     format!("the segment `{}` comes {shift} too early in its file", segment.rule.name);
-                let warning: Diagnostic = Diagnostic::new(Severity::Warning, message).at(segment.rule.span);
+                let warning = Diagnostic::new(Severity::Warning, message).at(segment.rule.span);
                 diagnostics.push(
                     warning.note("a segment before it has addresses but no bytes").help("give the area `fill = yes`"),
                 );
@@ -159,7 +162,8 @@ impl Writer<'_, '_> {
         let target: &mut [u8] = &mut self.file.bytes[offset..][..segment.size as usize];
         target.fill(segment.filler);
         for &(key, offset) in &segment.members {
-            let (section, bytes): (&Section, &[u8]) = (self.inputs.section(key), self.contents.of(key));
+            let section: &Section = self.inputs.section(key);
+            let bytes: &[u8] = self.contents.of(key);
             let target: &mut [u8] = &mut target[offset as usize..];
             target[..bytes.len()].copy_from_slice(bytes);
             section.room.iter().for_each(|room| target[room.start as usize..room.end as usize].fill(segment.filler));

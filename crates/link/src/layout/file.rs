@@ -98,9 +98,9 @@ impl Layout {
     /// Reads a layout file. Its sites point into `file`.
     pub fn parse(file: &SourceFile) -> Result<Layout, Box<Diagnostic>> {
         let written: LayoutFile = read_versioned_toml(file, "layout", VERSION)?;
-        let reader: Reader<'_> = Reader { file };
+        let reader = Reader { file };
         let machine: Machine = written.machine.map(|name| reader.machine(&name)).transpose()?.unwrap_or_default();
-        let mut layout: Layout = Layout {
+        let mut layout = Layout {
             machine,
             memory: written.memory.map(|value| reader.convert(&value, regions)).transpose()?,
             variables: written.variables.map(|value| reader.convert(&value, regions)).transpose()?,
@@ -141,8 +141,7 @@ impl Reader<'_> {
 
     fn machine(&self, name: &Spanned<String>) -> Diagnosed<Machine> {
         Machine::ALL.into_iter().find(|machine| machine.name() == name.get_ref()).ok_or_else(|| {
-            let error: Diagnostic =
-                Diagnostic::error(format!("unknown machine `{}`", name.get_ref())).at(self.site(name));
+            let error = Diagnostic::error(format!("unknown machine `{}`", name.get_ref())).at(self.site(name));
             Box::new(error.note(format!("the machines are {}", Machine::ALL.map(Machine::name).join(", "))))
         })
     }
@@ -154,7 +153,7 @@ impl Reader<'_> {
                 number => Err(format!("{what} is {least} to {greatest}, not {number}")),
             })
         };
-        let rule: SegmentRule = SegmentRule {
+        let rule = SegmentRule {
             site: Some(self.site(&name)),
             name: name.into_inner(),
             load: table.load.map(|value| self.convert(&value, position)).transpose()?.unwrap_or_default(),

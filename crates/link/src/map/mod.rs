@@ -65,7 +65,7 @@ enum Stretch<'a> {
 impl MemoryMap {
     /// All that is known of the addresses, in ascending order. Landmarks show where nothing else does.
     fn stretches(&self) -> Vec<(Region, Stretch<'_>)> {
-        let mut background: RegionMap<Stretch<'_>> = RegionMap::new();
+        let mut background = RegionMap::<Stretch<'_>>::new();
         self.landmarks.iter().for_each(|&(region, name)| background.insert(region, Stretch::Landmark(name)));
         for region in self.free() {
             let sides = region.intersection(Region::ZERO_PAGE).into_iter().chain(region.without(Region::ZERO_PAGE));
@@ -89,7 +89,7 @@ impl MemoryMap {
 
     /// The available room that nothing holds, in ascending order.
     pub fn free(&self) -> Vec<Region> {
-        let mut free: RegionMap<()> = RegionMap::new();
+        let mut free = RegionMap::<()>::new();
         merge(self.available.iter().copied()).into_iter().for_each(|region| free.insert(region, ()));
         self.entries.iter().for_each(|entry| free.remove(entry.region));
         free.within(Region::MEMORY).map(|(region, ())| region).collect()

@@ -39,7 +39,7 @@ impl Grid {
     fn boxes(self, region: Region) -> impl Iterator<Item = (f64, f64, f64)> {
         let scale: f64 = Grid::WIDTH / f64::from(self.bytes_per_row);
         (0..self.area.size() / self.bytes_per_row).filter_map(move |row| {
-            let part: Region = Region::sized(row * self.bytes_per_row, self.bytes_per_row).intersection(region)?;
+            let part = Region::sized(row * self.bytes_per_row, self.bytes_per_row).intersection(region)?;
             let left: f64 = LEFT + f64::from(part.start % self.bytes_per_row) * scale;
             Some((left, self.top + f64::from(row) * self.row_height, (f64::from(part.size()) * scale).max(1.0)))
         })
@@ -108,7 +108,7 @@ impl<'a> Picture<'a> {
                 format!("{region} {}, {}", if name.is_empty() { "free" } else { name }, bytes(region.size()));
             for place in grid.boxes(region) {
                 self.rectangle(place, height, fill, is_hatched, &tip);
-                let room: usize = ((place.2 - 4.0) / CHARACTER_WIDTH) as usize;
+                let room = ((place.2 - 4.0) / CHARACTER_WIDTH) as usize;
                 match name.chars().count() {
                     0 => {}
                     length if length <= room => self.text(place.0 + 3.0, place.1 + baseline, "", name),
@@ -149,9 +149,9 @@ impl MemoryMap {
     /// A picture that stands alone. Pointing at a stretch shows its name and size.
     pub fn to_svg(&self) -> String {
         let stretches: Vec<(Region, Stretch<'_>)> = self.stretches();
-        let mut picture: Picture<'_> = Picture { svg: String::new(), colours: HashMap::new() };
-        let memory: Grid = Grid { area: Region::MEMORY, bytes_per_row: 0x1000, top: 40.0, row_height: 26.0 };
-        let zero_page: Grid =
+        let mut picture = Picture { svg: String::new(), colours: HashMap::new() };
+        let memory = Grid { area: Region::MEMORY, bytes_per_row: 0x1000, top: 40.0, row_height: 26.0 };
+        let zero_page =
             Grid { area: Region::ZERO_PAGE, bytes_per_row: 0x10, top: memory.bottom() + 40.0, row_height: 20.0 };
         picture.heading(memory.top - 12.0, &format!("Memory: {}", self.summary(MAIN_MEMORY)));
         picture.grid(memory, &stretches);

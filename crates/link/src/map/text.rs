@@ -12,7 +12,7 @@ impl MemoryMap {
     pub fn to_text(&self, symbols: &[ImageSymbol]) -> String {
         let stretches: Vec<(Region, Stretch<'_>)> = self.stretches();
         let width: usize = self.entries.iter().map(|entry| entry.name.len()).fold(16, usize::max).min(40);
-        let mut text: String = String::new();
+        let mut text = String::new();
         for (title, area) in [("Zero page", Region::ZERO_PAGE), ("Memory", MAIN_MEMORY)] {
             let _ = writeln!(text, "{title}: {}", self.summary(area));
             for (region, stretch) in

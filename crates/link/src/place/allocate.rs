@@ -55,7 +55,7 @@ pub(super) fn allocate(problem: &Problem<'_>) -> Addresses {
 
 /// What is left when every request with an address has its room.
 pub(super) fn free_room(problem: &Problem<'_>, addresses: &Addresses) -> RegionMap<()> {
-    let mut free: RegionMap<()> = RegionMap::new();
+    let mut free = RegionMap::<()>::new();
     free.insert(Region::MEMORY, ());
     problem.room.reserved.iter().for_each(|&(_, region)| free.remove(region));
     problem.holders(addresses).for_each(|(region, _)| free.remove(region));
@@ -111,7 +111,7 @@ impl<'a> Allocator<'a> {
         let mut order: Vec<usize> = open.to_vec();
         order.sort_by_cached_key(|&index| {
             let request: &Request<'_> = &requests[index];
-            let bulk: Reverse<(u32, u32)> = Reverse((request.alignment, request.group.size));
+            let bulk = Reverse::<(u32, u32)>((request.alignment, request.group.size));
             match strategy {
                 Strategy::SourceOrder => (0, Reverse((0, 0)), pool(request)),
                 Strategy::FussiestFirst => (choice(request), bulk, pool(request)),
@@ -136,7 +136,7 @@ impl<'a> Allocator<'a> {
     }
 
     fn take(&mut self, request: &'a Request<'a>, start: u32) {
-        let region: Region = Region::sized(start, request.group.size);
+        let region = Region::sized(start, request.group.size);
         self.free.remove(region);
         self.family_ends.insert((pool(request), family(request.group.name)), region.end);
         if pool(request) == Pool::File && region.size() > 0 && is_code(request.group.name) {
@@ -166,8 +166,7 @@ impl<'a> Allocator<'a> {
         if request.has_same_page_blocks() || !request.windows.is_sorted_by(|low, high| low.end <= high.start) {
             return self.lowest_fit(request, from);
         }
-        let search: Search<'a> =
-            Search { windows: &request.windows, from, size: request.group.size, alignment: request.alignment };
+        let search = Search { windows: &request.windows, from, size: request.group.size, alignment: request.alignment };
         let start: Option<u32> = self.lowest_fit(request, self.searches.get(&search).copied().unwrap_or(from));
         self.searches.insert(search, start.unwrap_or(Region::MEMORY.end));
         start
@@ -190,7 +189,7 @@ impl<'a> Allocator<'a> {
     }
 
     fn lowest_fit(&self, request: &Request<'_>, from: u32) -> Option<u32> {
-        let above: Region = Region { start: from, end: u32::MAX };
+        let above = Region { start: from, end: u32::MAX };
         let windows = request.windows.iter().filter_map(|window| window.intersection(above));
         windows.flat_map(|window| self.free.within(window)).find_map(|(gap, ())| fit(request, gap))
     }

@@ -13,12 +13,13 @@ use crate::region::{Region, RegionMap, bytes};
 type Holder<'a> = (Region, &'a Request<'a>);
 
 pub(super) fn check(problem: &Problem<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    let mut held: RegionMap<Holder<'_>> = RegionMap::new();
+    let mut held = RegionMap::<Holder<'_>>::new();
     // Counted apart, so that warnings cannot crowd out the error that must fail the link.
-    let (mut errors, mut warnings): (usize, usize) = (0, 0);
+    let mut errors: usize = 0;
+    let mut warnings: usize = 0;
     for request in &problem.requests {
         let Some(address) = request.address else { continue };
-        let region: Region = Region::sized(address, request.group.size);
+        let region = Region::sized(address, request.group.size);
         diagnostics.extend(broken_constraint(problem.inputs, region, request));
         let policy: Overlap = request.group.first.overlap;
         let reports: &mut usize = if policy == Overlap::Error { &mut errors } else { &mut warnings };

@@ -83,7 +83,8 @@ impl<'a> Group<'a> {
 }
 
 fn least_common_multiple(first: u32, second: u32) -> u32 {
-    let (mut divisor, mut rest): (u32, u32) = (first, second);
+    let mut divisor: u32 = first;
+    let mut rest: u32 = second;
     while rest != 0 {
         (divisor, rest) = (rest, divisor % rest);
     }
@@ -120,8 +121,8 @@ pub(super) fn gather<'a>(inputs: &Inputs<'a>, layout: &'a Layout, diagnostics: &
         layout.segments.iter().enumerate().map(|(index, rule)| (rule.name.as_str(), index)).collect();
     let imported: FxHashSet<&str> = imported_stems(inputs);
     let is_imported = |name: &&str| !imported.is_empty() && imported.contains(symbol_stem(name).as_str());
-    let mut groups: Vec<Group<'a>> = Vec::new();
-    let mut whole_segments: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut groups = Vec::<Group<'a>>::new();
+    let mut whole_segments = FxHashMap::<&str, usize>::default();
     let (mut startup, others): (Vec<_>, Vec<_>) =
         inputs.sections().partition(|(_, section)| section.address.is_none() && family(&section.name) == STARTUP);
     startup.sort_by_key(|(_, section)| &section.name);
@@ -135,7 +136,7 @@ pub(super) fn gather<'a>(inputs: &Inputs<'a>, layout: &'a Layout, diagnostics: &
         };
         let index: usize = segment.map_or(groups.len(), |name| *whole_segments.entry(name).or_insert(groups.len()));
         if index == groups.len() {
-            let group: Group<'a> = Group::new(segment.unwrap_or(&section.name), section, rule);
+            let group = Group::new(segment.unwrap_or(&section.name), section, rule);
             groups.push(Group { symbol_stem: segment.map(symbol_stem), ..group });
         }
         if let Err(bank) = groups[index].push(key, section) {
@@ -159,7 +160,7 @@ fn needs_one_piece(rule: &SegmentRule) -> bool {
 /// Fixed sections keep their order, which decides who lands on whom. Then come code, the layout's segments, and the
 /// other families as the sources first name them.
 fn sort(groups: &mut [Group<'_>], rules: &FxHashMap<&str, usize>) {
-    let mut families: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut families = FxHashMap::<&str, usize>::default();
     for group in groups.iter().filter(|group| group.first.address.is_none()) {
         let next: usize = families.len();
         families.entry(family(group.name)).or_insert(next);

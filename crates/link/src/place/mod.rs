@@ -39,9 +39,9 @@ type Addresses = Vec<Option<u32>>;
 
 pub(crate) fn place(inputs: &Inputs<'_>, layout: &Layout, diagnostics: &mut Vec<Diagnostic>) -> Placement {
     let groups: Vec<Group<'_>> = group::gather(inputs, layout, diagnostics);
-    let room: Room<'_> = Room::new(inputs, layout);
+    let room = Room::new(inputs, layout);
     let requests: Vec<Request<'_>> = groups.iter().flat_map(|group| Request::of(group, &room)).collect();
-    let problem: Problem<'_> = Problem { inputs, groups: &groups, requests, room };
+    let problem = Problem { inputs, groups: &groups, requests, room };
     fixed::check(&problem, diagnostics);
     let addresses: Addresses = allocate::allocate(&problem);
     no_room::report(&problem, &addresses, diagnostics);
@@ -58,7 +58,7 @@ impl Problem<'_> {
     fn placement(&self, addresses: &Addresses) -> Placement {
         let layout: &Layout = self.room.layout;
         let given = layout.symbols.iter().map(|(name, value)| LinkerSymbol { name: name.clone(), value: Some(*value) });
-        let mut placement: Placement = Placement {
+        let mut placement = Placement {
             spots: vec![None; self.inputs.section_count()],
             symbols: given.collect(),
             entry_symbol: layout.entry.clone(),
@@ -96,12 +96,13 @@ impl Problem<'_> {
     fn record(&self, group: &Group<'_>, run: u32, load: u32, placement: &mut Placement) {
         let map: &mut MemoryMap = &mut placement.map;
         for &(key, offset) in &group.members {
-            let (run, load): (u32, u32) = (run.saturating_add(offset), load.saturating_add(offset));
+            let run: u32 = run.saturating_add(offset);
+            let load: u32 = load.saturating_add(offset);
             let section: &Section = self.inputs.section(key);
             placement.spots[key.index()] = Some(Spot { run, load: has_bytes(section).then_some(load) });
             let mut add = |start: u32, usage: Usage| {
                 let object: String = self.inputs.object(self.inputs.owner(key)).name.clone();
-                let region: Region = Region::sized(start, section.size);
+                let region = Region::sized(start, section.size);
                 map.entries.push(MapEntry { name: section.name.clone(), object, region, usage });
             };
             match has_bytes(section) {

@@ -21,7 +21,7 @@ pub(super) fn report(problem: &Problem<'_>, addresses: &Addresses, diagnostics: 
     if zero_page.is_empty() && others.is_empty() {
         return;
     }
-    let report: Report<'_> = Report { problem, addresses, free: free_room(problem, addresses) };
+    let report = Report { problem, addresses, free: free_room(problem, addresses) };
     if let [first, later @ ..] = &zero_page[..] {
         diagnostics.push(report.explain(first, later));
     }
@@ -57,8 +57,7 @@ impl Report<'_> {
             (None, Role::Run) => format!("{what} does not fit where it is to run, by {shortfall}"),
             (None, _) => format!("{what} does not fit in memory, by {shortfall}"),
         };
-        let mut error: Diagnostic =
-            Diagnostic::error(message).maybe_at(request.group.site()).note(needs(request, &windows));
+        let mut error = Diagnostic::error(message).maybe_at(request.group.site()).note(needs(request, &windows));
         if let Some((hidden, reason)) = request.vic_bank().and_then(hidden_from_vic) {
             error.notes.push(format!("at {hidden} {reason}"));
         }
@@ -137,7 +136,7 @@ fn unsatisfiable(request: &Request<'_>, what: &str) -> Diagnostic {
     };
     let blocks = || request.group.first.same_page.iter();
     let blamed: Option<Site> = blocks().find(|(block, _)| block.len() as u32 == longest).and_then(|&(_, site)| site);
-    let error: Diagnostic = Diagnostic::error(message).maybe_at(blamed.or(request.group.site()));
+    let error = Diagnostic::error(message).maybe_at(blamed.or(request.group.site()));
     match longest > PAGE_SIZE {
         true => error,
         false => error.help("the linker moves a segment as a whole: put the blocks in segments of their own"),

@@ -44,7 +44,7 @@ impl<'a> Request<'a> {
     }
 
     fn new(group: &'a Group<'a>, role: Role, position: &Position, room: &Room<'_>) -> Request<'a> {
-        let mut request: Request<'a> = Request {
+        let mut request = Request {
             group,
             role,
             address: None,

@@ -84,7 +84,7 @@ fn definition(flag: &str, argument: &str) -> Option<(String, Definition)> {
 
 impl Flags {
     fn parse(arguments: Vec<OsString>) -> Result<Flags> {
-        let mut flags: Flags = Flags::default();
+        let mut flags = Flags::default();
         let mut arguments = arguments.into_iter();
         while let Some(flag) = arguments.next() {
             let flag: &str = &flag.to_string_lossy();
@@ -124,7 +124,7 @@ impl Flags {
     /// The disc to save to, before anything has been saved.
     fn disc(&self, console: Console) -> Result<Option<Disc>> {
         let Some(path) = &self.disc_input else {
-            let disc: Disc = Disc::new(&self.label).map_err(|error| Error::input(error.to_string()))?;
+            let disc = Disc::new(&self.label).map_err(|error| Error::input(error.to_string()))?;
             return Ok(self.disc_output.is_some().then_some(disc));
         };
         if self.disc_output.is_none() {
@@ -165,7 +165,7 @@ impl Flags {
 
 impl BeebAsm {
     pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
-        let flags: Flags = Flags::parse(self.arguments)?;
+        let flags = Flags::parse(self.arguments)?;
         if flags.wants_help {
             console.print(HELP);
             return Ok(ExitCode::SUCCESS);

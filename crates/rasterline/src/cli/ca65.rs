@@ -90,7 +90,7 @@ pub(super) fn run(arguments: Arguments, console: Console) -> Result<ExitCode> {
 
 impl Flags {
     fn front_end(&self) -> Ca65 {
-        let features: Features = Features::default().with(Feature::IgnoreCase, self.ignore_case);
+        let features = Features::default().with(Feature::IgnoreCase, self.ignore_case);
         Ca65 {
             target: self.target.unwrap_or_default(),
             processor: self.cpu,
@@ -103,7 +103,7 @@ impl Flags {
     fn settings(&self) -> Settings {
         let fold = |name: &String| if self.ignore_case { name.to_ascii_uppercase() } else { name.clone() };
         let definitions = self.definitions.iter().map(|(name, value)| (fold(name), Definition::Integer(*value)));
-        let silenced: Vec<String> = Vec::from_iter((self.warning_level == Some(0)).then(|| ALL_LINTS.to_owned()));
+        let silenced = Vec::<String>::from_iter((self.warning_level == Some(0)).then(|| ALL_LINTS.to_owned()));
         Settings {
             definitions: definitions.collect(),
             include_folders: [&self.include_folders[..], &self.binary_folders].concat(),

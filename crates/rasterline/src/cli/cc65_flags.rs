@@ -23,13 +23,13 @@ impl Arguments {
         spellings: &[(&str, &str)],
         command: impl FnOnce(F) -> Result<()>,
     ) -> Result<ExitCode> {
-        let mut arguments: Vec<OsString> = Vec::new();
+        let mut arguments = Vec::<OsString>::new();
         for argument in self.arguments {
             let Some(path) = argument.to_str().and_then(|text| text.strip_prefix('@')) else {
                 arguments.push(argument);
                 continue;
             };
-            let text: String = String::from_utf8_lossy(&files::read(Path::new(path))?).into_owned();
+            let text = String::from_utf8_lossy(&files::read(Path::new(path))?).into_owned();
             arguments.extend(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(OsString::from));
         }
         let respelled = arguments.into_iter().map(|argument| {

@@ -43,7 +43,7 @@ impl Disasm {
         let usual_cpu: Cpu = if program.image.instruction_sets.cmos { Cpu::Wdc65c02 } else { Cpu::default() };
         let programs = Programs::of(program.clone().into());
         let entries: Vec<Address> = self.start.iter().map(|text| address_of(text, &programs)).collect::<Result<_>>()?;
-        let options: Options = Options { cpu: self.cpu.unwrap_or(usual_cpu), entries, linear: self.linear };
+        let options = Options { cpu: self.cpu.unwrap_or(usual_cpu), entries, linear: self.linear };
         let text: String = disassembly::write(&program.image, &options);
         match self.output {
             Some(path) => files::write_one(&path, text, &program.inputs)?,

@@ -90,7 +90,7 @@ impl Command {
             Command::Ca65(arguments) => ca65::run(arguments, console),
             Command::Ld65(arguments) => ld65::run(arguments, console),
             Command::Completions { shell } => {
-                let mut script: Vec<u8> = Vec::new();
+                let mut script = Vec::<u8>::new();
                 clap_complete::generate(shell, &mut CommandLine::command(), "rasterline", &mut script);
                 console.print(script);
                 Ok(ExitCode::SUCCESS)
@@ -113,8 +113,8 @@ fn arguments() -> Vec<OsString> {
 
 /// Runs the `rasterline` command with this process's arguments.
 pub fn command_line() -> ExitCode {
-    let arguments: CommandLine = CommandLine::parse_from(arguments());
-    let console: Console = Console::new(arguments.message_format);
+    let arguments = CommandLine::parse_from(arguments());
+    let console = Console::new(arguments.message_format);
     arguments.command.run(console).unwrap_or_else(|error| {
         console.error(&error);
         ExitCode::from(if matches!(error.cause(), Failure::Usage(_)) { 2 } else { 1 })

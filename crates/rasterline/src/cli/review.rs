@@ -43,7 +43,7 @@ impl Review {
         }
         let mut standing: Option<Answer> =
             self.accept.then_some(Answer::Accept).or(self.reject.then_some(Answer::Reject));
-        let mut answers: Vec<Answer> = Vec::new();
+        let mut answers = Vec::<Answer>::new();
         for (index, name) in pending.iter().enumerate() {
             console.print(format!("── {} ({} of {})\n", name.accepted().display(), index + 1, pending.len()));
             let mismatch: Result<Mismatch> = read_pending(name);
@@ -68,8 +68,9 @@ impl Review {
             answers.push(answer);
         }
         let count = |wanted: Answer| answers.iter().filter(|&&answer| answer == wanted).count();
-        let (accepted, rejected, skipped): (usize, usize, usize) =
-            (count(Answer::Accept), count(Answer::Reject), count(Answer::Skip));
+        let accepted: usize = count(Answer::Accept);
+        let rejected: usize = count(Answer::Reject);
+        let skipped: usize = count(Answer::Skip);
         console.print(format!(
             "{} accepted, {rejected} rejected, {skipped} skipped\n",
             counted(accepted as u64, "snapshot")
@@ -82,7 +83,7 @@ impl Review {
             [] => current_project()?.map_or_else(|| vec![PathBuf::from(".")], |project| project.tests),
             paths => paths.to_vec(),
         };
-        let mut pending: BTreeSet<StoredName> = BTreeSet::new();
+        let mut pending = BTreeSet::<StoredName>::new();
         for path in paths {
             let owner: Option<&Path> = (path.is_file() && StoredName::of(&path).is_none()).then_some(&path);
             let place: PathBuf = owner.map_or_else(|| path.clone(), |file| file.with_file_name(SNAPSHOT_FOLDER));
@@ -122,7 +123,7 @@ fn coloured(difference: &str) -> String {
 fn ask(console: Console, standing: &mut Option<Answer>) -> Answer {
     loop {
         console.print("[a]ccept, [r]eject, [s]kip, [A]ccept all, [q]uit? ");
-        let mut line: String = String::new();
+        let mut line = String::new();
         if !matches!(io::stdin().read_line(&mut line), Ok(1..)) {
             console.print("\nthere is no more input; `--accept` or `--reject` decides without asking\n");
             return *standing.insert(Answer::Skip);

@@ -22,10 +22,10 @@ pub(crate) fn watch(
     let failed = |error: notify::Error| Error::input(format!("cannot watch for changes: {error}"));
     let (sender, events): (Sender<notify::Result<Event>>, Receiver<notify::Result<Event>>) = mpsc::channel();
     let mut watcher: RecommendedWatcher = notify::recommended_watcher(sender).map_err(failed)?;
-    let mut files: BTreeSet<PathBuf> = BTreeSet::new();
-    let mut folders: BTreeSet<PathBuf> = BTreeSet::new();
+    let mut files = BTreeSet::<PathBuf>::new();
+    let mut folders = BTreeSet::<PathBuf>::new();
     loop {
-        let mut inputs: Vec<PathBuf> = Vec::new();
+        let mut inputs = Vec::<PathBuf>::new();
         let error: Option<Error> = job(&mut inputs).err();
         if let Some(error) = &error {
             console.error(error);

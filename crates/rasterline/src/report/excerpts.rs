@@ -34,7 +34,7 @@ fn printable(bytes: &[u8], text: &mut String) {
 
 impl Excerpt {
     fn new(file: &SourceFile) -> Excerpt {
-        let mut excerpt: Excerpt = Excerpt { text: String::new(), line_starts: Vec::new() };
+        let mut excerpt = Excerpt { text: String::new(), line_starts: Vec::new() };
         for index in 0..file.line_count() {
             excerpt.line_starts.push(excerpt.text.len());
             let line: &[u8] = &file.text()[file.line_range(index)];
@@ -65,7 +65,7 @@ impl<'a> Excerpts<'a> {
             Entry::Vacant(entry) => entry.insert(Excerpt::new(file)),
         };
         let convert = |offset: usize| {
-            let mut before: String = String::new();
+            let mut before = String::new();
             printable(&file.text()[line.start..offset.min(line.end.saturating_sub(1)).max(line.start)], &mut before);
             excerpt.text.floor_char_boundary(excerpt.line_starts[index] + before.len())
         };

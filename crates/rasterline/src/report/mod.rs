@@ -14,7 +14,7 @@ const CHAIN_ENDS_SHOWN: usize = 3;
 
 pub(crate) fn render(diagnostics: &[Diagnostic], sources: &SourceMap, colour: bool) -> String {
     let mut buffer: Buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
-    let mut excerpts: Excerpts<'_> = Excerpts::new(sources);
+    let mut excerpts = Excerpts::new(sources);
     for diagnostic in diagnostics {
         let converted: codespan::Diagnostic<FileId> = convert(diagnostic, sources, &mut excerpts);
         // Writing to memory cannot fail, and every label has been located.
@@ -24,8 +24,8 @@ pub(crate) fn render(diagnostics: &[Diagnostic], sources: &SourceMap, colour: bo
 }
 
 fn convert(diagnostic: &Diagnostic, sources: &SourceMap, excerpts: &mut Excerpts<'_>) -> codespan::Diagnostic<FileId> {
-    let mut labels: Vec<(LabelStyle, Span, &str)> = Vec::new();
-    let mut notes: Vec<String> = Vec::new();
+    let mut labels = Vec::<(LabelStyle, Span, &str)>::new();
+    let mut notes = Vec::<String>::new();
     if let Some(primary) = &diagnostic.primary {
         labels.push((LabelStyle::Primary, primary.site.span, &primary.message));
         let (file, line): (String, usize) = sources.claimed_line(primary.site.span);
@@ -48,7 +48,7 @@ fn convert(diagnostic: &Diagnostic, sources: &SourceMap, excerpts: &mut Excerpts
     }
     labels.extend(diagnostic.secondary.iter().map(|label| (LabelStyle::Secondary, label.site.span, &*label.message)));
 
-    let mut converted: codespan::Diagnostic<FileId> = codespan::Diagnostic::new(match diagnostic.severity {
+    let mut converted = codespan::Diagnostic::<FileId>::new(match diagnostic.severity {
         Severity::Note => codespan::Severity::Note,
         Severity::Warning => codespan::Severity::Warning,
         Severity::Error => codespan::Severity::Error,

@@ -187,7 +187,7 @@ impl Simulator {
         if program.image.instruction_sets.cmos && model != rig::Model::Cmos {
             return Err(Error::input("the program has 65C02 instructions, which this model's CPU lacks"));
         }
-        let programs: Programs = Programs::of(program.clone().into());
+        let programs = Programs::of(program.clone().into());
         let rig: Rig =
             build_rig(model, Arc::new(programs), &DiskHost::default()).map_err(|error| Error::placeless(*error))?;
         Ok(Simulator { rig, stubs: BTreeMap::new() })
@@ -262,7 +262,7 @@ impl Simulator {
     }
 
     fn proceed(&mut self) -> Result<Outcome> {
-        let mut stub_calls: Vec<StubCall> = Vec::new();
+        let mut stub_calls = Vec::<StubCall>::new();
         while let Pause::Stub(address) = self.rig.proceed().map_err(|fault| self.explain(&fault))? {
             let [a, x, y]: [Option<u8>; 3] = self.rig.arguments();
             stub_calls.push(StubCall { address, a, x, y });
@@ -351,7 +351,7 @@ impl Simulator {
         if frames.is_empty() || frames.iter().any(|frame| frame.height() != usize::from(model.visible_lines())) {
             return Err(Error::input("a GIF needs at least one frame, and all from this model of machine"));
         }
-        let mut animation: Animation = Animation::new(model)?;
+        let mut animation = Animation::new(model)?;
         frames.iter().try_for_each(|frame| animation.add(&frame.0))?;
         animation.finish()
     }

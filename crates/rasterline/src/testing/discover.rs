@@ -21,14 +21,14 @@ pub(crate) struct Found {
 /// The files among `paths`, and those under its folders that are `wanted`. Hidden entries and links to folders are
 /// passed over.
 pub(crate) fn find_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool + Copy) -> Result<Found> {
-    let mut found: Found = Found::default();
+    let mut found = Found::default();
     for path in paths {
         let metadata: Metadata = fs::metadata(path).map_err(|error| Error::file("read", path, error))?;
         let short: &Path = path.strip_prefix(".").unwrap_or(path);
         if metadata.is_dir() { walk(short, wanted, &mut found)? } else { found.files.push(short.to_owned()) }
     }
     if paths.len() > 1 {
-        let mut seen: HashSet<PathBuf> = HashSet::new();
+        let mut seen = HashSet::<PathBuf>::new();
         found.files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
     }
     Ok(found)

@@ -137,7 +137,7 @@ fn shortened(path: &Path) -> PathBuf {
 
 impl Host for DiskHost {
     fn load_program(&self, request: &LoadRequest) -> std::result::Result<Arc<rig::Program>, Problem> {
-        let request: LoadRequest = LoadRequest { path: shortened(&request.path), ..request.clone() };
+        let request = LoadRequest { path: shortened(&request.path), ..request.clone() };
         let mut loaded: MutexGuard<'_, Loaded> = self.loaded();
         if let Some(program) = loaded.programs.get(&request) {
             return Ok(Arc::clone(program));

@@ -81,7 +81,7 @@ impl Tests {
 
     pub(crate) fn run_for(&self, listener: &mut dyn Listener) -> Result<TestReport> {
         let Found { files, folders } = find_tests(&self.paths)?;
-        let host: DiskHost = DiskHost::new(self.assembler.clone(), self.roms.clone());
+        let host = DiskHost::new(self.assembler.clone(), self.roms.clone());
         let results: Results = run_tests(&files, &self.options, &host, listener);
         Ok(TestReport {
             updated: store::store(&results, self.options.update)?,
@@ -143,7 +143,7 @@ impl TestReport {
 
     /// The first of each run of tests that failed for one reason.
     pub(crate) fn failures(&self) -> Vec<(&TestResult, &Problem)> {
-        let mut failures: Vec<(&TestResult, &Problem)> = Vec::new();
+        let mut failures = Vec::<(&TestResult, &Problem)>::new();
         for (test, problem) in self.results.tests.iter().filter_map(|test| Some((test, test.failure.as_deref()?))) {
             if !failures.iter().any(|&(_, earlier)| std::ptr::eq(earlier, problem)) {
                 failures.push((test, problem));

@@ -64,7 +64,7 @@ pub(super) struct Delivery(Option<Writer>);
 impl Delivery {
     /// The writer of most of `code`. If no writer has two bytes, the copy was unrolled, and all of them count.
     pub(super) fn of(code: &[Address], memory: &Memory<'_>) -> Delivery {
-        let mut counts: Vec<(Writer, usize)> = Vec::new();
+        let mut counts = Vec::<(Writer, usize)>::new();
         for writer in code.iter().map(|&address| memory.writer(address)).filter(|&writer| writer != Writer::Nothing) {
             match counts.iter_mut().find(|(known, _)| *known == writer) {
                 Some((_, count)) => *count += 1,
@@ -83,7 +83,8 @@ impl Delivery {
 
 /// The addresses of `range` from `address` up, and then from there down, that are in the same memory as it.
 fn outwards(range: Range<u32>, address: Address, memory: &Memory<'_>) -> impl Iterator<Item = Address> {
-    let (middle, mapped): (u32, Mapped) = (address.into(), memory.mapped(address));
+    let middle: u32 = address.into();
+    let mapped: Mapped = memory.mapped(address);
     let addresses = (middle..range.end).chain((range.start..middle).rev()).map(|address| address as Address);
     addresses.filter(move |&address| memory.mapped(address) == mapped)
 }

@@ -345,7 +345,7 @@ fn unbanked_blocks(program: &Program) -> Vec<Block> {
             is_banked.iter_mut().skip(block.address.into()).take(block.bytes.len()).for_each(|banked| *banked = true);
         }
     }
-    let mut blocks: Vec<Block> = Vec::new();
+    let mut blocks = Vec::<Block>::new();
     for block in &image.blocks {
         let mut offset: usize = 0;
         for same in is_banked[block.address.into()..block.end() as usize].chunk_by(bool::eq) {

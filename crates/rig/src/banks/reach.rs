@@ -29,7 +29,7 @@ pub(super) fn is_intact(banks: &Banks, tenant: TenantId, entry: Address, memory:
 fn follow(banks: &Banks, tenant: TenantId, entry: Address) -> Reach {
     let cpu: Cpu = if banks.tenant(tenant).is_cmos { Cpu::Wdc65c02 } else { Cpu::Nmos6510 };
     let mut reach = Reach::default();
-    let mut seen: FxHashSet<Address> = FxHashSet::default();
+    let mut seen = FxHashSet::<Address>::default();
     let mut pending: Vec<Address> = vec![entry];
     while let Some(address) = pending.pop() {
         let Some(claim) = banks.claim(tenant, address).filter(|_| seen.insert(address)) else { continue };

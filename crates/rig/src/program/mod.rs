@@ -140,7 +140,7 @@ impl Programs {
     /// The symbols that could be meant by `name`, each with the number of its program.
     fn candidates(&self, name: &str) -> impl Iterator<Item = (usize, &ImageSymbol)> + Clone {
         let index: &FxHashMap<String, Vec<(usize, usize)>> = self.by_name.get_or_init(|| {
-            let mut index: FxHashMap<String, Vec<(usize, usize)>> = FxHashMap::default();
+            let mut index = FxHashMap::<String, Vec<(usize, usize)>>::default();
             for (part, program) in self.parts.iter().enumerate() {
                 for (place, symbol) in program.image.symbols.iter().enumerate() {
                     index.entry(last_part(&symbol.name).to_owned()).or_default().push((part, place));
@@ -205,7 +205,7 @@ impl Programs {
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
-        let diagnostic: Diagnostic = Diagnostic::error(format!("unknown name `{name}`"));
+        let diagnostic = Diagnostic::error(format!("unknown name `{name}`"));
         if !self.parts.is_empty() && self.symbols().next().is_none() {
             return diagnostic
                 .help("the program has no labels; give its label file: `load \"game.prg\" labels \"game.sym\"`");
@@ -223,7 +223,7 @@ impl Programs {
 }
 
 fn ambiguous(name: &str, meanings: &[(&Program, &ImageSymbol)]) -> Diagnostic {
-    let mut diagnostic: Diagnostic = Diagnostic::error(format!("the name `{name}` is ambiguous"));
+    let mut diagnostic = Diagnostic::error(format!("the name `{name}` is ambiguous"));
     for (program, symbol) in meanings.iter().take(MEANINGS_SHOWN) {
         let place: String =
             symbol.site.map(|site| format!(", at {}", program.sources.describe(site.span))).unwrap_or_default();

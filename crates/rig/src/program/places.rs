@@ -59,7 +59,7 @@ impl Programs {
             // A constant names an address only if it is large or used as one, or if that cannot be known.
             let has_sources: bool = self.has_sources();
             let is_address = |symbol: &&ImageSymbol| self.is_address(symbol) || symbol.value > 0xFF || !has_sources;
-            let mut symbols: Vec<(Address, usize, &ImageSymbol)> = Vec::new();
+            let mut symbols = Vec::<(Address, usize, &ImageSymbol)>::new();
             for (part, program) in self.parts.iter().enumerate() {
                 let addresses = program.image.symbols.iter().filter(is_address);
                 symbols.extend(addresses.filter_map(|symbol| Some((symbol.value.try_into().ok()?, part, symbol))));
@@ -161,7 +161,7 @@ impl Programs {
         Located { address, occupant }: Located,
     ) -> impl Iterator<Item = (&Program, &ImageRow)> {
         let index: &FxHashMap<Address, Vec<(usize, usize)>> = self.instruction_rows.get_or_init(|| {
-            let mut index: FxHashMap<Address, Vec<(usize, usize)>> = FxHashMap::default();
+            let mut index = FxHashMap::<Address, Vec<(usize, usize)>>::default();
             for (part, program) in self.parts.iter().enumerate() {
                 let rows = program.image.rows.iter().enumerate();
                 for (place, row) in rows.filter(|(_, row)| matches!(row.kind, RowKind::Instruction { .. })) {

@@ -86,7 +86,8 @@ impl Rig {
         let mut registers: Registers = self.computer.registers();
         match self.state.activity {
             Activity::Running => {
-                let (shadow, stack): (RegisterShadow, CallStack) = (self.watcher.registers, self.watcher.stack.clone());
+                let shadow: RegisterShadow = self.watcher.registers;
+                let stack: CallStack = self.watcher.stack.clone();
                 self.state.activity = Activity::Suspended(Box::new(Suspended { registers, shadow, stack }));
                 self.forget_leftovers(&TRACKED);
             }
@@ -102,8 +103,8 @@ impl Rig {
         // A register that nothing has set gets a value that is unlikely to be right by chance. One that an earlier call
         // left becomes its own source, so that `expect preserves` can follow it through this call.
         for (register, value) in UNSET_VALUES {
-            let (taint, writer): (Taint, Writer) =
-                (self.watcher.registers.taint(register), self.watcher.registers.writer(register));
+            let taint: Taint = self.watcher.registers.taint(register);
+            let writer: Writer = self.watcher.registers.writer(register);
             let is_given: bool = writer == Writer::Test || inputs.iter().any(|&(given, _)| given == register);
             if taint == Taint::unset(register) {
                 register.write(&mut registers, value.into());
@@ -207,7 +208,8 @@ impl Rig {
     }
 
     fn begin(&mut self, goal: Goal, target: Target, deadline: Cycle, was_given_mask: bool) {
-        let (start, stolen_before): (Cycle, Cycle) = (self.computer.cycle(), self.computer.stolen_cycles());
+        let start: Cycle = self.computer.cycle();
+        let stolen_before: Cycle = self.computer.stolen_cycles();
         self.state.is_watched |= goal != Goal::Time;
         self.watcher.begin(goal);
         self.state.task =
@@ -267,7 +269,7 @@ impl Rig {
             {
                 task.next_duty = Some(task.deadline.min(self.work_keyboard()));
             }
-            let mut stop: Stop = Stop::Limit;
+            let mut stop = Stop::Limit;
             if let Some(duty) = task.next_duty {
                 let watcher: Option<&mut Watcher> = self.state.is_watched.then_some(&mut self.watcher);
                 match engine(&mut self.computer, watcher, duty.min(pause_at)) {

@@ -126,9 +126,9 @@ impl Rig {
             }
             Fault::TouchesUnmodelled { address, by_test } => {
                 let is_rom: bool = self.computer.region(*address, Direction::Read) == Region::UnmodelledRom;
-                let (who, what): (&str, &str) =
-                    (if *by_test { "the test" } else { &actor }, if is_rom { "ROM" } else { "a chip" });
-                let diagnostic: Diagnostic =
+                let who: &str = if *by_test { "the test" } else { &actor };
+                let what: &str = if is_rom { "ROM" } else { "a chip" };
+                let diagnostic =
                     Diagnostic::error(format!("{who} used {}, in {what} that is not modelled", place(address)));
                 if is_rom { diagnostic.help("give real ROMs with `--roms DIR`") } else { diagnostic }
             }

@@ -60,7 +60,7 @@ pub(super) struct Keyboard {
 
 /// The keys that type `text`, in which `{f1}` names a key.
 pub fn keystrokes(text: &str) -> Result<Vec<Keystroke>, String> {
-    let mut strokes: Vec<Keystroke> = Vec::new();
+    let mut strokes = Vec::<Keystroke>::new();
     let mut rest: &str = text;
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];

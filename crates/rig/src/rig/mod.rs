@@ -119,7 +119,7 @@ impl Rig {
 
     fn new(computer: Computer, cpu: Cpu, programs: Arc<Programs>, has_checks: bool) -> Rig {
         let registers: Registers = computer.registers();
-        let state: State = State {
+        let state = State {
             has_checks,
             is_watched: has_checks,
             is_loaded: false,
@@ -332,7 +332,7 @@ impl Rig {
 
     /// Moves bytes, even between ranges that overlap. One that is unset stays so in its new place.
     pub fn copy(&mut self, from: Address, to: Address, count: usize) -> Result<(), Fault> {
-        let mut moved: Vec<(u8, Taint, Writer)> = Vec::with_capacity(count);
+        let mut moved = Vec::<(u8, Taint, Writer)>::with_capacity(count);
         for offset in 0..count {
             let source: Address = from.wrapping_add(offset as Address);
             let stays_in_ram: bool = self.computer.region(source, Direction::Read) == Region::Ram
@@ -381,7 +381,8 @@ impl Rig {
         let (registers, shadow): &(Registers, RegisterShadow) = self.state.inputs.as_ref()?;
         let before: u16 = register.read(registers);
         let after: u16 = register.read(&self.computer.registers());
-        let (given, left): (Taint, Taint) = (shadow.taint(register), self.watcher.registers.taint(register));
+        let given: Taint = shadow.taint(register);
+        let left: Taint = self.watcher.registers.taint(register);
         let is_same_value: bool = left.bits() == given.bits() && left.sources() & given.sources() == given.sources();
         Some(match (before == after, given.sources() == 0) {
             (true, _) if is_same_value => Preservation::Kept,

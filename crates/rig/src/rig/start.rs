@@ -61,7 +61,7 @@ impl Rig {
     /// Starts the first program as a person at the C64 would: by `SYS` if `start` is given, and otherwise as the
     /// program says. With the user's ROMs, a BASIC program is started by `RUN`.
     pub fn autostart(&mut self, start: Option<Address>) -> Result<(), Box<Diagnostic>> {
-        let programs: Arc<Programs> = Arc::clone(&self.programs);
+        let programs = Arc::<Programs>::clone(&self.programs);
         let no_bytes = || Box::new(Diagnostic::error("the program has no bytes to run"));
         let program = programs.parts().first().ok_or_else(no_bytes)?;
         let image: &Image = &program.image;
@@ -145,7 +145,7 @@ impl Rig {
         if std::mem::replace(&mut self.state.is_loaded, true) {
             return;
         }
-        let programs: Arc<Programs> = Arc::clone(&self.programs);
+        let programs = Arc::<Programs>::clone(&self.programs);
         for image in programs.parts().iter().filter(|program| program.cartridge.is_none()).map(|program| &program.image)
         {
             if let Some(last) = image.blocks.last().filter(|_| self.as_c64().is_some()) {
@@ -202,7 +202,8 @@ impl Rig {
 
 /// A key arrives in the system's interrupt, so a real program always starts at about the same time after one.
 fn wait_for_keyboard_scan(c64: &mut C64) {
-    let (jiffy, limit): (u8, Cycle) = (c64.peek(JIFFY), c64.cycle() + c64.model().cycles_per_frame());
+    let jiffy: u8 = c64.peek(JIFFY);
+    let limit: Cycle = c64.cycle() + c64.model().cycles_per_frame();
     while (c64.peek(JIFFY) == jiffy || c64.registers().interrupt) && c64.cycle() < limit {
         c64.run(c64.cycle() + 1);
     }

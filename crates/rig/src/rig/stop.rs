@@ -15,7 +15,7 @@ impl Rig {
             Stop::Limit | Stop::Observer | Stop::DebugCart(_) => return None,
             Stop::Jam { address, opcode } => {
                 let jump: Address = c64.processor().last_jump();
-                let jammed: Diagnostic =
+                let jammed =
                     Diagnostic::error(format!("the CPU jammed on opcode ${opcode:02x} at {}", describe(address)));
                 let is_users: bool = c64.region(jump, Direction::Read) == Region::Ram;
                 (
@@ -26,9 +26,8 @@ impl Rig {
             Stop::UnmodelledRom { address: BREAK_HANDLER, .. } => {
                 // Under the return address lie the status and three registers.
                 let stacked = |depth: u8| c64.peek(STACK_PAGE | Address::from(c64.registers().sp.wrapping_add(depth)));
-                let address: Address = Address::from_le_bytes([stacked(5), stacked(6)]).wrapping_sub(2);
-                let broken: Diagnostic =
-                    Diagnostic::error(format!("the program ran into `brk` at {}", describe(address)));
+                let address = Address::from_le_bytes([stacked(5), stacked(6)]).wrapping_sub(2);
+                let broken = Diagnostic::error(format!("the program ran into `brk` at {}", describe(address)));
                 (address, broken.note("a zero byte is `brk`, so this is often a jump into data or empty memory"))
             }
             Stop::UnmodelledRom { address, caller } => {

@@ -97,7 +97,8 @@ impl Rig {
         for sprite in state.sprites.iter().filter(|sprite| sprite.enabled) {
             self.check_shown(state.bank + Address::from(sprite.pointer) * 64, 63)?;
         }
-        let (is_bitmap, is_rom_font): (bool, bool) = (state.registers[0x11] & 0x20 != 0, state.font & 0x7000 == 0x1000);
+        let is_bitmap: bool = state.registers[0x11] & 0x20 != 0;
+        let is_rom_font: bool = state.font & 0x7000 == 0x1000;
         match (is_bitmap, is_rom_font) {
             (true, _) => self.check_shown(state.bitmap, codes.len() * 8),
             (false, false) => {

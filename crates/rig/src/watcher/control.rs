@@ -19,7 +19,8 @@ impl Watcher {
     #[inline]
     pub(super) fn arrive(&mut self, registers: Registers, now: Cycle, view: &impl View) {
         let pc: Address = registers.pc;
-        let (region, cell): (Region, &Cell) = (view.region(pc, Direction::Read), self.shadow.get(pc));
+        let region: Region = view.region(pc, Direction::Read);
+        let cell: &Cell = self.shadow.get(pc);
         match region {
             Region::Ram if cell.writer == Writer::Nothing => self.report_arrival(Fault::RunsUnsetMemory(pc)),
             Region::Ram => self.require_set(Purpose::Opcode, cell.taint),
@@ -133,8 +134,8 @@ impl Watcher {
         let pulled: &[Tainted] = &self.traffic.pulled[usize::from(is_rti)..];
         let target: Taint = pulled[0].taint | pulled[1].taint;
         if let Some(&Call { kind, entry, slot, .. }) = self.stack.top() {
-            let excess: i16 = i16::from(slot) - i16::from(before.sp) - i16::from(is_rti);
-            let unbalanced: Fault = Fault::Unbalanced { entry, excess };
+            let excess = i16::from(slot) - i16::from(before.sp) - i16::from(is_rti);
+            let unbalanced = Fault::Unbalanced { entry, excess };
             match excess {
                 0 if kind == CallKind::Test && after.pc != IDLE_LOOP => self.report(Fault::ReturnAddressChanged),
                 0 => {}

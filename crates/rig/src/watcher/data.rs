@@ -59,8 +59,7 @@ impl Watcher {
             self.report(Fault::UnstableOpcode);
         }
         let decision: (Purpose, Taint) = (Purpose::Branch, Taint::CLEAN);
-        let mut flow: Flow<'_> =
-            Flow { shadow: &mut self.registers, before, after, input, output: Taint::CLEAN, decision };
+        let mut flow = Flow { shadow: &mut self.registers, before, after, input, output: Taint::CLEAN, decision };
         flow.apply(opcode);
         let Flow { output, decision, .. } = flow;
         if opcode.mnemonic == Mnemonic::Rti {

@@ -64,7 +64,9 @@ pub(crate) struct Flow<'shadow> {
 impl Flow<'_> {
     #[inline]
     pub(crate) fn apply(&mut self, opcode: Opcode) {
-        let (a, x, y): (Tainted, Tainted, Tainted) = (self.get(A), self.get(X), self.get(Y));
+        let a: Tainted = self.get(A);
+        let x: Tainted = self.get(X);
+        let y: Tainted = self.get(Y);
         let input: Tainted = self.input;
         match opcode.mnemonic {
             Lda | Pla => self.load(A, input),
@@ -134,7 +136,7 @@ impl Flow<'_> {
             }
             Tsb | Trb => {
                 self.set(Zero, a.and(input).zero_flag());
-                let inverse: Tainted = Tainted { value: !a.value, ..a };
+                let inverse = Tainted { value: !a.value, ..a };
                 self.output = if opcode.mnemonic == Tsb { input.or(a).taint } else { input.and(inverse).taint };
             }
             Clc | Sec => self.set(Carry, Taint::CLEAN),
@@ -213,7 +215,8 @@ impl Flow<'_> {
         // `rra` has already replaced the carry, so its value is known only where it is also set.
         let carry: Taint = self.shadow.taint(Carry);
         let all: Taint = a.taint | operand.taint | carry;
-        let (least, most): (u16, u16) = (a.bounds().0 + operand.bounds().0, a.bounds().1 + operand.bounds().1 + 1);
+        let least: u16 = a.bounds().0 + operand.bounds().0;
+        let most: u16 = a.bounds().1 + operand.bounds().1 + 1;
         let carry_is_settled: bool = !self.before.decimal && (least > 0xFF || most <= 0xFF);
         let taint: Taint = if self.before.decimal { spread(all) } else { all.carried() };
         self.load(A, Tainted { value: self.after.a, taint });

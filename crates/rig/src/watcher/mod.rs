@@ -255,7 +255,7 @@ impl Watcher {
         now: Cycle,
         hold: impl Fn(&mut Budget, Position) -> Result<(), Fault>,
     ) {
-        let position: Position = Position { pc: registers.pc, sp: registers.sp, depth: self.stack.frames().len(), now };
+        let position = Position { pc: registers.pc, sp: registers.sp, depth: self.stack.frames().len(), now };
         if let Err(fault) = self.budgets.iter_mut().try_for_each(|budget| hold(budget, position)) {
             self.report(fault);
         }

@@ -27,7 +27,7 @@ pub struct Watched(Option<Arc<Vec<bool>>>);
 
 impl Watched {
     pub fn new(addresses: impl IntoIterator<Item = Address>) -> Watched {
-        let mut table: Vec<bool> = Vec::new();
+        let mut table = Vec::<bool>::new();
         for address in addresses {
             table.resize(table.len().max(usize::from(address) + 1), false);
             table[usize::from(address)] = true;
@@ -73,7 +73,7 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new() -> History {
-        let blank: Step = Step { kind: StepKind::Stub, registers: Registers::default(), bytes: [0; 3], start: 0 };
+        let blank = Step { kind: StepKind::Stub, registers: Registers::default(), bytes: [0; 3], start: 0 };
         History { steps: [blank; HISTORY_LENGTH], count: 0 }
     }
 

@@ -83,11 +83,11 @@ impl Checker<'_> {
         match (self.variable(first), rest) {
             (Some(variable), None) => return Ok(ExpressionKind::Variable(variable)),
             (Some(variable), Some(field)) if Field::from_word(field).is_some() || !is_label => {
-                let subject: Expression = Expression::new(
+                let subject = Expression::new(
                     ExpressionKind::Variable(variable),
                     Span { end: span.start + first.len() as u32, ..span },
                 );
-                let field: Field = Field::from_word(field).ok_or_else(|| Field::unknown(field, span))?;
+                let field = Field::from_word(field).ok_or_else(|| Field::unknown(field, span))?;
                 return Ok(ExpressionKind::Field(Box::new(subject), field));
             }
             (None, Some(register)) if first == "cpu" && (!is_label || Register::from_word(register).is_some()) => {
@@ -170,8 +170,7 @@ impl Checker<'_> {
                 self.reject_impossible(&operands[1], &operands[0]);
             }
             ExpressionKind::Index(operands) if matches!(operands[0].kind, ExpressionKind::Label(..)) => {
-                let diagnostic: Diagnostic =
-                    Diagnostic::error("a label is an address, not a list").at(operands[0].span);
+                let diagnostic = Diagnostic::error("a label is an address, not a list").at(operands[0].span);
                 self.report(diagnostic.help("the byte at an offset is `[label + offset]`"));
             }
             _ => {}
@@ -187,8 +186,7 @@ impl Checker<'_> {
             _ => return,
         };
         if let Some(number) = fold(other).filter(|number| !(0..=maximum.into()).contains(number)) {
-            let diagnostic: Diagnostic =
-                Diagnostic::error(format!("this is from 0 to {maximum}, so it is never {number}"));
+            let diagnostic = Diagnostic::error(format!("this is from 0 to {maximum}, so it is never {number}"));
             self.report(diagnostic.at(reading.span).help(format!("two's complement is `{number} & {maximum}`")));
         }
     }
@@ -219,7 +217,7 @@ impl Checker<'_> {
             _ => Some(condition).filter(is_label),
         };
         if let Some(label) = suspect {
-            let diagnostic: Diagnostic =
+            let diagnostic =
                 Diagnostic::error("this tests the label's address, which no program changes").at(label.span);
             self.report(diagnostic.help("the byte there is `[label]`; if the address is meant, write `label + 0`"));
         }

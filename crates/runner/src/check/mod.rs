@@ -50,7 +50,7 @@ struct Checker<'file> {
 /// Replaces the names in `file` with their meanings.
 pub(crate) fn check(file: &mut File, programs: &Programs) -> Result<Facts, Vec<Diagnostic>> {
     let signature = |name: &Word, parameters: &[Word]| Signature { name: name.clone(), arity: parameters.len() };
-    let mut checker: Checker<'_> = Checker::new(programs);
+    let mut checker = Checker::new(programs);
     checker.has_vic = file.models.iter().all(|model| model.is_c64());
     checker.functions = file.functions.iter().map(|function| signature(&function.name, &function.parameters)).collect();
     checker.procedures =
@@ -95,7 +95,7 @@ pub(crate) fn check(file: &mut File, programs: &Programs) -> Result<Facts, Vec<D
 
 /// The value of an expression that is needed before there is a machine: it may hold numbers and labels alone.
 pub(crate) fn constant(expression: &mut Expression, programs: &Programs) -> Result<i64, Vec<Diagnostic>> {
-    let mut checker: Checker<'_> = Checker::new(programs);
+    let mut checker = Checker::new(programs);
     checker.expression(expression);
     if !checker.diagnostics.is_empty() {
         return Err(checker.diagnostics);
@@ -106,7 +106,7 @@ pub(crate) fn constant(expression: &mut Expression, programs: &Programs) -> Resu
 
 /// Names that differ only in their signs would share snapshots, so all but the first get a digest too.
 fn give_slugs(tests: &mut [Test]) {
-    let mut taken: FxHashSet<String> = FxHashSet::default();
+    let mut taken = FxHashSet::<String>::default();
     for test in tests {
         test.slug = slug(&test.name.text, false);
         if !taken.insert(test.slug.clone()) {
@@ -208,7 +208,7 @@ impl<'file> Checker<'file> {
 }
 
 fn repeats<'word>(noun: &str, names: impl IntoIterator<Item = &'word Word>) -> Vec<Diagnostic> {
-    let mut first_places: FxHashMap<&str, Span> = FxHashMap::default();
+    let mut first_places = FxHashMap::<&str, Span>::default();
     let repeat = |name: &'word Word| {
         let first: Span = *first_places.entry(&name.text).or_insert(name.span);
         let message = || format!("there is already a {noun} named `{}`", name.text);

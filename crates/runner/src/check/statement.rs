@@ -197,8 +197,7 @@ impl Checker<'_> {
     fn procedure(&mut self, name: &Word, given: usize) -> Result<usize, Box<Diagnostic>> {
         self.uses_definitions = true;
         find_definition(&self.procedures, name, given)?.ok_or_else(|| {
-            let unknown: Diagnostic =
-                Diagnostic::error(format!("there is no `proc` named `{}`", name.text)).at(name.span);
+            let unknown = Diagnostic::error(format!("there is no `proc` named `{}`", name.text)).at(name.span);
             let known = self.procedures.iter().map(|procedure| procedure.name.text.as_str());
             Box::new(if self.functions.iter().any(|function| function.name.text == name.text) {
                 unknown.help("it is a `fn`, whose value would be lost here; is `expect` missing?")

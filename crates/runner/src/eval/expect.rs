@@ -39,7 +39,7 @@ impl<'file> Interpreter<'file> {
             Value::Integer(_) if matches!(condition.kind, ExpressionKind::Binary(Binary::And, _)) => Ok(()),
             // Most likely a comparison was meant, and any number but zero would pass.
             other => {
-                let diagnostic: Diagnostic = Diagnostic::error("`expect` needs true or false");
+                let diagnostic = Diagnostic::error("`expect` needs true or false");
                 Err(diagnostic
                     .labelled(condition.span, format!("this is {}", other.describe()))
                     .help("compare it with `==` or `!=`")
@@ -72,10 +72,9 @@ impl<'file> Interpreter<'file> {
         self.reads = Some(Vec::new());
         _ = self.value(condition);
         let mut places: Vec<Place> = self.reads.take().unwrap_or_default();
-        let mut diagnostic: Diagnostic =
-            Diagnostic::error(format!("expected {}", self.text_of(condition.span))).at(condition.span);
+        let mut diagnostic = Diagnostic::error(format!("expected {}", self.text_of(condition.span))).at(condition.span);
 
-        let mut rows: Vec<Vec<String>> = Vec::new();
+        let mut rows = Vec::<Vec<String>>::new();
         self.list_values(
             condition,
             matches!(condition.kind, ExpressionKind::Binary(..) | ExpressionKind::Unary(..)),
@@ -124,8 +123,10 @@ impl<'file> Interpreter<'file> {
     }
 
     fn first_difference(&mut self, [left, right]: &'file [Expression; 2]) -> Option<(usize, String)> {
-        let (left, right): (Value, Value) = (self.value(left).ok()?, self.value(right).ok()?);
-        let (left, right): (&[Value], &[Value]) = (left.items().ok()?, right.items().ok()?);
+        let left: Value = self.value(left).ok()?;
+        let right: Value = self.value(right).ok()?;
+        let left: &[Value] = left.items().ok()?;
+        let right: &[Value] = right.items().ok()?;
         match left.iter().zip(right).position(|(left, right)| left.equals(right) != Ok(true)) {
             Some(index) => Some((
                 index,
@@ -167,7 +168,7 @@ impl<'file> Interpreter<'file> {
                 }
                 Preservation::Overwritten => "it was overwritten".to_owned(),
             };
-        let mut diagnostic: Diagnostic =
+        let mut diagnostic =
             Diagnostic::error(format!("the call does not preserve {}", register.title())).labelled(span, finding);
         diagnostic.notes.extend(self.explains.then(|| self.rig.last_writer(Place::Register(register))).flatten());
         Err(self.with_history(diagnostic))
@@ -176,7 +177,7 @@ impl<'file> Interpreter<'file> {
     pub(super) fn expect_writes_only(&mut self, ranges: &'file [Range], span: Span) -> OrFailure<()> {
         self.tally.has_asserted = true;
         self.timing(span)?;
-        let mut permitted: Vec<RangeInclusive<Address>> = Vec::with_capacity(ranges.len());
+        let mut permitted = Vec::<RangeInclusive<Address>>::with_capacity(ranges.len());
         for range in
             ranges.iter().filter(|range| !matches!(&range.start.kind, ExpressionKind::List(items) if items.is_empty()))
         {
@@ -188,11 +189,11 @@ impl<'file> Interpreter<'file> {
         if count == 0 {
             return Ok(());
         }
-        let mut diagnostic: Diagnostic =
+        let mut diagnostic =
             Diagnostic::error(format!("the program wrote to {} elsewhere", counted(count as u64, "byte"))).at(span);
         for &(address, writer) in strays.take(if self.explains { PLACES_SHOWN } else { 0 }) {
-            let (place, instruction): (String, String) =
-                (self.rig.describe(address), self.rig.describe_instruction(writer));
+            let place: String = self.rig.describe(address);
+            let instruction: String = self.rig.describe_instruction(writer);
             diagnostic = diagnostic.note(format!("{place} was written by {instruction}"));
         }
         Err(self.with_history(diagnostic))

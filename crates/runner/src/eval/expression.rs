@@ -112,7 +112,7 @@ impl<'file> Interpreter<'file> {
 
     /// The address and the count of `bytes[…]`.
     pub(super) fn extent(&mut self, [address, count]: &'file [Expression; 2]) -> OrFailure<(Address, usize)> {
-        let length: usize = self.bounded(count, 0..=MEMORY_SIZE.into(), "a count of bytes")? as usize;
+        let length = self.bounded(count, 0..=MEMORY_SIZE.into(), "a count of bytes")? as usize;
         self.spend(length, count.span)?;
         Ok((self.block_start(address, length)?, length))
     }
@@ -197,7 +197,7 @@ impl<'file> Interpreter<'file> {
         let missing = || error(format!("{} has no `.{}`", value.kind(), field.word()), span);
         match &value {
             Value::Calls(entries) => {
-                let register: Register = Register::from_word(field.word()).ok_or_else(missing)?;
+                let register = Register::from_word(field.word()).ok_or_else(missing)?;
                 self.spend(entries.len(), span)?;
                 let values = entries.iter().map(|entry| self.rig.register_at_entry(entry, register));
                 values.collect::<Result<Vec<u8>, _>>().map(Value::bytes).map_err(|fault| self.fault(&fault, span))
@@ -278,7 +278,8 @@ fn combine(operator: Binary, left: &Value, right: &Value) -> Result<Value, Strin
         }
         _ => {}
     }
-    let (first, second): (f64, f64) = (left.real()?, right.real()?);
+    let first: f64 = left.real()?;
+    let second: f64 = right.real()?;
     match operator {
         Binary::Divide | Binary::Remainder if second == 0.0 => Err("division by zero".to_owned()),
         Binary::Add => finite(first + second),

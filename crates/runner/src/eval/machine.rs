@@ -98,7 +98,8 @@ impl<'file> Interpreter<'file> {
     }
 
     pub(super) fn stub(&mut self, target: &'file Expression, block: &'file [Statement]) -> OrFailure<()> {
-        let (span, target): (Span, Target) = (target.span, self.target(target)?);
+        let span: Span = target.span;
+        let target: Target = self.target(target)?;
         self.require_room(span)?;
         let activation: Activation<'file> = self.tally.activation;
         let end: usize = activation.base + if block.is_empty() { 0 } else { activation.body.reassigned.len() };
@@ -141,7 +142,7 @@ impl<'file> Interpreter<'file> {
             Allowance::Cycles(count) => Limit::Cycles(self.duration(count, Unit::Cycles)?.0),
             Allowance::Lines(lines) => Limit::Lines(self.lines(lines, model.lines())?),
         };
-        let budget: Budget = Budget::new(span, start.into()..end, limit, self.c64(span)?);
+        let budget = Budget::new(span, start.into()..end, limit, self.c64(span)?);
         self.rig.add_budget(budget);
         Ok(())
     }
@@ -151,7 +152,8 @@ impl<'file> Interpreter<'file> {
         let first: i64 =
             self.bounded(&range.start, 0..=i64::from(lines_in_frame) - 1, "a raster line on this model")?;
         let Some(end) = &range.end else { return Ok(first as u16..=first as u16) };
-        let (excess, most_lines): (i64, i64) = ((!range.inclusive).into(), Model::Pal.lines().into());
+        let excess: i64 = (!range.inclusive).into();
+        let most_lines: i64 = Model::Pal.lines().into();
         let last: i64 = self.bounded(end, 0..=most_lines - 1 + excess, "a raster line")? - excess;
         if last + 1 == first {
             return Err(error("this range is empty, or else the whole frame", range.span()));
@@ -166,7 +168,7 @@ impl<'file> Interpreter<'file> {
         if self.snapshots.len() >= MAX_SNAPSHOTS_IN_A_CASE {
             return Err(error(format!("a case may take at most {MAX_SNAPSHOTS_IN_A_CASE} snapshots"), span));
         }
-        let mut sections: Vec<String> = Vec::new();
+        let mut sections = Vec::<String>::new();
         let mut picture: Option<Content> = None;
         for part in parts {
             let section: Result<String, Fault> = match (part.subject, &part.range) {

@@ -59,7 +59,7 @@ fn error(message: impl Into<String>, span: Span) -> Box<Failure> {
 
 #[cold]
 fn runaway(message: &str, span: Span) -> Box<Failure> {
-    let diagnostic: Diagnostic = Diagnostic::error(message).at(span).help("is a loop or a recursion endless?");
+    let diagnostic = Diagnostic::error(message).at(span).help("is a loop or a recursion endless?");
     Box::new(Failure { diagnostic, is_runaway: true })
 }
 
@@ -120,7 +120,7 @@ struct Tally<'file> {
 
 impl<'file> Interpreter<'file> {
     pub(crate) fn new(file: &'file File, sources: &'file SourceMap, rig: Rig) -> Interpreter<'file> {
-        let tally: Tally<'file> = Tally {
+        let tally = Tally {
             activation: Activation { body: &file.preamble, base: 0 },
             pinned: file.preamble.reassigned.len(),
             globals_set: 0,
@@ -185,14 +185,15 @@ impl<'file> Interpreter<'file> {
     }
 
     pub(crate) fn run_case(&mut self, test: &'file Test, sweep: &Sweep, index: u64) -> OrFailure<Pass> {
-        let (base, inherited_budgets): (usize, usize) = (self.variables.len(), self.rig.budgets().len());
+        let base: usize = self.variables.len();
+        let inherited_budgets: usize = self.rig.budgets().len();
         sweep.push_case(index, &mut self.variables);
         self.rig.set_drawing(drawing(test.needs_frames));
         self.body(&test.body, base)?;
         // A budget in `setup` is for the tests that run the program.
         let exempt: usize = if self.tally.has_run { 0 } else { inherited_budgets };
         if let Some(budget) = self.rig.budgets()[exempt..].iter().find(|budget| !budget.has_run) {
-            let diagnostic: Diagnostic = Diagnostic::error("the code of this budget never ran").at(budget.statement);
+            let diagnostic = Diagnostic::error("the code of this budget never ran").at(budget.statement);
             return Err(diagnostic.help("a budget holds for the `run` statements after it").into());
         }
         if self.rig.keys_waiting() > 0 {
@@ -250,7 +251,7 @@ impl<'file> Interpreter<'file> {
 
     #[cold]
     fn fault(&self, fault: &Fault, span: Span) -> Box<Failure> {
-        let mut diagnostic: Diagnostic = Diagnostic::error("");
+        let mut diagnostic = Diagnostic::error("");
         if self.explains || fault.is_runaway() {
             diagnostic = self.rig.explain(fault);
             diagnostic = match fault.budget() {

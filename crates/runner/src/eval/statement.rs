@@ -135,13 +135,13 @@ impl<'file> Interpreter<'file> {
                 self.rig.set_register(*register, value);
             }
             ExpressionKind::Byte(address) => {
-                let (address, byte): (Address, i64) =
-                    (self.address(address)?, self.bounded(value, -0x80..=0xFF, "a byte")?);
+                let address: Address = self.address(address)?;
+                let byte: i64 = self.bounded(value, -0x80..=0xFF, "a byte")?;
                 self.write(address, &[byte as u8], span)?;
             }
             ExpressionKind::Word(address) => {
-                let (address, word): (Address, i64) =
-                    (self.block_start(address, 2)?, self.bounded(value, -0x8000..=0xFFFF, "a word")?);
+                let address: Address = self.block_start(address, 2)?;
+                let word: i64 = self.bounded(value, -0x8000..=0xFFFF, "a word")?;
                 self.write(address, &(word as u16).to_le_bytes(), span)?;
             }
             ExpressionKind::Bytes(operands) => self.assign_bytes(operands, value, span)?,

@@ -78,7 +78,8 @@ impl Sweep {
     /// Appends the values of the variables in case `index`.
     pub(crate) fn push_case(&self, index: u64, values: &mut Vec<Value>) {
         let group: &Group = &self.groups[self.groups.partition_point(|group| group.first_case <= index) - 1];
-        let (mut rest, start): (u64, usize) = (index - group.first_case, values.len());
+        let mut rest: u64 = index - group.first_case;
+        let start: usize = values.len();
         for domain in group.domains.iter().rev() {
             values.push(domain.get(rest % domain.len()));
             rest /= domain.len();
@@ -88,7 +89,7 @@ impl Sweep {
 
     /// `m=3`, `n=4`.
     pub(crate) fn bindings(&self, test: &Test, index: u64) -> Vec<String> {
-        let mut values: Vec<Value> = Vec::new();
+        let mut values = Vec::<Value>::new();
         self.push_case(index, &mut values);
         let text = |(binding, value): (&Binding, Value)| {
             let named = binding.named_values.iter().find(|(_, named)| *named == value);
@@ -106,16 +107,18 @@ impl<'file> Interpreter<'file> {
                 other => Err(error(format!("expected a range or a list, found {}", other.kind()), range.span())),
             };
         };
-        let (first, end): (i64, i64) = (self.integer(&range.start)?, self.integer(end)?);
-        let count: i128 = i128::from(end) - i128::from(first) + i128::from(range.inclusive);
+        let first: i64 = self.integer(&range.start)?;
+        let end: i64 = self.integer(end)?;
+        let count = i128::from(end) - i128::from(first) + i128::from(range.inclusive);
         Ok(Domain::Numbers { first, count: count.clamp(0, u64::MAX.into()) as u64 })
     }
 
     /// The cases of `test` that `filter` lets through. Leaves the interpreter as it found it.
     pub(crate) fn sweep(&mut self, test: &'file Test, filter: Option<&CaseFilter>) -> OrFailure<Sweep> {
-        let (tally, base): (Tally<'file>, usize) = (self.tally, self.variables.len());
+        let tally: Tally<'file> = self.tally;
+        let base: usize = self.variables.len();
         self.tally.activation = Activation { body: &test.body, base };
-        let mut sweep: Sweep = Sweep::default();
+        let mut sweep = Sweep::default();
         let outcome: OrFailure<()> = self.add_groups(test, filter, &mut sweep);
         self.tally = tally;
         self.variables.truncate(base);

@@ -46,7 +46,7 @@ impl Usage<'_> {
 }
 
 fn usages(chart: &RasterChart) -> Vec<Usage<'_>> {
-    let mut usages: Vec<Usage<'_>> = Vec::new();
+    let mut usages = Vec::<Usage<'_>>::new();
     for (cycles, name) in &chart.spans {
         let index: usize = usages.iter().position(|usage| usage.name == name).unwrap_or_else(|| {
             usages.push(Usage { name, cycles: 0, pieces: Vec::new() });
@@ -56,7 +56,7 @@ fn usages(chart: &RasterChart) -> Vec<Usage<'_>> {
         let mut start: Cycle = cycles.start;
         while start < cycles.end {
             let (line, cycle): (u16, u8) = chart.model.beam(start);
-            let length: Cycle = Cycle::from(chart.model.cycles_per_line() - cycle).min(cycles.end - start);
+            let length = Cycle::from(chart.model.cycles_per_line() - cycle).min(cycles.end - start);
             usages[index].pieces.push((line, cycle, length));
             start += length;
         }
@@ -83,16 +83,17 @@ pub(super) fn write_chart(page: &mut String, chart: &RasterChart) -> std::fmt::R
     for (rank, usage) in usages.iter().enumerate() {
         write!(page, r#"<path fill="{}" d=""#, colour_of(rank))?;
         for &(line, cycle, length) in &usage.pieces {
-            let (x, y): (usize, usize) =
-                (AXIS_WIDTH + usize::from(cycle) * CYCLE_WIDTH, MARGIN + usize::from(line) * LINE_HEIGHT);
+            let x: usize = AXIS_WIDTH + usize::from(cycle) * CYCLE_WIDTH;
+            let y: usize = MARGIN + usize::from(line) * LINE_HEIGHT;
             write!(page, "M{x} {y}h{}v{LINE_HEIGHT}H{x}z", length as usize * CYCLE_WIDTH)?;
         }
         write!(page, r#""><title>{}</title></path>"#, escaped(usage.name))?;
     }
     page.push_str("</svg><table><tr><th>routine<th>time<th>raster lines");
     for (rank, usage) in usages.iter().enumerate() {
-        let (colour, name, time): (&str, String, String) =
-            (colour_of(rank), escaped(usage.name), counted(usage.cycles, "cycle"));
+        let colour: &str = colour_of(rank);
+        let name: String = escaped(usage.name);
+        let time: String = counted(usage.cycles, "cycle");
         write!(page, r#"<tr><td><i style="background:{colour}"></i>{name}<td>{time}<td>{}"#, usage.lines())?;
     }
     page.write_str("</table></div>\n")

@@ -34,7 +34,8 @@ fn escaped_path(path: &Path) -> String {
 }
 
 fn write_page(page: &mut String, results: &Results, render: Renderer<'_>) -> Result {
-    let (summary, verdict): (String, &str) = (results.summary(), if results.is_success() { "pass" } else { "fail" });
+    let summary: String = results.summary();
+    let verdict: &str = if results.is_success() { "pass" } else { "fail" };
     writeln!(page, "<title>rasterline: {summary}</title>")?;
     writeln!(page, r#"<h1>rasterline <span class="{verdict}">{summary}</span></h1>"#)?;
     page.push_str(
@@ -118,8 +119,8 @@ fn write_coverage(page: &mut String, coverage: &Coverage) -> Result {
         );
     }
     for (path, file) in &coverage.files {
-        let (lines, branches): (String, String) =
-            (meter(file.line_share(), "lines"), meter(file.branch_share(), "ways of branches"));
+        let lines: String = meter(file.line_share(), "lines");
+        let branches: String = meter(file.branch_share(), "ways of branches");
         writeln!(page, "<details><summary>{} <small>{lines} {branches}</small></summary>", escaped_path(path))?;
         write_source(page, file)?;
         page.push_str("</details>\n");

@@ -12,7 +12,7 @@ fn representable(text: &str) -> String {
 }
 
 fn unsuccessful(kind: NonSuccessKind, problems: &[Problem], render: Renderer<'_>) -> TestCaseStatus {
-    let mut status: TestCaseStatus = TestCaseStatus::non_success(kind);
+    let mut status = TestCaseStatus::non_success(kind);
     if let Some(first) = problems.iter().flat_map(|problem| &problem.diagnostics).find(|found| found.is_error()) {
         status.set_message(representable(&first.message));
     }
@@ -25,7 +25,7 @@ fn case_of(test: &TestResult, render: Renderer<'_>) -> TestCase {
         Some(problem) => unsuccessful(NonSuccessKind::Failure, std::slice::from_ref(problem), render),
         None => TestCaseStatus::success(),
     };
-    let mut case: TestCase = TestCase::new(representable(&test.title()), status);
+    let mut case = TestCase::new(representable(&test.title()), status);
     case.set_classname(test.file.to_string_lossy().as_ref()).set_time(test.duration);
     if !test.figures().is_empty() {
         case.set_system_out(test.figures());
@@ -34,24 +34,24 @@ fn case_of(test: &TestResult, render: Renderer<'_>) -> TestCase {
 }
 
 pub fn junit_report(results: &Results, render: Renderer<'_>) -> String {
-    let mut report: Report = Report::new("rasterline");
+    let mut report = Report::new("rasterline");
     for (path, problems) in &results.broken_files {
-        let mut case: TestCase = TestCase::new("(the file)", unsuccessful(NonSuccessKind::Error, problems, render));
+        let mut case = TestCase::new("(the file)", unsuccessful(NonSuccessKind::Error, problems, render));
         case.set_classname(path.to_string_lossy().as_ref());
-        let mut suite: TestSuite = TestSuite::new(path.to_string_lossy().as_ref());
+        let mut suite = TestSuite::new(path.to_string_lossy().as_ref());
         suite.add_test_case(case);
         report.add_test_suite(suite);
     }
     for tests in results.tests.chunk_by(|first, second| first.file == second.file) {
-        let mut suite: TestSuite = TestSuite::new(tests[0].file.to_string_lossy().as_ref());
+        let mut suite = TestSuite::new(tests[0].file.to_string_lossy().as_ref());
         suite.add_test_cases(tests.iter().map(|test| case_of(test, render)));
         suite.set_time(tests.iter().map(|test| test.duration).sum());
         report.add_test_suite(suite);
     }
     if results.found_nothing() {
-        let mut status: TestCaseStatus = TestCaseStatus::non_success(NonSuccessKind::Error);
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message("no tests were found");
-        let mut suite: TestSuite = TestSuite::new("rasterline");
+        let mut suite = TestSuite::new("rasterline");
         suite.add_test_case(TestCase::new("(the run)", status));
         report.add_test_suite(suite);
     }

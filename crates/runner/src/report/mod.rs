@@ -13,7 +13,7 @@ pub type Renderer<'renderer> = &'renderer dyn Fn(&Problem) -> String;
 
 /// `text` as the content of an HTML element or of an attribute in double quotes.
 fn escaped(text: &str) -> String {
-    let mut safe: String = String::with_capacity(text.len());
+    let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
             '<' => safe.push_str("&lt;"),

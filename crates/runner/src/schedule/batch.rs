@@ -98,7 +98,7 @@ impl<'file> Plan<'file> {
     }
 
     pub(super) fn run(&self, cases: Range<u64>, workbench: &mut Workbench<'file>) -> Findings {
-        let mut findings: Findings = Findings::default();
+        let mut findings = Findings::default();
         let Ok((original, sweep)) = &self.start else { return Findings { is_cut_short: true, ..findings } };
         let started: Duration = self.host.now();
         workbench.take_if(|(source, _)| !Arc::ptr_eq(source, original));
@@ -174,14 +174,14 @@ impl<'file> Plan<'file> {
                 Diagnostic::error(message).at(first.name.span).help("each case has its own files; use `expect`"),
             ];
         }
-        let owner: Owner<'_> = Owner {
+        let owner = Owner {
             file: &self.file.parsed.path,
             test: self.test,
             model: self.model,
             bindings: sweep.bindings(self.test, case),
             keeps_pictures: self.options.profile,
         };
-        let mut diagnostics: Vec<Diagnostic> = Vec::new();
+        let mut diagnostics = Vec::<Diagnostic>::new();
         for taken in &interpreter.snapshots {
             let result: SnapshotResult = owner.compare(taken, self.host);
             if let Some(mismatch) =
@@ -226,7 +226,8 @@ impl<'file> Plan<'file> {
                 diagnostics.push(diagnostic);
             }
             if let left @ 1.. = sweep.len() - findings.cases {
-                let (inputs, left): (String, String) = (bindings.join(", "), counted(left, "case"));
+                let inputs: String = bindings.join(", ");
+                let left: String = counted(left, "case");
                 diagnostics
                     .last_mut()?
                     .notes

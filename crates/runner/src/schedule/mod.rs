@@ -59,10 +59,10 @@ struct Choice {
 /// Checks all the files, then runs the tests of those that are sound.
 pub fn run_tests(paths: &[PathBuf], options: &Options, host: &dyn Host, listener: &mut dyn Listener) -> Results {
     pool::with_large_stack(|| {
-        let mut results: Results = Results::default();
+        let mut results = Results::default();
         let choices: Vec<Choice> = choose(paths, options, host, &mut results);
-        let mut plans: Vec<(usize, Plan<'_>)> = Vec::new();
-        let mut totals: Vec<Findings> = Vec::new();
+        let mut plans = Vec::<(usize, Plan<'_>)>::new();
+        let mut totals = Vec::<Findings>::new();
         let threads = || options.threads.unwrap_or_else(|| host.cores());
         let prepare = |(): &mut (), index: usize| plan(&choices[index], options, host);
         pool::in_order(choices.len(), threads, prepare, |(file_plans, setup)| {
@@ -78,7 +78,7 @@ pub fn run_tests(paths: &[PathBuf], options: &Options, host: &dyn Host, listener
 fn choose(paths: &[PathBuf], options: &Options, host: &dyn Host, results: &mut Results) -> Vec<Choice> {
     let filter: Option<String> = options.filter.as_ref().map(|filter| filter.to_lowercase());
     let mut chosen_so_far: usize = 0;
-    let mut choices: Vec<Choice> = Vec::new();
+    let mut choices = Vec::<Choice>::new();
     for path in paths {
         let choice = prepare::parse(path, host).map_err(|problem| vec![problem]).and_then(|file: ParsedFile| {
             let all =
@@ -119,7 +119,7 @@ fn set_up<'file>(
     rig.set_drawing(drawing(file.facts.needs_frames));
     rig.instruments().hits = options.coverage.then(Hits::default);
     rig.instruments().profiler = options.profile.then(|| Profiler::new(Arc::clone(rig.programs())));
-    let mut interpreter: Interpreter<'file> = Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig);
+    let mut interpreter = Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig);
     let outcome: OrFailure<()> = interpreter.set_up();
     findings.collect(&mut interpreter);
     outcome
@@ -129,9 +129,10 @@ fn set_up<'file>(
 
 /// Sets up each of a file's machines once, and works out the sweeps. Also gives what the instruments saw meanwhile.
 fn plan<'file>(choice: &'file Choice, options: &'file Options, host: &'file dyn Host) -> (Vec<Plan<'file>>, Findings) {
-    let (file, tree): (&'file CheckedFile, &'file File) = (&choice.file, &choice.file.parsed.tree);
-    let mut findings: Findings = Findings::default();
-    let mut plans: Vec<(usize, Plan<'file>)> = Vec::new();
+    let file: &'file CheckedFile = &choice.file;
+    let tree: &'file File = &choice.file.parsed.tree;
+    let mut findings = Findings::default();
+    let mut plans = Vec::<(usize, Plan<'file>)>::new();
     for &model in tree.models.iter().filter(|&&model| choice.tests.iter().any(|&(_, wanted)| wanted == model)) {
         let mut machine: Result<Interpreter<'file>, Arc<Problem>> = set_up(file, model, options, host, &mut findings);
         let indices = choice.tests.iter().filter(|&&(_, wanted)| wanted == model).map(|&(index, _)| index);
@@ -161,7 +162,7 @@ fn run_plans<'file>(
     threads: impl FnOnce() -> NonZeroUsize,
     listener: &mut dyn Listener,
 ) -> Vec<TestResult> {
-    let mut batches: Vec<(usize, Range<u64>)> = Vec::new();
+    let mut batches = Vec::<(usize, Range<u64>)>::new();
     for (index, (_, plan)) in plans.iter().enumerate() {
         let length: u64 = (plan.cases() / BATCHES_IN_A_SWEEP).clamp(1, LONGEST_BATCH);
         let starts = (0..plan.cases().max(1)).step_by(length as usize);
@@ -171,8 +172,8 @@ fn run_plans<'file>(
         let (index, cases): &(usize, Range<u64>) = &batches[batch];
         (*index, cases.end, plans[*index].1.run(cases.clone(), workbench))
     };
-    let mut tests: Vec<TestResult> = Vec::new();
-    let mut so_far: Findings = Findings::default();
+    let mut tests = Vec::<TestResult>::new();
+    let mut so_far = Findings::default();
     pool::in_order(batches.len(), threads, work, |(index, cases_done, findings)| {
         let (file, plan): &(usize, Plan<'file>) = &plans[index];
         so_far.merge(findings);

@@ -24,10 +24,10 @@ pub(super) fn in_order<State: Default, Output: Send>(
     work: impl Fn(&mut State, usize) -> Output + Sync,
     deliver: impl FnMut(Output) + Send,
 ) {
-    let next_job: AtomicUsize = AtomicUsize::new(0);
-    let outlet: Mutex<(usize, BTreeMap<usize, Output>, _)> = Mutex::new((0, BTreeMap::new(), deliver));
+    let next_job = AtomicUsize::new(0);
+    let outlet = Mutex::<(usize, BTreeMap<usize, Output>, _)>::new((0, BTreeMap::new(), deliver));
     let worker = || {
-        let mut state: State = State::default();
+        let mut state = State::default();
         loop {
             let job: usize = next_job.fetch_add(1, Ordering::Relaxed);
             if job >= count {

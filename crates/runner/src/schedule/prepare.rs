@@ -31,15 +31,15 @@ pub(super) fn parse(path: &Path, host: &dyn Host) -> Result<ParsedFile, Problem>
         sources: Arc::default(),
     };
     let bytes: Vec<u8> = host.read(path).map_err(|error| unreadable(reason(&error)))?;
-    let mut sources: SourceMap = SourceMap::default();
+    let mut sources = SourceMap::default();
     let id: FileId = sources.add(path, decode(bytes).map_err(|error| unreadable(error.to_string()))?);
-    let sources: Arc<SourceMap> = Arc::new(sources);
+    let sources = Arc::<SourceMap>::new(sources);
     let mut tree: File = syntax::parse(sources.file(id))
         .map_err(|error| Problem { diagnostics: vec![*error], sources: Arc::clone(&sources) })?;
     if tree.models.is_empty() {
         tree.models.push(Model::Pal);
     }
-    let file: ParsedFile = ParsedFile { path: path.to_owned(), sources, tree };
+    let file = ParsedFile { path: path.to_owned(), sources, tree };
     match file.tree.tests.is_empty() {
         true => Err(file.problem(vec![Diagnostic::error(format!("{} has no tests", path.display()))])),
         false => Ok(file),
@@ -61,19 +61,18 @@ impl ParsedFile {
 
     /// Loads the programs and checks the names.
     pub(super) fn check(mut self, host: &dyn Host) -> Result<CheckedFile, Vec<Problem>> {
-        let mut parts: Vec<Arc<Program>> = Vec::new();
+        let mut parts = Vec::<Arc<Program>>::new();
         for mut load in std::mem::take(&mut self.tree.loads) {
             let program: Arc<Program> = self.load(&mut load, &parts, host)?;
             if let Some(address) = parts.iter().find_map(|earlier| clash(earlier, &program)) {
-                let diagnostic: Diagnostic =
-                    Diagnostic::error(format!("this loads over an earlier program at ${address:04x}"));
+                let diagnostic = Diagnostic::error(format!("this loads over an earlier program at ${address:04x}"));
                 return Err(vec![self.problem(vec![
                     diagnostic.at(load.path.span).help("only a file without labels may patch another"),
                 ])]);
             }
             parts.push(program);
         }
-        let programs: Arc<Programs> = Arc::new(Programs::new(parts));
+        let programs = Arc::new(Programs::new(parts));
         match check::check(&mut self.tree, &programs) {
             Ok(facts) => Ok(CheckedFile { parsed: self, programs, facts }),
             Err(diagnostics) => Err(vec![self.problem(diagnostics)]),
@@ -124,8 +123,7 @@ impl ParsedFile {
             ]
         })?;
         if program.image.instruction_sets.cmos && !self.tree.models.contains(&Model::Cmos) {
-            let diagnostic: Diagnostic =
-                Diagnostic::error("this program has 65C02 instructions, which the machine's CPU lacks");
+            let diagnostic = Diagnostic::error("this program has 65C02 instructions, which the machine's CPU lacks");
             return Err(vec![self.problem(vec![diagnostic.at(load.path.span).help("write `machine 65c02`")])]);
         }
         Ok(if request.address.is_some() {

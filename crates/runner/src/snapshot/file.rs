@@ -28,7 +28,7 @@ impl StoredName {
         let endings: [&str; 5] = [".snap", ".snap.new", ".new.png", ".diff.png", ".png"];
         let (stem, ending): (&str, &str) =
             endings.into_iter().find_map(|ending| Some((name.strip_suffix(ending)?, ending)))?;
-        let stored: StoredName = StoredName {
+        let stored = StoredName {
             folder: path.parent()?.to_owned(),
             stem: stem.to_owned(),
             is_picture: ending.ends_with(".png"),
@@ -82,7 +82,8 @@ fn quoted(text: &str) -> String {
 
 pub(super) fn write_text(test_file: &Path, test: &str, name: &str, text: &str) -> String {
     let source: String = quoted(&test_file.file_name().unwrap_or_default().to_string_lossy());
-    let (description, expression): (String, String) = (quoted(test), quoted(name));
+    let description: String = quoted(test);
+    let expression: String = quoted(name);
     format!(
         "---\nsource: {source}\ndescription: {description}\nexpression: {expression}\ninfo:\n  rasterline: {FORMAT}\n---\n{text}"
     )
@@ -90,7 +91,7 @@ pub(super) fn write_text(test_file: &Path, test: &str, name: &str, text: &str) -
 
 /// The text without its header, and without what git or an editor may have done to its line ends.
 fn read_text(bytes: Vec<u8>) -> Result<String, String> {
-    let file: String = String::from_utf8_lossy(&decode(bytes).map_err(|cause| cause.to_string())?).into_owned();
+    let file = String::from_utf8_lossy(&decode(bytes).map_err(|cause| cause.to_string())?).into_owned();
     let (header, body): (&str, &str) = file
         .strip_prefix("---\n")
         .and_then(|rest| rest.split_once("\n---\n"))

@@ -37,8 +37,8 @@ impl Picture {
     }
 
     pub fn to_png(&self) -> Vec<u8> {
-        let mut file: Vec<u8> = Vec::new();
-        let mut encoder: Encoder<'_, &mut Vec<u8>> = Encoder::new(&mut file, self.width as u32, self.height() as u32);
+        let mut file = Vec::<u8>::new();
+        let mut encoder = Encoder::<'_, &mut Vec<u8>>::new(&mut file, self.width as u32, self.height() as u32);
         encoder.set_color(ColorType::Indexed);
         encoder.set_palette(self.palette.as_flattened());
         encoder.set_filter(png::Filter::NoFilter);
@@ -71,7 +71,8 @@ impl Picture {
 
     /// Every point of a picture large enough for both.
     fn points(&self, other: &Picture) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let (width, height): (usize, usize) = (self.width.max(other.width), self.height().max(other.height()));
+        let width: usize = self.width.max(other.width);
+        let height: usize = self.height().max(other.height());
         (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
     }
 

@@ -43,7 +43,7 @@ pub(crate) fn memory(rig: &Rig, addresses: RangeInclusive<Address>) -> Result<St
         // Gaps are worth showing, but nothing except a gap is most likely the wrong place.
         rig.read(*addresses.start(), 0xFF)?;
     }
-    let mut rows: Vec<(String, Vec<String>)> = Vec::new();
+    let mut rows = Vec::<(String, Vec<String>)>::new();
     let mut anchor: Option<(&str, Address)> =
         rig.programs().label_near(*addresses.start()).map(|(name, distance)| (name, addresses.start() - distance));
     for address in addresses {
@@ -87,8 +87,8 @@ pub(crate) fn vic(machine: &C64) -> String {
     let sources = ["raster", "sprite-background", "sprite-sprite", "light pen"].into_iter().enumerate();
     let enabled: Vec<&str> =
         sources.filter(|(bit, _)| state.registers[0x1A] >> bit & 1 != 0).map(|(_, name)| name).collect();
-    let (columns, text_rows): (u8, u8) =
-        (if control_2 & 8 != 0 { 40 } else { 38 }, if control_1 & 8 != 0 { 25 } else { 24 });
+    let columns: u8 = if control_2 & 8 != 0 { 40 } else { 38 };
+    let text_rows: u8 = if control_1 & 8 != 0 { 25 } else { 24 };
     let rows: [(&str, String); 14] = [
         ("mode", MODES[usize::from(control_1 >> 4 & 6 | control_2 >> 4 & 1)].to_owned()),
         ("display", if control_1 & 0x10 != 0 { "on" } else { "off" }.to_owned()),
@@ -140,7 +140,7 @@ pub(crate) fn screen_text(rig: &Rig, machine: &C64) -> Result<String, Fault> {
     let row = |codes: &[u8]| {
         let character = |&code: &u8| if code & 0x7F == 0x60 { '\u{a0}' } else { screen_character(code, is_lower_case) };
         let mut column: usize = 0;
-        let mut reversed: String = String::new();
+        let mut reversed = String::new();
         for run in codes.chunk_by(|left, right| left >> 7 == right >> 7) {
             if run[0] >= 0x80 {
                 reversed += &format!(

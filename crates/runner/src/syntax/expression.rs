@@ -61,8 +61,7 @@ impl Grammar {
             };
             let after: Input<'text> = &next[sign.len()..];
             if compared && is_comparison(operator) {
-                let diagnostic: Diagnostic =
-                    Diagnostic::error("comparisons cannot be chained").at(self.span(next, after));
+                let diagnostic = Diagnostic::error("comparisons cannot be chained").at(self.span(next, after));
                 return Err(failure(diagnostic.help("join them with `&&`, or put one in parentheses")));
             }
             compared = is_comparison(operator);
@@ -73,7 +72,7 @@ impl Grammar {
     }
 
     fn node(&self, kind: ExpressionKind, start: Input<'_>, rest: Input<'_>) -> Result<Expression, nom::Err<Problem>> {
-        let expression: Expression = Expression::new(kind, self.span(start, rest));
+        let expression = Expression::new(kind, self.span(start, rest));
         if expression.height > MAX_HEIGHT {
             let message: String = format!("this expression is more than {MAX_HEIGHT} operations deep");
             return Err(failure(Diagnostic::error(message).at(self.span(rest, rest))));
@@ -128,8 +127,7 @@ impl Grammar {
             [b'"', ..] => {
                 let (rest, word) = self.quoted(input, b'"')?;
                 let codes: Vec<Value> = word.text.chars().map(|character| Value::Integer(character as i64)).collect();
-                let list: Value =
-                    Value::list(codes).map_err(|cause| failure(Diagnostic::error(cause).at(word.span)))?;
+                let list = Value::list(codes).map_err(|cause| failure(Diagnostic::error(cause).at(word.span)))?;
                 (rest, ExpressionKind::Constant(list))
             }
             [b'\'', ..] => self.character(input)?,
@@ -142,7 +140,7 @@ impl Grammar {
                 (rest, ExpressionKind::Constant(number))
             }
             [b'#', rest @ ..] => {
-                let diagnostic: Diagnostic = Diagnostic::error("a number needs no `#` in a test");
+                let diagnostic = Diagnostic::error("a number needs no `#` in a test");
                 return Err(failure(diagnostic.at(self.span(input, rest))));
             }
             _ => self.named(input)?,
@@ -190,7 +188,7 @@ impl Grammar {
     /// What follows `(`: the expressions, and whether there was a comma.
     fn items<'text>(&self, inside: Input<'text>) -> Parsed<'text, (Vec<Expression>, bool)> {
         self.bracketed(inside, ")", |mut rest| {
-            let mut items: Vec<Expression> = Vec::new();
+            let mut items = Vec::<Expression>::new();
             while self.after(rest, ")").is_none() {
                 let (after, item) = self.expression(rest)?;
                 items.push(item);

@@ -8,8 +8,8 @@ use super::{Binding, Body, Expression, File, Function, Heading, Load, Procedure,
 
 /// Parses a file up to its first error.
 pub(crate) fn parse(source: &SourceFile) -> Result<File, Box<Diagnostic>> {
-    let grammar: Grammar = Grammar::new(source.whole());
-    let mut file: File = File::default();
+    let grammar = Grammar::new(source.whole());
+    let mut file = File::default();
     let mut rest: Input<'_> = skip_lines(source.text());
     while !rest.is_empty() {
         match grammar.declaration(rest, &mut file).and_then(|(after, ())| grammar.end_of_statement(after)) {
@@ -29,7 +29,7 @@ pub(crate) enum CasePart {
 
 /// Parses `name=value, …`, in which a machine's name may stand alone.
 pub(crate) fn parse_case(text: &str) -> Result<Vec<CasePart>, String> {
-    let grammar: Grammar = Grammar::new(Span { start: 0, end: text.len() as u32 });
+    let grammar = Grammar::new(Span { start: 0, end: text.len() as u32 });
     let part = |input| {
         let (rest, name) = grammar.loose_name(input, "a variable's name")?;
         if let Some(model) = Model::from_word(&name.text).filter(|_| grammar.after(rest, "=").is_none()) {
@@ -55,7 +55,7 @@ impl Grammar {
         }
         match meaning_of(&word)? {
             Heading::Machine if !file.models.is_empty() => {
-                let diagnostic: Diagnostic = Diagnostic::error("a file has one `machine` line").at(word.span);
+                let diagnostic = Diagnostic::error("a file has one `machine` line").at(word.span);
                 Err(failure(diagnostic.help("`machine c64 pal, ntsc` runs each test on both")))
             }
             Heading::Machine => self.models(rest).map(|(rest, models)| (rest, file.models = models)),
@@ -78,7 +78,7 @@ impl Grammar {
         }
         let (rest, words) =
             self.list(if is_c64 { after_first } else { input }, |input| self.loose_name(input, "a model"))?;
-        let mut models: Vec<Model> = Vec::new();
+        let mut models = Vec::<Model>::new();
         for word in words {
             let wrong = |message: String| {
                 let choices: &str = "the machines are `c64 pal`, `c64 ntsc`, `c64 pal, ntsc`, `6502` and `65c02`";
@@ -95,7 +95,7 @@ impl Grammar {
 
     fn load<'text>(&self, input: Input<'text>) -> Parsed<'text, Load> {
         let (mut rest, path) = self.path(input)?;
-        let mut load: Load = Load { path, labels: None, address: None, dialect: None };
+        let mut load = Load { path, labels: None, address: None, dialect: None };
         while self.end_of_statement(rest).is_err() {
             let (after, option) = self.name(rest, "`labels`, `at` or `dialect`")?;
             let repeated: bool;

@@ -14,14 +14,14 @@ impl Grammar {
         let opening: Input<'text> = skip_lines(input);
         let inside: Input<'text> = self.after(opening, "{").ok_or_else(|| failure(self.expected(input, "`{`")))?;
         self.nested(inside, |mut rest| {
-            let mut statements: Vec<Statement> = Vec::new();
+            let mut statements = Vec::<Statement>::new();
             loop {
                 rest = skip_lines(rest);
                 if let Some(rest) = self.after(rest, "}") {
                     return Ok((rest, statements));
                 }
                 if rest.is_empty() || self.starts_declaration(rest) {
-                    let diagnostic: Diagnostic = Diagnostic::error("this `{` is never closed");
+                    let diagnostic = Diagnostic::error("this `{` is never closed");
                     return Err(failure(diagnostic.at(self.span(opening, inside))));
                 }
                 let (after, statement) = self.statement(rest)?;
@@ -132,7 +132,7 @@ impl Grammar {
 
     fn call<'text>(&self, input: Input<'text>) -> Parsed<'text, StatementKind> {
         let (mut rest, target) = self.expression(input)?;
-        let mut inputs: Vec<(Register, Expression)> = Vec::new();
+        let mut inputs = Vec::<(Register, Expression)>::new();
         loop {
             let comma: Option<Input<'text>> = self.after(rest, ",").map(skip_lines);
             if comma.is_none() && identifier(self.skip(rest)).is_err() {
@@ -206,7 +206,7 @@ impl Grammar {
     fn snapshot<'text>(&self, input: Input<'text>) -> Parsed<'text, StatementKind> {
         let (rest, name) = self.string(input, "the snapshot's name")?;
         let mut rest: Input<'text> = self.require(rest, "{")?;
-        let mut parts: Vec<Part> = Vec::new();
+        let mut parts = Vec::<Part>::new();
         loop {
             let (after, (subject, span)): (Input<'text>, (Subject, Span)) = self.one_of(skip_lines(rest))?;
             let (after, range): (Input<'text>, Option<Range>) = match subject {
@@ -229,7 +229,7 @@ impl Grammar {
     }
 
     fn conditional<'text>(&self, mut rest: Input<'text>) -> Parsed<'text, StatementKind> {
-        let mut branches: Vec<(Expression, Vec<Statement>)> = Vec::new();
+        let mut branches = Vec::<(Expression, Vec<Statement>)>::new();
         loop {
             let (after, condition) = self.expression(rest)?;
             let (after, block) = self.block(after)?;

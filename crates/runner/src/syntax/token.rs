@@ -210,7 +210,7 @@ impl Grammar {
             take_while(is_word_byte),
         )
             .parse(input)?;
-        let number: i64 = i64::from_str_radix(&text_of(digits).replace('_', ""), radix).map_err(|error| {
+        let number = i64::from_str_radix(&text_of(digits).replace('_', ""), radix).map_err(|error| {
             let message: String = match (error.kind(), radix) {
                 (std::num::IntErrorKind::PosOverflow, _) => "this number is too large".to_owned(),
                 (_, 2) => "this is not a binary number".to_owned(),
@@ -232,7 +232,7 @@ impl Grammar {
     /// Text between two `quote`s on one line, with its backslash escapes worked out.
     pub(super) fn quoted<'text>(&self, input: Input<'text>, quote: u8) -> Parsed<'text, Word> {
         let (mut rest, _) = char(quote.into()).parse(input)?;
-        let mut text: Vec<u8> = Vec::new();
+        let mut text = Vec::<u8>::new();
         loop {
             let (after, plain) = take_till(|byte| byte == quote || byte == b'\n' || byte == b'\\').parse(rest)?;
             text.extend_from_slice(plain);
@@ -244,7 +244,7 @@ impl Grammar {
                 b'0' => 0,
                 b'\\' | b'"' | b'\'' => *escape,
                 _ => {
-                    let diagnostic: Diagnostic = Diagnostic::error("unknown escape").at(self.span(after, &after[1..]));
+                    let diagnostic = Diagnostic::error("unknown escape").at(self.span(after, &after[1..]));
                     return Err(failure(diagnostic.help(r#"the escapes are \n, \r, \t, \0, \\, \" and \'"#)));
                 }
             });

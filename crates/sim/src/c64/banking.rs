@@ -72,14 +72,14 @@ impl MemoryMap {
     }
 
     const fn all(cartridge: Option<CartridgeMode>) -> [Self; 8] {
-        let only_ram: Self =
-            Self { areas: [Area::Ram; 16], reads_outside_ram: Blocks(0), writes_outside_ram: Blocks(0) };
+        let only_ram = Self { areas: [Area::Ram; 16], reads_outside_ram: Blocks(0), writes_outside_ram: Blocks(0) };
         let mut maps: [Self; 8] = [only_ram; 8];
         let mut index: usize = 0;
         while index < 8 * 16 {
-            let (map, start): (&mut Self, Address) = (&mut maps[index / 16], (index as Address % 16) << 12);
+            let map: &mut Self = &mut maps[index / 16];
+            let start: Address = (index as Address % 16) << 12;
             let area: Area = decode(start, index as u8 / 16, cartridge);
-            let blocks: Blocks = Blocks::spanning(start, start | 0xfff);
+            let blocks = Blocks::spanning(start, start | 0xfff);
             map.areas[index % 16] = area;
             if !matches!(area, Area::Ram) {
                 map.reads_outside_ram = map.reads_outside_ram.union(blocks);
@@ -103,8 +103,9 @@ const fn decode(address: Address, banking_lines: u8, cartridge: Option<Cartridge
             _ => Area::Open,
         };
     }
-    let (loram, hiram, charen): (bool, bool, bool) =
-        (banking_lines & 1 != 0, banking_lines & 2 != 0, banking_lines & 4 != 0);
+    let loram: bool = banking_lines & 1 != 0;
+    let hiram: bool = banking_lines & 2 != 0;
+    let charen: bool = banking_lines & 4 != 0;
     let is_16k: bool = matches!(cartridge, Some(CartridgeMode::Normal16K));
     match address {
         0x8000..0xa000 if loram && hiram && cartridge.is_some() => Area::CartridgeLow,

@@ -42,7 +42,7 @@ impl Board {
             Model::Pal => 50,
             Model::Ntsc => 60,
         };
-        let chips: Chips = Chips {
+        let chips = Chips {
             next_event: 0,
             map: MemoryMap::of(0, None),
             watched_writes: Blocks::default(),
@@ -53,7 +53,7 @@ impl Board {
             vic: Vic::new(model),
             peripherals: Peripherals::new(model.cycles_per_second(), mains_hertz),
         };
-        let mut board: Self = Self { memory: Memory::new(roms), chips };
+        let mut board = Self { memory: Memory::new(roms), chips };
         board.remap();
         board
     }
@@ -88,8 +88,8 @@ impl Board {
 
     /// Follows the CIAs' lines to the VIC-II: its bank and the light pen.
     pub(super) fn follow_peripherals(&mut self, end: Cycle) {
-        let (bank, light_pen): (Address, bool) =
-            (self.chips.peripherals.vic_bank(), self.chips.peripherals.light_pen_is_low());
+        let bank: Address = self.chips.peripherals.vic_bank();
+        let light_pen: bool = self.chips.peripherals.light_pen_is_low();
         if (bank, light_pen) != (self.memory.video_bank, self.chips.vic.light_pen_is_low()) {
             self.catch_up_vic(end);
             self.memory.video_bank = bank;
@@ -102,7 +102,7 @@ impl Board {
     /// The byte at `address` if reading it involves no chip.
     #[inline]
     fn memory_byte(&self, address: Address) -> Option<u8> {
-        let offset: usize = usize::from(address & 0x1fff);
+        let offset = usize::from(address & 0x1fff);
         match self.chips.map.area(address) {
             Area::Ram => (address >= PORT_END).then(|| self.memory.ram.read(address)),
             Area::Kernal => Some(self.memory.roms.kernal[offset]),

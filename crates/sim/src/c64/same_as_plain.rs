@@ -47,13 +47,13 @@ impl Rig {
     fn new(model: Model, seed: u64) -> Self {
         let noise =
             |index: usize| ((index as u64 ^ seed).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_pow(2) >> 56) as u8;
-        let mut board: Box<Board> = Box::new(Board::new(model, Arc::new(Roms::unmodelled(std::array::from_fn(noise)))));
+        let mut board = Box::new(Board::new(model, Arc::new(Roms::unmodelled(std::array::from_fn(noise)))));
         // Sparse data lets sprites miss as well as hit.
         let sparse =
             |index: usize| if seed & 1 == 0 { noise(index) } else { noise(index) & noise(!index) & noise(index << 3) };
         board.memory.ram.load(0, &(0..0x10000).map(sparse).collect::<Vec<u8>>());
         board.memory.colours = std::array::from_fn(|index| noise(index) & 0x0f);
-        let mut rig: Self = Self { board, now: 0 };
+        let mut rig = Self { board, now: 0 };
         for register in 0..0x2f {
             rig.perform(Pause::Reads(1), Action::Write(0xd000 + register, noise(register.into())));
         }
@@ -159,7 +159,7 @@ fn check(model: Model, seed: u64, script: &Script) -> Vec<u8> {
     plain.board.chips.vic.is_plain = true;
     blind.board.chips.vic.draw_frames_from(NEVER);
     let mut pictures: u64 = 0;
-    let mut values_read: Vec<u8> = Vec::new();
+    let mut values_read = Vec::<u8>::new();
     for (index, &(pause, action)) in script.0.iter().enumerate() {
         let expected: (Cycle, Option<u8>, Signals) = plain.perform(pause, action);
         let place: (usize, Action, (u16, u8)) = (index, action, model.beam(expected.0));

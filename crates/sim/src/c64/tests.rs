@@ -140,9 +140,9 @@ fn looking_at_collisions_does_not_clear_them() {
 /// Runs `program` so that its first cycle is `cycle`, counted from 1, of `line`.
 fn run_at(c64: &mut C64, line: u16, cycle: u8, program: &[u8]) {
     const JAM: u8 = 0x02;
-    let due: Cycle = Cycle::from(line) * 63 + Cycle::from(cycle) - 1;
+    let due = Cycle::from(line) * 63 + Cycle::from(cycle) - 1;
     c64.run(due - 8);
-    let gap: usize = (due - c64.cycle()) as usize;
+    let gap = (due - c64.cycle()) as usize;
     let delay: Vec<u8> =
         if gap % 2 == 1 { [vec![0x24, 0x02], vec![0xea; (gap - 3) / 2]].concat() } else { vec![0xea; gap / 2] };
     start(c64, &[&delay, program, &[JAM]].concat());

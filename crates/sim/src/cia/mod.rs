@@ -130,7 +130,8 @@ impl Cia {
         self.now += 1;
         let alarm_rings: bool = has_mains_pulse && self.clock.pulse(self.timer_a.control & MAINS_IS_50_HERTZ != 0);
 
-        let (a_underflows, b_underflows): (bool, bool) = (self.timer_a.tick(), self.timer_b.tick());
+        let a_underflows: bool = self.timer_a.tick();
+        let b_underflows: bool = self.timer_b.tick();
         let cnt_was_high: bool = self.serial.clock_is_high();
         let byte_is_sent: bool = self.serial.tick(a_underflows);
         let b_counts: bool = match (self.timer_b.control & COUNTS_TIMER_A != 0, self.timer_b.control & COUNTS_CNT != 0)

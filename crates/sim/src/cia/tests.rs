@@ -16,8 +16,7 @@ impl Bench {
     /// A chip that has had `writes`, each a register and a value, in cycles 1, 2 and so on.
     fn after(model: CiaModel, writes: &[(u8, u8)]) -> Bench {
         // A slow clock, so that short tests see pulses of the mains.
-        let mut bench: Bench =
-            Bench { cia: Cia::new(model, InterruptSource::Cia1, 5000, 50), signals: Signals::default() };
+        let mut bench = Bench { cia: Cia::new(model, InterruptSource::Cia1, 5000, 50), signals: Signals::default() };
         (1..).zip(writes).for_each(|(now, &(register, value))| bench.write(register, value, now));
         bench
     }
@@ -51,7 +50,7 @@ fn cascaded_timers_match_the_real_chip_in_every_cycle() {
         (TIMER_B_HIGH, 0),
         (INTERRUPT_CONTROL, 0x82),
     ];
-    let mut bench: Bench = Bench::after(CiaModel::Mos6526, &setup);
+    let mut bench = Bench::after(CiaModel::Mos6526, &setup);
     bench.write(CONTROL_B, 0x47, 20);
     bench.write(CONTROL_A, 0x03, 30);
     let row = |register: u8| -> Vec<u8> { (33..45).map(|now| bench.peek(register, now)).collect() };
@@ -65,7 +64,7 @@ fn cascaded_timers_match_the_real_chip_in_every_cycle() {
 fn the_new_chip_interrupts_a_cycle_before_the_old() {
     let first_low = |model: CiaModel| {
         let setup: [(u8, u8); 4] = [(TIMER_A_LOW, 10), (TIMER_A_HIGH, 0), (INTERRUPT_CONTROL, 0x81), (CONTROL_A, 0x09)];
-        let mut bench: Bench = Bench::after(model, &setup);
+        let mut bench = Bench::after(model, &setup);
         (5..100).find(|&now| bench.line_is_low(now))
     };
     assert_eq!([CiaModel::Mos8521, CiaModel::Mos6526].map(first_low), [Some(16), Some(17)]);
@@ -74,7 +73,7 @@ fn the_new_chip_interrupts_a_cycle_before_the_old() {
 #[test]
 fn the_old_chip_loses_an_interrupt_to_a_read_in_the_cycle_of_its_cause() {
     let setup: [(u8, u8); 4] = [(TIMER_A_LOW, 10), (TIMER_A_HIGH, 0), (INTERRUPT_CONTROL, 0x81), (CONTROL_A, 0x09)];
-    let mut bench: Bench = Bench::after(CiaModel::Mos6526, &setup);
+    let mut bench = Bench::after(CiaModel::Mos6526, &setup);
     assert_eq!([bench.read(INTERRUPT_CONTROL, 16), bench.read(INTERRUPT_CONTROL, 17)], [0x01, 0x80]);
     assert!(!(17..100).any(|now| bench.line_is_low(now)));
 }
@@ -82,7 +81,7 @@ fn the_old_chip_loses_an_interrupt_to_a_read_in_the_cycle_of_its_cause() {
 #[test]
 fn a_byte_is_sent_four_cycles_after_the_fifteenth_underflow() {
     let setup: [(u8, u8); 4] = [(TIMER_A_LOW, 9), (TIMER_A_HIGH, 0), (CONTROL_A, 0x41), (SERIAL_DATA, 0x55)];
-    let bench: Bench = Bench::after(CiaModel::Mos6526, &setup);
+    let bench = Bench::after(CiaModel::Mos6526, &setup);
     let first = |flag: u8| (5..500).find(|&now| bench.peek(INTERRUPT_CONTROL, now) & flag != 0).unwrap();
     assert_eq!(first(SERIAL), first(TIMER_A) + 14 * 10 + 4);
 }
@@ -91,8 +90,7 @@ fn a_byte_is_sent_four_cycles_after_the_fifteenth_underflow() {
 fn an_underflow_in_the_cycle_after_the_write_does_not_start_a_byte() {
     let sent = |written: Cycle| {
         // The first underflow is in cycle 14.
-        let mut bench: Bench =
-            Bench::after(CiaModel::Mos6526, &[(TIMER_A_LOW, 9), (TIMER_A_HIGH, 0), (CONTROL_A, 0x41)]);
+        let mut bench = Bench::after(CiaModel::Mos6526, &[(TIMER_A_LOW, 9), (TIMER_A_HIGH, 0), (CONTROL_A, 0x41)]);
         bench.write(SERIAL_DATA, 0x55, written);
         (written..500).find(|&now| bench.peek(INTERRUPT_CONTROL, now) & SERIAL != 0)
     };
@@ -103,7 +101,7 @@ fn an_underflow_in_the_cycle_after_the_write_does_not_start_a_byte() {
 fn the_clock_carries_into_the_afternoon_and_rings_the_alarm() {
     let alarm: [(u8, u8); 3] = [(CONTROL_B, SETS_ALARM), (HOURS, 0x92), (CONTROL_B, 0)];
     let time: [(u8, u8); 5] = [(CONTROL_A, MAINS_IS_50_HERTZ), (HOURS, 0x11), (0xA, 0x59), (0x9, 0x59), (TENTHS, 9)];
-    let mut bench: Bench = Bench::after(CiaModel::Mos6526, &[&alarm[..], &time].concat());
+    let mut bench = Bench::after(CiaModel::Mos6526, &[&alarm[..], &time].concat());
     assert_eq!([bench.read(INTERRUPT_CONTROL, 490), bench.read(HOURS, 499)], [0, 0x11]);
     assert_eq!([bench.read(0xA, 600), bench.read(TENTHS, 601)], [0x59, 9], "reading the hours froze the time");
     assert_eq!(
@@ -130,9 +128,11 @@ proptest! {
     #[test]
     fn catching_up_equals_running_every_cycle(is_new: bool, accesses in proptest::collection::vec(access(), 200)) {
         let model: CiaModel = if is_new { CiaModel::Mos8521 } else { CiaModel::Mos6526 };
-        let (mut lazy, mut plain): (Bench, Bench) = (Bench::after(model, &[]), Bench::after(model, &[]));
+        let mut lazy = Bench::after(model, &[]);
+let mut plain = Bench::after(model, &[]);
         for (pause, register, value) in accesses {
-            let (promised, now): (Cycle, Cycle) = (lazy.cia.next_event(), plain.cia.now + pause);
+            let promised: Cycle = lazy.cia.next_event();
+let now: Cycle = plain.cia.now + pause;
             while plain.cia.now < now {
                 plain.cia.tick(&mut plain.signals);
                 prop_assert!(plain.cia.now >= promised || plain.signals == lazy.signals, "an interrupt came early");

@@ -154,10 +154,10 @@ impl Timer {
             self.counter -= cycles as u16;
             return false;
         };
-        let period: Cycle = Cycle::from(self.latch) + 1;
+        let period = Cycle::from(self.latch) + 1;
         self.toggle ^= (after_first_underflow / period).is_multiple_of(2);
         // The counter shows the latch for two cycles, and never zero.
-        let phase: u16 = (after_first_underflow % period) as u16;
+        let phase = (after_first_underflow % period) as u16;
         self.counter = self.latch - phase.saturating_sub(1);
         if phase == 0 {
             (self.count_stages, self.load_stages, self.has_just_underflowed) = (COUNT_IS_NEXT, LOAD_DONE, true);

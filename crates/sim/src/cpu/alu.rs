@@ -31,7 +31,7 @@ impl Registers {
 
     #[inline(always)]
     fn add_binary(&mut self, value: u8) {
-        let sum: u16 = u16::from(self.a) + u16::from(value) + u16::from(self.carry);
+        let sum = u16::from(self.a) + u16::from(value) + u16::from(self.carry);
         self.overflow = (self.a ^ sum as u8) & (value ^ sum as u8) >= 0x80;
         self.carry = sum > 0xFF;
         self.a = self.test(sum as u8);
@@ -47,7 +47,7 @@ impl Registers {
             units = (units + 6) & 0x0F | 0x10;
         }
         // The NMOS chip takes Z from the binary sum, and N and V from the sum with only the units corrected.
-        let sum: u16 = u16::from(self.a & 0xF0) + u16::from(value & 0xF0) + u16::from(units);
+        let sum = u16::from(self.a & 0xF0) + u16::from(value & 0xF0) + u16::from(units);
         self.zero = self.a.wrapping_add(value).wrapping_add(self.carry.into()) == 0;
         self.negative = sum & 0x80 != 0;
         self.overflow = (self.a ^ sum as u8) & (value ^ sum as u8) >= 0x80;

@@ -27,7 +27,7 @@ impl<B: Bus, O: Observer> Core<'_, B, O> {
 
     #[inline(always)]
     pub(super) fn branch(&mut self, is_taken: bool) {
-        let displacement: i8 = self.fetch(Role::Operand) as i8;
+        let displacement = self.fetch(Role::Operand) as i8;
         if is_taken {
             let operand_cycle: Cycle = self.now - 1;
             self.idle();

@@ -21,7 +21,7 @@ impl<B: Bus, O: Observer> Core<'_, B, O> {
 
     #[inline(always)]
     pub(super) fn read(&mut self, address: Address, role: Role) -> u8 {
-        let direction: Direction = Direction::Read;
+        let direction = Direction::Read;
         self.wait_for_bus(address, direction);
         let value: u8 = self.bus.read(address, self.now);
         let region: Region = self.bus.region(address, direction);
@@ -32,7 +32,7 @@ impl<B: Bus, O: Observer> Core<'_, B, O> {
 
     #[inline(always)]
     pub(super) fn write(&mut self, address: Address, value: u8, role: Role) {
-        let direction: Direction = Direction::Write;
+        let direction = Direction::Write;
         self.wait_for_bus(address, direction);
         let region: Region = self.bus.region(address, direction);
         self.bus.write(address, value, self.now);

@@ -106,7 +106,7 @@ impl Processor {
     /// Makes the six cycles of an `rts`, whatever is at the program counter.
     pub fn return_from_subroutine(&mut self, bus: &mut impl Bus) {
         let observer: &mut () = &mut ();
-        let mut core: Core<_, _> = Core { registers: self.registers, now: self.cycle, processor: self, bus, observer };
+        let mut core = Core { registers: self.registers, now: self.cycle, processor: self, bus, observer };
         core.fetch(Role::Dummy);
         core.return_from_call();
         (self.registers, self.cycle) = (core.registers, core.now);
@@ -121,7 +121,7 @@ impl Processor {
     ) -> Stop {
         bus.signals().call_attention();
         let cpu: Cpu = self.cpu;
-        let mut core: Core<_, _> = Core { registers: self.registers, now: self.cycle, processor: self, bus, observer };
+        let mut core = Core { registers: self.registers, now: self.cycle, processor: self, bus, observer };
         let stop: Stop = loop {
             if core.bus.signals().need_attention(core.now) {
                 match core.processor.attend(core.bus.signals(), core.now, until, core.registers.interrupt) {

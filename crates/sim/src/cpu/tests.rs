@@ -54,11 +54,11 @@ impl Bus for Bench {
 }
 
 fn bench(code: &[u8], masked: bool, stall: Range<Cycle>) -> (Processor, Bench) {
-    let mut bench: Bench = Bench { ram: Ram::default(), signals: Signals::default(), stall };
+    let mut bench = Bench { ram: Ram::default(), signals: Signals::default(), stall };
     bench.ram.load(0, &[NOP; 0x10000]);
     bench.ram.load(START, code);
     bench.ram.load(0xFFFA, &[NMI_HANDLER, START, IRQ_HANDLER].map(Address::to_le_bytes).concat());
-    let mut processor: Processor = Processor::new(Cpu::Nmos6510);
+    let mut processor = Processor::new(Cpu::Nmos6510);
     processor.set_registers(Registers { pc: START, interrupt: masked, ..Registers::default() });
     (processor, bench)
 }
@@ -86,7 +86,9 @@ fn a_taken_branch_within_its_page_polls_early() {
 
 #[test]
 fn the_mask_changes_one_instruction_late() {
-    let (sei, cli, plp): (u8, u8, u8) = (0x78, 0x58, 0x28);
+    let sei: u8 = 0x78;
+    let cli: u8 = 0x58;
+    let plp: u8 = 0x28;
     assert_eq!([0, 1].map(|cycle| interrupted_at(&[sei], false, cycle, 0..0)), [Some(1), None]);
     assert_eq!(interrupted_at(&[cli], true, 0, 0..0), Some(2));
     assert_eq!(interrupted_at(&[cli, sei], true, 0, 0..0), Some(2));
@@ -129,7 +131,7 @@ fn a_stall_before_the_write_lifts_the_mask_from_shx() {
 }
 
 fn bare(cpu: Cpu, code: &[u8], registers: Registers) -> BareMachine {
-    let mut machine: BareMachine = BareMachine::new(cpu);
+    let mut machine = BareMachine::new(cpu);
     machine.load(START, code);
     machine.set_registers(Registers { pc: START, ..registers });
     machine
@@ -168,12 +170,13 @@ fn decimal_arithmetic_is_right_for_every_pair_of_valid_numbers() {
     let packed = |number: i32| (number / 10 * 16 + number % 10) as u8;
     for (left, right, carry) in (0..20_000).map(|case: i32| (case % 100, case / 100 % 100, case / 10_000)) {
         for is_cmos in [false, true] {
-            let before: Registers =
-                Registers { a: packed(left), carry: carry == 1, decimal: true, ..Registers::default() };
-            let (mut sum, mut difference): (Registers, Registers) = (before, before);
+            let before = Registers { a: packed(left), carry: carry == 1, decimal: true, ..Registers::default() };
+            let mut sum: Registers = before;
+            let mut difference: Registers = before;
             sum.add(packed(right), is_cmos);
             difference.subtract(packed(right), is_cmos);
-            let (total, rest): (i32, i32) = (left + right + carry, left - right - 1 + carry);
+            let total: i32 = left + right + carry;
+            let rest: i32 = left - right - 1 + carry;
             assert_eq!((sum.a, sum.carry), (packed(total % 100), total > 99));
             assert_eq!((difference.a, difference.carry), (packed(rest.rem_euclid(100)), rest >= 0));
             assert!(!is_cmos || sum.zero == (sum.a == 0), "only the 65C02's Z follows the decimal result");
@@ -199,7 +202,7 @@ fn an_observer_is_told_the_role_of_each_cycle() {
     // dcp ($10),y
     let mut machine: BareMachine = bare(Cpu::Nmos6510, &[0xD3, 0x10], Registers { y: 0x20, ..Registers::default() });
     machine.load(0x10, &[0xF0, 0x40]);
-    let mut accesses: Vec<Access> = Vec::new();
+    let mut accesses = Vec::<Access>::new();
     machine.step(&mut accesses);
     assert_eq!(
         accesses.iter().map(|access| (access.address, access.role)).collect::<Vec<_>>(),
@@ -241,7 +244,7 @@ proptest! {
             (processor.registers, processor.cycle, bench.ram.bytes().to_vec())
         };
         let whole: (Registers, Cycle, Vec<u8>) = end(&mut |processor, bench| _ = processor.run(bench, 120));
-        let mut observer: Hesitant = Hesitant(false);
+        let mut observer = Hesitant(false);
         prop_assert!(whole == end(&mut |processor, bench| _ = processor.run(bench, processor.cycle + 1)));
         prop_assert!(whole == end(&mut |processor, bench| _ = processor.run_observed(bench, 120, &mut observer)));
     }

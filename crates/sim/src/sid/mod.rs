@@ -80,7 +80,7 @@ mod tests {
     use super::*;
 
     fn sid_with(writes: &[(usize, u8)]) -> Sid {
-        let mut sid: Sid = Sid::default();
+        let mut sid = Sid::default();
         writes.iter().for_each(|&(register, value)| sid.write(register, value, 0));
         sid
     }
@@ -105,7 +105,8 @@ mod tests {
     fn looking_often_changes_nothing() {
         let setup: [(usize, u8); 6] =
             [(0x08, 0x13), (0x0E, 0xFF), (0x0F, 0xFF), (0x13, 0x24), (0x14, 0x30), (0x12, 0x83)];
-        let (mut watched, mut unwatched): (Sid, Sid) = (sid_with(&setup), sid_with(&setup));
+        let mut watched: Sid = sid_with(&setup);
+        let mut unwatched: Sid = sid_with(&setup);
         let values: std::collections::HashSet<u8> = (0..=50_000).map(|now| watched.read(OSCILLATOR_3, now)).collect();
         unwatched.read(OSCILLATOR_3, 50_000);
         assert_eq!(watched, unwatched);

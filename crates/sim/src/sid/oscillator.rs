@@ -88,7 +88,8 @@ impl Oscillators {
 
     /// The top eight bits of the waveform. Several at once are joined by AND, which is near what the chip does.
     pub(super) fn voice_3_output(&self, voice: &Voice) -> u8 {
-        let (control, phase): (u8, u64) = (voice[CONTROL], self.phases[2]);
+        let control: u8 = voice[CONTROL];
+        let phase: u64 = self.phases[2];
         let modulation: u64 = if control & RING != 0 { !self.phases[1] } else { 0 };
         let folded: u64 = if (phase ^ modulation) & TOP_BIT != 0 { !phase } else { phase };
         // The pulse's comparator is a cycle behind.

@@ -121,7 +121,8 @@ impl Display {
         let mut address: u16 = address_in(mode.adding(Mode::BITMAP, self.previous_mode));
         if mode.has(Mode::BITMAP) != self.previous_mode.has(Mode::BITMAP) {
             // The low byte is latched early for the RAM's sake; a ROM sees the high lines as they end up.
-            let (old, new): (u16, u16) = (address_in(self.previous_mode), address_in(mode));
+            let old: u16 = address_in(self.previous_mode);
+            let new: u16 = address_in(mode);
             if memory.is_rom(new) && !memory.is_rom(old) {
                 address = new & 0x3f00 | old & 0x00ff;
             }

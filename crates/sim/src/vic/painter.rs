@@ -77,7 +77,7 @@ impl Painter {
     }
 
     pub(super) fn screen(&self) -> Option<FrameBuffer> {
-        let mut screen: FrameBuffer = FrameBuffer::clone(self.finished.as_ref()?);
+        let mut screen = FrameBuffer::clone(self.finished.as_ref()?);
         if let (Some(rows), Some(canvas)) = (self.row, &self.canvas) {
             for row in 0..usize::from(rows) {
                 screen.row_mut(row).copy_from_slice(canvas.row(row));
@@ -94,7 +94,8 @@ impl Painter {
 
     /// A write in `cycle` shows from the second pixel of the next cycle.
     pub(super) fn write_colour(&mut self, cycle: LineCycle, register: Register, value: u8) {
-        let (ink, colour): (Ink, u8) = (Ink::register(register), value & 0x0f);
+        let ink = Ink::register(register);
+        let colour: u8 = value & 0x0f;
         if self.is_drawing() {
             self.writes.push(ColourWrite { pixel: first_pixel(cycle + 1) + 1, ink, colour });
         } else {
@@ -115,7 +116,7 @@ impl Painter {
                 None => self.finished = None,
             }
         } else if next_row == 0 {
-            let drawing_time: u64 = u64::from(model.visible_lines()) * u64::from(model.cycles_per_line());
+            let drawing_time = u64::from(model.visible_lines()) * u64::from(model.cycles_per_line());
             let replaced_at: u64 = clock + drawing_time + model.cycles_per_frame();
             self.row = (replaced_at >= self.first_look).then_some(0);
         } else if self.row.is_some() {

@@ -87,7 +87,7 @@ impl Vic {
     }
 
     fn drive_data_bus(&mut self, value: u8, end: Cycle, memory: &VideoMemory) {
-        let cycle: LineCycle = (end - self.line_start) as LineCycle;
+        let cycle = (end - self.line_start) as LineCycle;
         // On NTSC, sprite 3's fetch begins in a line's last cycle, and its row from the line's start must go first.
         if cycle == self.model.cycles_per_line() {
             self.catch_up(end, memory);
@@ -111,7 +111,7 @@ impl Vic {
     /// What the chip fetched in the first half of the last cycle: the CPU reads it where nothing else answers.
     pub(crate) fn open_bus(&self, memory: &VideoMemory) -> u8 {
         let slot: u8 = self.model.sprite_slot(self.cycle);
-        let sprite: usize = usize::from(slot / 2);
+        let sprite = usize::from(slot / 2);
         match self.cycle {
             FIRST_REFRESH..FIRST_GRAPHICS_FETCH => {
                 let refreshes: u16 = self.line * 5 + u16::from(self.cycle - FIRST_REFRESH);

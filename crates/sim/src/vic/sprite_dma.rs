@@ -70,7 +70,8 @@ impl SpriteDma {
     pub(super) fn set_expansion(&mut self, expanded: u8, crunch: bool) {
         if crunch {
             for sprite in sprites_in(!expanded & !self.advancing) {
-                let (base, counter): (u8, u8) = (self.bases[sprite], self.counters[sprite]);
+                let base: u8 = self.bases[sprite];
+                let counter: u8 = self.counters[sprite];
                 self.counters[sprite] = 0b10_1010 & base & counter | 0b01_0101 & (base | counter);
             }
         }

@@ -66,13 +66,13 @@ pub(super) struct SpritePixels {
 impl SpritePixels {
     /// The ink for each value of a sprite's dot.
     pub(super) fn inks(sprite: usize) -> [Ink; 4] {
-        let own: Ink = Ink::register(SPRITE_COLOUR + sprite as u8);
+        let own = Ink::register(SPRITE_COLOUR + sprite as u8);
         [own, Ink::register(SPRITE_SHARED_COLOUR), own, Ink::register(SPRITE_SHARED_COLOUR + 1)]
     }
 
     /// What the fetches do at pixel `index` of the cycle after fetch slot `slot`.
     pub(super) fn follow_fetch(&mut self, index: u8, slot: u8, dma: &mut SpriteDma) {
-        let sprite: usize = usize::from(slot / 2 % 8);
+        let sprite = usize::from(slot / 2 % 8);
         let bit: u8 = 1 << sprite;
         match (slot & 1, index) {
             (0, 3) => self.halted |= bit,

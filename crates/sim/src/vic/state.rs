@@ -58,7 +58,7 @@ impl Vic {
         let x: u16 = self.registers.sprite_x(sprite);
         let width: u16 = if flag(SPRITE_EXPAND_X) { 48 } else { 24 };
         let wrap: u16 = self.model.x_coordinates();
-        let edges: Edges = Edges::of(&self.registers);
+        let edges = Edges::of(&self.registers);
         let edge_x = |cycle: u8| self.model.beam_x(cycle) + u16::from(edges.delay);
         let is_visible = |column: &u16| (edge_x(edges.left)..edge_x(edges.right)).contains(&(column % wrap));
         let is_shown: bool = flag(SPRITE_ENABLE) && x < wrap;

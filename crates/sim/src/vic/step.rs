@@ -105,7 +105,7 @@ impl Vic {
     }
 
     fn put_out_pixels(&mut self) {
-        let edges: Edges = Edges::of(&self.registers);
+        let edges = Edges::of(&self.registers);
         let border_before: bool = self.border.main;
         if self.cycle == edges.left {
             self.border.reach_left_edge(self.raster, &self.registers);
@@ -116,7 +116,7 @@ impl Vic {
         let previous_slot: u8 = self.model.sprite_slot(self.cycle).wrapping_sub(1);
         let beam_x: u16 = self.model.beam_x(self.cycle);
         let mut due: u8 = self.sprites.due_at(beam_x);
-        let mut found: Collisions = Collisions::default();
+        let mut found = Collisions::default();
         for index in 0..8 {
             let graphics: Pixel = self.sequencer.pixel(index, mode);
             if previous_slot < SPRITE_SLOTS {
@@ -145,7 +145,7 @@ impl Vic {
 
     /// The lowest sprite wins among sprites, and only then meets the graphics.
     fn frontmost(&self, graphics: Pixel, opaque: u8) -> Ink {
-        let sprite: usize = opaque.trailing_zeros() as usize;
+        let sprite = opaque.trailing_zeros() as usize;
         if opaque == 0 || graphics.foreground && self.sprites.behind >> sprite & 1 != 0 {
             return graphics.ink;
         }

@@ -206,7 +206,7 @@ const fn sprite_requests(model: Model) -> [Cycles; 256] {
         let first: LineCycle = model.sprite_start() + 2 * sprites.trailing_zeros() as u8;
         let unwrapped: u128 = Cycles::between(first, first + BUS_WARNING + 1).0;
         let line: u128 = Cycles::between(1, model.cycles_per_line()).0;
-        let lowest: Cycles = Cycles((unwrapped | unwrapped >> model.cycles_per_line()) & line);
+        let lowest = Cycles((unwrapped | unwrapped >> model.cycles_per_line()) & line);
         table[sprites] = table[sprites & (sprites - 1)].union(lowest);
         sprites += 1;
     }

@@ -31,11 +31,11 @@ fn printed(model: Model, program: &Program) -> rasterline::Result<String> {
 fn main() -> Result<(), Box<dyn Error>> {
     let root: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
     let project: BuildReport = Project::open(&root)?.build()?;
-    let mut disk: DiskImage = DiskImage::new().title("bounce").program("about", &project.programs[0]);
+    let mut disk = DiskImage::new().title("bounce").program("about", &project.programs[0]);
 
     for (standard, model, frames) in [("pal", Model::C64Pal, 50), ("ntsc", Model::C64Ntsc, 60)] {
         let caption: String = format!("{frames} HZ");
-        let assembler: Assembler = Assembler::new().define("FRAMES", frames.into()).define_string("CAPTION", &caption);
+        let assembler = Assembler::new().define("FRAMES", frames.into()).define_string("CAPTION", &caption);
         let game: Program = assembler.assemble_string(root.join("asm/generated.asm"), source(frames))?;
         eprint!("{}", game.warnings());
         assert_eq!(printed(model, &game)?, caption);

@@ -93,7 +93,8 @@ impl Generator<'_> {
 
     /// A real that fits in a byte.
     pub(super) fn real(&mut self) -> String {
-        let (byte, scale): (String, u16) = (self.byte(), self.rng.u16(..1000));
+        let byte: String = self.byte();
+        let scale: u16 = self.rng.u16(..1000);
         match self.rng.u8(..5) {
             0 => format!("{}(({byte}) / 40.7) * 127.{scale}", pick(self.rng, &["sin", "COS"])),
             1 => format!("{}(({byte}) / 256.) * 60", pick(self.rng, &["arcsin", "arccos", "arctan", "tan"])),

@@ -63,7 +63,7 @@ fn symbols(bytes: &[u8]) -> String {
 fn generate(rng: &mut Rng) -> String {
     // Each constant is made from the labels and the constants before it in this order, so none depends on itself.
     let names = (0..LABELS).map(|index| format!("label{index}")).chain((0..CONSTANTS).map(|index| format!("k{index}")));
-    let mut generator: Generator<'_> = Generator {
+    let mut generator = Generator {
         skips: rng.bool(),
         rng,
         text: String::new(),
@@ -200,7 +200,8 @@ impl Generator<'_> {
 
     /// What shows how many passes there are, without changing a size.
     fn pass_dependent(&mut self) {
-        let (name, other): (String, Symbol) = (self.fresh("guard"), pick(self.rng, &self.globals));
+        let name: String = self.fresh("guard");
+        let other: Symbol = pick(self.rng, &self.globals);
         let value: String = self.expression(Need::Known);
         let text: String = match self.rng.u8(..7) {
             4 => format!("!ifndef {name} {{\n{name} = 1\n!set v1 = 9\n}}\n!byte v1"),

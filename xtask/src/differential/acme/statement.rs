@@ -62,7 +62,8 @@ impl Generator<'_> {
     }
 
     fn other_cpu(&mut self) {
-        let (address, byte): (String, String) = (self.address(), self.byte());
+        let address: String = self.address();
+        let byte: String = self.byte();
         let text: String = match self.rng.u8(..3) {
             0 => format!("!cpu nmos6502 {{ lax {address},y : dcp {address} : asr #{byte} : dop : top {address} }}"),
             1 => format!("!cpu 65c02 {{ stz {address},x : lda ({byte}) : inc : phx : bra * }}"),
@@ -101,7 +102,8 @@ impl Generator<'_> {
 
     /// Over one instruction, to an anonymous or a cheap label.
     fn branch(&mut self) {
-        let (branch, over): (&str, String) = (pick(self.rng, &["bne", "bcc", "BPL", "jmp", "lda"]), self.instruction());
+        let branch: &str = pick(self.rng, &["bne", "bcc", "BPL", "jmp", "lda"]);
+        let over: String = self.instruction();
         let cheap: String = self.fresh("@to");
         let text: String = match (self.rng.u8(..3), self.rng.usize(1..3)) {
             (0, length) => format!("{0} {over}\n {branch} {0}", "-".repeat(length)),

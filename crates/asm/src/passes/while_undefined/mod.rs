@@ -193,8 +193,10 @@ impl Assembler {
         if !matches!(value, Value::Integer(..)) {
             self.progress.while_undefined.left_open |= !value.is_complete();
         }
-        let (symbol, pass): (&Symbol, u16) = (self.symbols.get(id), self.pass());
-        let (is_new, earlier_binding): (bool, Binding) = (symbol.defined_in == 0, symbol.binding);
+        let symbol: &Symbol = self.symbols.get(id);
+        let pass: u16 = self.pass();
+        let is_new: bool = symbol.defined_in == 0;
+        let earlier_binding: Binding = symbol.binding;
         let earlier_width: Width = match is_new {
             _ if binding == Binding::Parameter => Width::Natural,
             true if symbol.read_early_in == 0 => Width::Natural,
@@ -234,7 +236,8 @@ impl Assembler {
     fn takes_again(&mut self, id: SymbolId, value: &Value, binding: Binding, site: Site) -> Fallible<bool> {
         self.spend(self.symbols.get(id).value.weight() / 4);
         let symbol: &Symbol = self.symbols.get(id);
-        let (was_known, is_known): (bool, bool) = (symbol.value.is_complete(), value.is_complete());
+        let was_known: bool = symbol.value.is_complete();
+        let is_known: bool = value.is_complete();
         let is_of_this_pass: bool = symbol.defined_in == self.pass();
         if !was_known || !is_known {
             // Two definitions can be compared only once both are known.

@@ -54,7 +54,7 @@ pub(super) fn play(
 
 /// Hidden unless standard error is a terminal, and gone when it is dropped.
 fn progress_bar(frames: u64) -> ProgressBar {
-    let style: ProgressStyle = ProgressStyle::with_template("frame {pos} of {len} {wide_bar} {eta}")
+    let style = ProgressStyle::with_template("frame {pos} of {len} {wide_bar} {eta}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(frames).with_style(style)
 }

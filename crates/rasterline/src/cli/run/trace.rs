@@ -16,7 +16,7 @@ pub(super) struct Trace<'run> {
 
 impl<'run> Trace<'run> {
     pub(super) fn new(programs: &'run Programs, first_cycle: Cycle) -> Trace<'run> {
-        let mut trace: Trace<'_> = Trace { programs, first_cycle, output: Some(BufWriter::new(io::stdout().lock())) };
+        let mut trace = Trace { programs, first_cycle, output: Some(BufWriter::new(io::stdout().lock())) };
         trace.print(format_args!("    cycle line:cy  a  x  y  sp flags     pc    {:20} instruction", "label"));
         trace
     }
@@ -34,7 +34,8 @@ impl<'run> Trace<'run> {
     fn print_step(&mut self, registers: Registers, now: Cycle, view: &impl View, label: &str, action: &str) {
         let (line, cycle): (u16, u8) = view.beam(now).unwrap_or_default();
         let Registers { pc, a, x, y, sp, .. } = registers;
-        let (elapsed, flags): (Cycle, String) = (now - self.first_cycle, registers.flags_text());
+        let elapsed: Cycle = now - self.first_cycle;
+        let flags: String = registers.flags_text();
         self.print(format_args!(
             "{elapsed:9}  {line:3}:{cycle:02}  {a:02x} {x:02x} {y:02x} {sp:02x} {flags}  {pc:04x}  {label:20} {action}"
         ));

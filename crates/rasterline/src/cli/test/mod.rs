@@ -85,8 +85,8 @@ impl Test {
         if roms.roms.is_some() || roms.chargen.is_some() {
             roms.load(inputs)?;
         }
-        let tests: Tests = Tests { paths, options: self.options(), assembler: self.assembly.clone().assembler(), roms };
-        let mut printer: Printer = Printer::new(console);
+        let tests = Tests { paths, options: self.options(), assembler: self.assembly.clone().assembler(), roms };
+        let mut printer = Printer::new(console);
         let report: TestReport = tests.run_for(&mut printer)?;
         inputs.extend_from_slice(&report.inputs);
         if !report.results.found_nothing() {

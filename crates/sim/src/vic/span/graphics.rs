@@ -127,7 +127,8 @@ impl<'a> Strip<'a> {
     pub(super) fn foreground(&self, start: usize, count: u32) -> u64 {
         let x_scroll: u8 = self.sequencer.x_scroll;
         let unscrolled: usize = start - usize::from(x_scroll);
-        let (first, offset): (LineCycle, u32) = ((unscrolled / 8) as LineCycle, unscrolled as u32 % 8);
+        let first = (unscrolled / 8) as LineCycle;
+        let offset: u32 = unscrolled as u32 % 8;
         let mut bits: u64 = 0;
         for index in 0..(offset + count).div_ceil(8) {
             let cycle: LineCycle = first + index as u8;
@@ -160,6 +161,6 @@ impl<'a> Strip<'a> {
 
 #[inline(always)]
 fn planes(cell: Cell, mode: Mode) -> Planes {
-    let bits: u64 = u64::from(cell.bits) << 56;
+    let bits = u64::from(cell.bits) << 56;
     if mode.has_pairs(cell.attributes) { Planes::of_pairs(bits, 1) } else { Planes { high: bits, low: bits } }
 }

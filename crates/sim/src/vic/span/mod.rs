@@ -61,7 +61,7 @@ impl Vic {
             (false, true) => self.last_quiet_in_middle(),
             (false, false) => self.last_quiet_in_margin(),
         };
-        let span: Span = Span { first, last: last.min(last_quiet) };
+        let span = Span { first, last: last.min(last_quiet) };
         if span.last < first {
             return self.step(memory);
         }
@@ -156,7 +156,7 @@ impl Vic {
     /// All of a span's c-accesses. Each is for the column after the one that its cycle's g-access takes.
     fn fetch_matrix(&mut self, span: Span, memory: &VideoMemory) {
         let fetches: Span = span.within(MATRIX_FETCHES);
-        let skipped: u8 = u8::from(fetches.first >= FIRST_GRAPHICS_FETCH);
+        let skipped = u8::from(fetches.first >= FIRST_GRAPHICS_FETCH);
         let columns = self.display.attributes.iter_mut().skip(usize::from(self.display.column + skipped));
         let counters = self.display.counter + u16::from(skipped)..;
         for (attributes, counter) in columns.take(fetches.len().into()).zip(counters) {
@@ -166,8 +166,7 @@ impl Vic {
 
     #[inline]
     fn put_out_span(&mut self, span: Span, memory: &VideoMemory) {
-        let strip: Strip =
-            Strip::new(span, &self.sequencer, &self.display, &self.registers, memory, self.border.vertical);
+        let strip = Strip::new(span, &self.sequencer, &self.display, &self.registers, memory, self.border.vertical);
         let is_drawn: bool = self.painter.is_drawing();
         let is_seen: bool = is_drawn && !(self.border.main && self.border.vertical);
         if is_seen {
@@ -182,7 +181,7 @@ impl Vic {
         self.sequencer = strip.sequencer_at_end();
         self.display.last_fetch = last_fetch.unwrap_or(self.display.last_fetch);
 
-        let edges: Edges = Edges::of(&self.registers);
+        let edges = Edges::of(&self.registers);
         let mut covered_from: usize = span.pixels().start;
         for (edge, is_set) in [(edges.left, self.border.main && self.border.vertical), (edges.right, true)] {
             if span.contains(edge) {
@@ -210,7 +209,8 @@ impl Vic {
             self.sprites.armed = self.sprite_dma.displayed;
         }
         for sprite in first.saturating_sub(1) / 2..(last / 2 + 1).min(8) {
-            let (slot, sprite): (u8, usize) = (sprite * 2, sprite.into());
+            let slot: u8 = sprite * 2;
+            let sprite: usize = sprite.into();
             if first <= slot {
                 self.sprite_dma.fetch_first(sprite, &self.registers, memory, true);
             }

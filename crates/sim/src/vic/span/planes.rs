@@ -16,7 +16,8 @@ impl Planes {
     #[inline]
     pub(super) fn of_pairs(bits: u64, width: u32) -> Self {
         let first_of_pair: u64 = EVERY_BYTE * if width == 1 { 0b1010_1010 } else { 0b1100_1100 };
-        let (high, low): (u64, u64) = (bits & first_of_pair, bits & !first_of_pair);
+        let high: u64 = bits & first_of_pair;
+        let low: u64 = bits & !first_of_pair;
         Self { high: high | high >> width, low: low | low << width }
     }
 
@@ -69,7 +70,7 @@ pub(super) fn choose(mask: u64, set: u64, clear: u64) -> u64 {
 /// Each bit twice.
 #[inline]
 pub(super) fn doubled(bits: u32) -> u64 {
-    let mut spread: u64 = u64::from(bits);
+    let mut spread = u64::from(bits);
     for shift in [16, 8, 4, 2, 1] {
         spread = (spread | spread << shift) & (u64::MAX / ((1 << shift) + 1));
     }

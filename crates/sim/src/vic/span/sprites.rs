@@ -20,7 +20,7 @@ impl Row {
     /// The opaque pixels of `other`, lined up with this row's.
     #[inline]
     fn align(&self, other: &Self) -> u64 {
-        let distance: u32 = self.start.abs_diff(other.start) as u32;
+        let distance = self.start.abs_diff(other.start) as u32;
         if other.start >= self.start {
             other.opaque.unbounded_shr(distance)
         } else {
@@ -45,10 +45,11 @@ pub(super) fn put_out(
             present |= 1 << sprite;
         }
     }
-    let mut found: Collisions = Collisions::default();
+    let mut found = Collisions::default();
     let compares_sprites: bool = inks.is_some() || present & !known.sprites != 0;
     for sprite in sprites_in(present) {
-        let (row, bit): (&Row, u8) = (&rows[sprite], 1 << sprite);
+        let row: &Row = &rows[sprite];
+        let bit: u8 = 1 << sprite;
         let mut visible: u64 = row.opaque;
         for in_front in sprites_in(if compares_sprites { present & (bit - 1) } else { 0 }) {
             let overlap: u64 = row.opaque & row.align(&rows[in_front]);
@@ -81,9 +82,10 @@ fn shift_out(sprites: &mut SpritePixels, sprite: usize, model: Model, pixels: st
         }
         shifter.restart();
     }
-    let (multicolour, expanded): (bool, bool) = (sprites.multicolour & bit != 0, sprites.expanded & bit != 0);
+    let multicolour: bool = sprites.multicolour & bit != 0;
+    let expanded: bool = sprites.expanded & bit != 0;
     let planes: Planes = shifter.planes(multicolour, expanded);
-    let count: u32 = (pixels.end - start) as u32;
+    let count = (pixels.end - start) as u32;
     if count > 56 {
         *shifter = Shifter::default();
     } else {
@@ -111,7 +113,7 @@ impl Shifter {
     #[inline]
     fn planes(&self, multicolour: bool, expanded: bool) -> Planes {
         let width: u32 = 1 + u32::from(expanded);
-        let rest_of_pair: u32 = u32::from(multicolour && self.mid_pair);
+        let rest_of_pair = u32::from(multicolour && self.mid_pair);
         let bits: u32 = self.bits << rest_of_pair;
         let pixels: u64 = if expanded { doubled(bits) } else { u64::from(bits) << 32 };
         let planes: Planes =
