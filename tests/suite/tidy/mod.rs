@@ -69,7 +69,8 @@ fn repeats_its_type(code: &str) -> bool {
         return false;
     };
     let annotated = left.split_once(": ").and_then(|(_, annotation)| words(annotation).next());
-    annotated.is_some_and(|name| !name.is_empty() && words(right).next() == Some(name) && !left.contains("dyn "))
+    let is_named = |name: &str| name.starts_with(char::is_uppercase) && words(right).next() == Some(name);
+    annotated.is_some_and(is_named) && !left.contains("dyn ")
 }
 
 #[test]
