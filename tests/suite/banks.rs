@@ -102,3 +102,57 @@ fn the_library_refuses_a_label_that_is_not_mapped() {
     assert_eq!(machine.register(Register::A).unwrap(), 1);
     assert_eq!(machine.call("zero", &[]).unwrap().stub_calls.len(), 1);
 }
+
+#[test]
+fn the_library_maps_a_bank() {
+    let program: Program = Assembler::new().assemble(scratch().path("clear.6502")).unwrap();
+    let mut machine = Simulator::new(Model::Bare6502, &program).unwrap();
+    machine.map("zero").unwrap();
+    machine.call("zero", &[]).unwrap();
+    assert_eq!(machine.register(Register::A).unwrap(), 0);
+    assert!(machine.call("one", &[]).is_err());
+}
+
+#[test]
+fn filler_is_not_taken_for_a_bank_of_data() {
+    let area = |n: u8| format!("B{n}: start = $8000, size = $400, fill = yes, fillval = $ff, bank = {n};");
+    let config = format!("MEMORY {{ {} }} SEGMENTS {{ S0: load = B0; S1: load = B1; }}", [0, 1, 2].map(area).concat());
+    let source =
+        ".segment \"S0\"\nzero: lda #0\n rts\n.segment \"S1\"\nroom: .res 3\n.repeat 512, i\n.byte i & 127\n.endrep\n";
+    let scratch = Scratch::new()
+        .with("c.cfg", config)
+        .with("c.s", source)
+        .with("rasterline.toml", "version = 1\n[[program]]\nsources = [\"c.s\"]\nlayout = \"c.cfg\"\n");
+    let run = |body: &str| {
+        scratch.write("t.t65", format!("machine 6502\nload \"c.s\"\ntest \"t\" {{ {body} : expect true }}"));
+        scratch.run("test t.t65")
+    };
+    run("call zero").failed_with("$8000 has RAM without its code instead");
+    run("map room : call zero").failed_with("$8000 has bank 1 (`B1`) instead");
+    run("map room : [room + 5] = 99 : call zero").failed_with("$8000 has bank 1 (`B1`) instead");
+}
+
+#[test]
+fn labels_from_a_debug_file_have_their_banks() {
+    let scratch = scratch();
+    scratch.run("ca65 -g overlays.s -o o.o").succeeded();
+    scratch.run("ld65 -C overlays.cfg o.o -o out/o.prg --dbgfile out/o.dbg").succeeded();
+    let run = |load: &str, body: &str| {
+        scratch.write("t.t65", format!("load \"out/o.prg\" labels \"out/o.dbg\"\n{load}\ntest \"t\" {{ {body} }}"));
+        scratch.run("test t.t65")
+    };
+    let first = "load \"out/o.prg.1\"";
+    run(first, "call one : expect cpu.a == 1 : call start : expect cpu.a == 1").succeeded();
+    run(first, "call two : expect true").failed_with("`two` in bank `OV2` is not mapped: $4000 has bank `OV1` instead");
+    run("", "call one : expect true").failed_with("`one` in bank `OV1` is not mapped");
+    run(first, "map two : call two : expect cpu.a == 2").succeeded();
+    run("", "call moved : expect true").failed_with("run the code that copies it");
+    run("", "call copy : call moved : expect cpu.a == 3").succeeded();
+
+    std::fs::remove_file(scratch.path("out/o.prg.2")).unwrap();
+    for load in [first, ""] {
+        run(load, "call two : expect true").failed_with("the file of its bank was not found");
+    }
+    run("", "map two : expect true").failed_with("the bytes of bank `OV2` are not known");
+    run("", "bytes[two, 3] = ($a9, 2, $60) : call two : expect cpu.a == 2").succeeded();
+}

@@ -16,6 +16,7 @@ mod cc65;
 mod clock;
 mod failure;
 mod host;
+mod label_file;
 mod link;
 mod load;
 mod output;
@@ -26,7 +27,7 @@ pub use built::{Built, Files, Part, PartName};
 pub use cc65::Ld65Options;
 pub use failure::Failure;
 pub use host::{Entry, Host, MemoryHost, read, read_text};
-pub use load::read_labels;
+pub use label_file::add_labels;
 pub use output::{
     DiscOutput, DiskContents, DiskEntry, EntryBytes, Format, Output, ProgramOutput, map_file, name_after,
 };
@@ -54,8 +55,7 @@ fn run_stages(plan: &Plan, host: &dyn Host, built: &mut Built) -> Result<()> {
         return Ok(());
     }
     if let Some(path) = &plan.label_file {
-        built.inputs.push(path.clone());
-        built.image.symbols.extend(read_labels(path, host, &mut built.sources)?);
+        built.inputs.extend(add_labels(path, plan.first_path(), host, &mut built.image, &mut built.sources)?);
     }
     built.is_whole = true;
     output::add_files(plan, host, built)

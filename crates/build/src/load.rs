@@ -5,12 +5,12 @@ use std::path::Path;
 
 use rasterline_formats::crt::{self, Cartridge};
 use rasterline_formats::elf::{self, FileKind, SourceFinder};
-use rasterline_formats::{flat, labels};
-use rasterline_object::{Address, ImageSymbol};
-use rasterline_source::{FileId, Loader, SourceMap, decode};
+use rasterline_formats::flat;
+use rasterline_object::Address;
+use rasterline_source::decode;
 
 use crate::host::has_extension;
-use crate::{Built, Failure, Host, Input, Part, PartName, Plan, Project, Result, Subject, link, read, read_text};
+use crate::{Built, Failure, Host, Input, Part, PartName, Plan, Project, Result, Subject, link, read};
 
 /// Reads a program file, or builds a source.
 pub(crate) fn program(plan: &Plan, path: &Path, host: &dyn Host, built: &mut Built) -> Result<()> {
@@ -68,10 +68,4 @@ pub(crate) fn binary(path: &Path, address: Address, skipped: usize, host: &dyn H
     let bytes: Vec<u8> = read(path, host)?;
     built.image = flat::read_raw(bytes.get(skipped..).unwrap_or_default(), address).map_err(unloadable(path))?;
     Ok(())
-}
-
-/// The labels in any assembler's label file, whose format is detected.
-pub fn read_labels(path: &Path, loader: &dyn Loader, sources: &mut SourceMap) -> Result<Vec<ImageSymbol>> {
-    let file: FileId = read_text(path, loader, sources)?;
-    labels::read(sources.file(file)).map(|found| found.symbols).map_err(|error| Failure::at(*error, sources))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rasterline_build::{Built, Format, Plan, Subject, build, map_file, read_labels};
+use rasterline_build::{Built, Format, Plan, Subject, add_labels, build, map_file};
 use rasterline_formats::{crt, flat, labels, listing};
 use rasterline_link::MemoryMap;
 use rasterline_object::{Image, ImageSymbol, OutputFormat};
@@ -34,9 +34,9 @@ impl Program {
 
     /// Adds the labels in another assembler's label file, whose format is detected.
     pub fn with_labels(mut self, label_file: impl AsRef<Path>) -> Result<Program> {
-        let labels = read_labels(label_file.as_ref(), &FileSystem, &mut self.sources);
-        self.image.symbols.extend(labels.map_err(Error::new)?);
-        self.inputs.push(label_file.as_ref().to_owned());
+        let own_file: &Path = self.inputs.first().map_or(Path::new(""), PathBuf::as_path);
+        let read = add_labels(label_file.as_ref(), own_file, &FileSystem, &mut self.image, &mut self.sources);
+        self.inputs.extend(read.map_err(Error::new)?);
         Ok(self)
     }
 

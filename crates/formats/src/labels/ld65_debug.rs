@@ -1,6 +1,7 @@
-//! The symbols and scopes of the file that `ld65 --dbgfile` writes.
+//! The symbols, scopes and segments of the file that `ld65 --dbgfile` writes.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use nom::Parser;
 use nom::branch::alt;
@@ -14,6 +15,24 @@ use rasterline_source::Diagnostic;
 
 use super::grammar::{Parsed, signed_hex};
 use super::read::{DEEPEST_SCOPE, Reader, TextLine};
+
+/// Every segment is compared with every other.
+const MOST_SEGMENTS: usize = 4096;
+
+/// A segment that ld65 wrote to a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Segment {
+    pub name: String,
+    /// Where it runs. This is within memory, and not empty.
+    pub addresses: Range<u32>,
+    /// As ld65 was given it.
+    pub file: String,
+    pub offset: u32,
+    /// The `bank` of its memory area.
+    pub bank: Option<u32>,
+    /// Indices into [`LabelFile::symbols`](super::LabelFile::symbols).
+    pub labels: Vec<usize>,
+}
 
 /// A line: `KIND key=value,key="value"`.
 struct Record<'a> {
@@ -33,6 +52,25 @@ impl<'a> Record<'a> {
 
     fn get(&self, key: &str) -> Option<&'a str> {
         self.attributes.iter().find(|(name, _)| *name == key).map(|&(_, value)| value)
+    }
+
+    fn number(&self, key: &str) -> Option<u32> {
+        let text: &str = self.get(key)?;
+        text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16)).ok()
+    }
+
+    /// `None` unless it is a segment with bytes in a file, for addresses that the CPU has.
+    fn segment(&self) -> Option<Segment> {
+        let start: u32 = self.number("start").filter(|_| self.kind == "seg")?;
+        let end: u32 = start.checked_add(self.number("size")?).filter(|&end| start < end && end <= 0x1_0000)?;
+        Some(Segment {
+            name: self.get("name")?.to_owned(),
+            addresses: start..end,
+            file: self.get("oname")?.to_owned(),
+            offset: self.number("ooffs")?,
+            bank: self.number("bank"),
+            labels: Vec::new(),
+        })
     }
 
     /// The kind and id of what encloses it. A cheap local's parent is a symbol, and a scope's is a scope.
@@ -58,6 +96,15 @@ pub(super) fn read(lines: &[TextLine], reader: &mut Reader<'_>) -> Result<(), Bo
     }
     let by_id: HashMap<(&str, &str), &Record<'_>> =
         records.iter().filter_map(|record| Some(((record.kind, record.get("id")?), record))).collect();
+    let mut segment_indices = HashMap::<&str, usize>::new();
+    for record in &records {
+        let Some((id, segment)) = record.get("id").zip(record.segment()) else { continue };
+        if reader.segments.len() == MOST_SEGMENTS {
+            return Err(reader.error(record.line, format!("there are more than {MOST_SEGMENTS} segments")));
+        }
+        segment_indices.insert(id, reader.segments.len());
+        reader.segments.push(segment);
+    }
     // An import has no value; the export that it refers to has its own record.
     for symbol in symbols().filter(|symbol| symbol.get("type") != Some("imp")) {
         let value: Option<(&str, i64)> =
@@ -79,6 +126,8 @@ pub(super) fn read(lines: &[TextLine], reader: &mut Reader<'_>) -> Result<(), Bo
         path.retain(|name| !name.is_empty() && !is_generated(name));
         path.reverse();
         let kind: SymbolKind = if symbol.get("type") == Some("lab") { SymbolKind::Label } else { SymbolKind::Constant };
+        let segment: Option<&str> = symbol.get("seg").filter(|_| kind == SymbolKind::Label);
+        reader.segment = segment.and_then(|id| segment_indices.get(id).copied());
         reader.add(symbol.line, path.join("."), value, Some(kind), in_unnamed_scope);
     }
     Ok(())

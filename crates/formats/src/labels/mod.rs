@@ -7,5 +7,6 @@ mod read;
 mod tests;
 mod write;
 
+pub use ld65_debug::Segment;
 pub use read::{LabelFile, LabelFormat, read};
 pub use write::write_vice;

@@ -7,7 +7,7 @@ use rasterline_object::{ImageSymbol, SymbolKind};
 use rasterline_source::{Diagnostic, Site, SourceFile};
 
 use super::grammar::{self, Line, Parsed};
-use super::ld65_debug;
+use super::ld65_debug::{self, Segment};
 
 /// Each symbol repeats the names of all its scopes, so their depth must be bounded.
 pub(super) const DEEPEST_SCOPE: usize = 64;
@@ -52,8 +52,11 @@ impl LabelFormat {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LabelFile {
     pub format: LabelFormat,
-    /// Scopes are joined by `.`. A name appears twice only with two values. Each site is in the label file.
+    /// Scopes are joined by `.`. A name appears twice only with two values or in two segments. Each site is in the
+    /// label file.
     pub symbols: Vec<ImageSymbol>,
+    /// Those that went to a file. Only ld65's debug file tells of any.
+    pub segments: Vec<Segment>,
 }
 
 /// A line that is neither blank nor a comment, without the space around it.
@@ -66,13 +69,16 @@ pub(super) struct TextLine {
 /// Reads a label file of any format. A line that its format does not allow is an error, never skipped.
 pub fn read(file: &SourceFile) -> Result<LabelFile, Box<Diagnostic>> {
     let lines: Vec<TextLine> = (0..file.line_count()).filter_map(|index| text_line(file, index)).collect();
-    let Some(first) = lines.first() else { return Ok(LabelFile { format: LabelFormat::Vice, symbols: Vec::new() }) };
+    let Some(first) = lines.first() else {
+        return Ok(LabelFile { format: LabelFormat::Vice, symbols: Vec::new(), segments: Vec::new() });
+    };
     let format: LabelFormat = detect(first, &lines).ok_or_else(|| {
         Diagnostic::error("this is not a label file of a known format")
             .at(file.span(first.offsets.clone()))
             .note("known are those of VICE, ACME, ld65 (-Ln and .dbg), 64tass, DASM, KickAssembler (.sym) and BeebAsm")
     })?;
-    let mut reader = Reader { file, format, symbols: Vec::new(), seen: HashSet::new() };
+    let mut reader =
+        Reader { file, format, symbols: Vec::new(), segments: Vec::new(), segment: None, seen: HashSet::new() };
     match format {
         LabelFormat::Vice => reader.read_lines(&lines, grammar::vice)?,
         LabelFormat::Acme => reader.read_lines(&lines, grammar::acme)?,
@@ -82,7 +88,7 @@ pub fn read(file: &SourceFile) -> Result<LabelFile, Box<Diagnostic>> {
         LabelFormat::BeebAsm => reader.read_beebasm(&lines)?,
         LabelFormat::Ld65Debug => ld65_debug::read(&lines, &mut reader)?,
     }
-    Ok(LabelFile { format, symbols: reader.symbols })
+    Ok(LabelFile { format, symbols: reader.symbols, segments: reader.segments })
 }
 
 fn text_line(file: &SourceFile, index: usize) -> Option<TextLine> {
@@ -119,7 +125,10 @@ pub(super) struct Reader<'a> {
     file: &'a SourceFile,
     format: LabelFormat,
     symbols: Vec<ImageSymbol>,
-    seen: HashSet<(String, i64)>,
+    pub(super) segments: Vec<Segment>,
+    /// The one of `segments` that the next symbol is a label in.
+    pub(super) segment: Option<usize>,
+    seen: HashSet<(String, i64, Option<usize>)>,
 }
 
 impl Reader<'_> {
@@ -136,7 +145,10 @@ impl Reader<'_> {
     pub(super) fn add(&mut self, line: &TextLine, name: String, value: i64, kind: Option<SymbolKind>, unnamed: bool) {
         let guess: SymbolKind =
             if (0x100..=0xFFFF).contains(&value) { SymbolKind::Label } else { SymbolKind::Constant };
-        if self.seen.insert((name.clone(), value)) {
+        if self.seen.insert((name.clone(), value, self.segment)) {
+            if let Some(index) = self.segment {
+                self.segments[index].labels.push(self.symbols.len());
+            }
             let site: Option<Site> = Some(self.file.span(line.offsets.clone()).into());
             self.symbols.push(ImageSymbol {
                 name,

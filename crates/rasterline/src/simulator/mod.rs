@@ -218,6 +218,12 @@ impl Simulator {
         self.rig.aim_at(self.target(location)?).map_err(|fault| self.explain(&fault))
     }
 
+    /// Puts the bank that `label` is in into memory, as `map` does in a test.
+    pub fn map(&mut self, label: &str) -> Result<()> {
+        let target: Target = self.rig.programs().home(label, self.address(label)?);
+        self.rig.map_bank(target).map_err(|error| Error::placeless(*error))
+    }
+
     fn addresses(&self, start: Location<'_>, length: usize) -> Result<impl Iterator<Item = u16> + use<>> {
         let start: u16 = self.address(start)?;
         if length > 0x1_0000 - usize::from(start) {

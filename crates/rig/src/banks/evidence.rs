@@ -101,7 +101,7 @@ fn sample(
     outwards(near, address, memory).filter(|&address| is_wanted(address)).take(SAMPLE_SIZE).collect()
 }
 
-/// Whether most of the opcodes that `claim` has around `address` are in memory. Mere data may have changed entirely.
+/// Whether most of the opcodes that `claim` has around `address` are in memory. Without opcodes, its data decides.
 pub(super) fn resembles(claim: &Claim, address: Address, memory: &Memory<'_>) -> bool {
     if memory.writer(address) == Writer::Nothing {
         return false;
@@ -109,12 +109,29 @@ pub(super) fn resembles(claim: &Claim, address: Address, memory: &Memory<'_>) ->
     let code: Vec<Address> = sample(claim.addresses(), address, memory, |at| claim.role(at) != Role::Data);
     let delivery = Delivery::of(&code, memory);
     let opcodes = || code.iter().filter(|&&at| claim.role(at) == Role::Opcode && delivery.brought(at, memory));
+    if opcodes().next().is_none() {
+        return data_resembles(claim, address, memory);
+    }
     let wrong: usize = opcodes().filter(|&&at| claim.byte(at) != memory.peek(at)).count();
     // The code before it may be the same in another bank that ends there, so a routine must begin as its own does.
     let mut opening = opcodes().take(2).take_while(|&&at| at >= address);
     let opens_wrongly: bool =
         opcodes().next() == Some(&address) && opening.all(|&at| claim.byte(at) != memory.peek(at));
     wrong == 0 || !opens_wrongly && 2 * wrong < opcodes().count()
+}
+
+/// Whether nearly all of the bytes around `address` are in memory, but for those that were changed after they came.
+/// A run of one value looks like filler, so the places where the value changes are asked first.
+fn data_resembles(claim: &Claim, address: Address, memory: &Memory<'_>) -> bool {
+    let is_change = |at: Address| u32::from(at) > claim.start && claim.byte(at) != claim.byte(at - 1);
+    let mut witnesses: Vec<Address> = sample(claim.addresses(), address, memory, is_change);
+    if witnesses.is_empty() {
+        witnesses = sample(claim.addresses(), address, memory, |_| true);
+    }
+    let delivery = Delivery::of(&witnesses, memory);
+    witnesses.retain(|&at| delivery.brought(at, memory));
+    let wrong: usize = witnesses.iter().filter(|&&at| claim.byte(at) != memory.peek(at)).count();
+    4 * wrong < witnesses.len()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,6 +14,7 @@ use rasterline_object::{Address, BankId, Block, ImageRow, RowKind};
 use rasterline_sim::Mapped;
 
 use crate::program::Program;
+use crate::watcher::taint::Writer;
 pub use evidence::Memory;
 use evidence::Verdict;
 
@@ -126,6 +127,8 @@ pub(crate) struct Tenant {
     pub part: usize,
     pub bank: Option<BankId>,
     is_cartridge: bool,
+    /// A label file may tell of a bank whose own file is not to be had.
+    pub lacks_bytes: bool,
     has_labels: bool,
     is_cmos: bool,
 }
@@ -171,6 +174,7 @@ impl Banks {
                 part,
                 bank,
                 is_cartridge: program.cartridge.is_some(),
+                lacks_bytes: bank.is_some() && image.banked_blocks.iter().all(|block| block.bank != bank),
                 has_labels: !image.symbols.is_empty(),
                 is_cmos: image.instruction_sets.cmos,
             });
@@ -222,6 +226,12 @@ impl Banks {
         self.claim(tenant, address).map(Claim::addresses)
     }
 
+    /// The address of each stretch of bytes that `tenant` has, with the bytes.
+    pub(crate) fn stretches(&self, tenant: TenantId) -> impl Iterator<Item = (Address, &[u8])> {
+        let own = self.claims.iter().filter(move |claim| claim.tenant == tenant);
+        own.map(|claim| (claim.start as Address, claim.bytes.as_slice()))
+    }
+
     #[inline]
     pub(crate) fn is_disputed(&self, address: Address) -> bool {
         self.is_disputed[usize::from(address >> 8)]
@@ -235,7 +245,8 @@ impl Banks {
 
     /// `target`, without its tenant if that makes no difference.
     pub(crate) fn narrow(&self, target: Target) -> Target {
-        Target { tenant: self.claim_meant(target).map(|claim| claim.tenant), ..target }
+        let matters = |&tenant: &TenantId| self.tenant(tenant).lacks_bytes || self.claim_meant(target).is_some();
+        Target { tenant: target.tenant.filter(matters), ..target }
     }
 
     /// The claims that the memory which is mapped at `address` could hold.
@@ -293,8 +304,11 @@ impl Banks {
 
     /// Whether going to `target` would run the code that it names.
     pub(crate) fn is_mapped(&self, target: Target, memory: &Memory<'_>) -> bool {
-        let Some(own) = self.claim_meant(target) else { return true };
         let address: Address = target.address;
+        if target.tenant.is_some_and(|tenant| self.tenant(tenant).lacks_bytes) {
+            return self.may_hold_unknown_bank(address, memory);
+        }
+        let Some(own) = self.claim_meant(target) else { return true };
         let mapped: Mapped = memory.mapped(address);
         let mut candidates = self.candidates(address, mapped);
         let is_visible: bool = candidates.clone().any(|claim| claim.tenant == own.tenant);
@@ -310,6 +324,12 @@ impl Banks {
         may_mean_rom
             || is_visible && self.is_present(own, address, memory) && !candidates.any(displaces)
             || reach::is_intact(self, own.tenant, address, memory)
+    }
+
+    /// Bytes that nobody knows can only be ruled out: by another bank, or by memory that nothing has written.
+    fn may_hold_unknown_bank(&self, address: Address, memory: &Memory<'_>) -> bool {
+        let is_bank = |tenant: TenantId| self.tenant(tenant).bank.is_some();
+        memory.writer(address) != Writer::Nothing && !self.occupant(address, memory).tenant().is_some_and(is_bank)
     }
 
     /// What is where `target` should be. Over the filler at the end of a short bank, that is still the bank.

@@ -163,13 +163,18 @@ impl Programs {
 
     /// `name` as a place to go to, if its value is `address`. A name that several banks have there means any of them.
     pub fn target(&self, name: &str, address: Address) -> Target {
+        self.banks().narrow(self.home(name, address))
+    }
+
+    /// The same, with the label's tenant even where it stands on filler or at the end.
+    pub fn home(&self, name: &str, address: Address) -> Target {
         let name: String = with_dots(name);
         let meanings = self.candidates(&name).filter(|(_, symbol)| symbol.value == address.into());
         let best: Option<u8> = meanings.clone().filter_map(|(_, symbol)| rank(&name, symbol)).min();
         let meanings = meanings.filter(|(_, symbol)| best.is_some() && rank(&name, symbol) == best);
         let mut tenants = meanings.map(|(part, symbol)| self.tenant_of(part, symbol));
         let first: Option<TenantId> = tenants.next().flatten();
-        self.banks().narrow(Target { address, tenant: first.filter(|_| tenants.all(|other| other == first)) })
+        Target { address, tenant: first.filter(|_| tenants.all(|other| other == first)) }
     }
 
     /// Of the symbols that could be meant by `name`, the one of the lowest rank. Several of that rank must agree.

@@ -1,4 +1,6 @@
-//! Whether a label's code is in memory, and what is there instead.
+//! Whether a label's code is in memory, what is there instead, and putting it there.
+
+use std::sync::Arc;
 
 use rasterline_object::{Address, Bank};
 use rasterline_sim::{Machine, Mapped};
@@ -7,8 +9,12 @@ use rasterline_source::Diagnostic;
 use super::Rig;
 use super::computer::{Computer, on_machine};
 use super::timeline::Action;
-use crate::banks::{Located, Memory, Occupant, Target, Tenant, TenantId};
+use crate::banks::{Banks, Located, Memory, Occupant, Target, Tenant, TenantId};
 use crate::fault::Fault;
+use crate::program::Programs;
+use crate::watcher::taint::{Taint, Writer};
+
+const BANK_WITHOUT_FILE: &str = "the file of its bank was not found; put that beside the label file";
 
 impl Rig {
     pub(super) fn memory(&self) -> Memory<'_> {
@@ -38,6 +44,40 @@ impl Rig {
         self.record(|| Action::Aim(target));
         self.watcher.start = Some(target);
         Ok(target.address)
+    }
+
+    /// Puts the bank of `target` into RAM as it was assembled, in no time.
+    pub fn map_bank(&mut self, target: Target) -> Result<(), Box<Diagnostic>> {
+        let programs = Arc::<Programs>::clone(&self.programs);
+        let Some((tenant, bank)) = target.tenant.and_then(|tenant| Some((tenant, self.bank(tenant)?))) else {
+            let message: String = format!("`{}` does not name one bank", programs.routine_name(target));
+            return Err(Diagnostic::error(message).help("give a label that is in a bank, and in no other").into());
+        };
+        if programs.banks().tenant(tenant).lacks_bytes {
+            let message: String = format!("the bytes of bank `{}` are not known", bank.name);
+            return Err(Diagnostic::error(message).help(BANK_WITHOUT_FILE).into());
+        }
+        let is_switched: bool = bank.number.is_some();
+        self.record(|| Action::Map(target));
+        if is_switched {
+            self.switch_out_rivals(tenant, programs.banks());
+        }
+        programs.banks().stretches(tenant).for_each(|(start, bytes)| self.place(start, bytes));
+        self.disturb();
+        Ok(())
+    }
+
+    /// Hardware switches a numbered bank as a whole, so the end of a longer one must not outlast it.
+    fn switch_out_rivals(&mut self, tenant: TenantId, banks: &Banks) {
+        let there = banks.stretches(tenant).filter_map(|(start, _)| self.locate(start).occupant.tenant());
+        let is_numbered = |&rival: &TenantId| self.bank(rival).is_some_and(|bank| bank.number.is_some());
+        let rivals: Vec<TenantId> = there.filter(is_numbered).collect();
+        for (start, bytes) in rivals.into_iter().flat_map(|rival| banks.stretches(rival)) {
+            self.computer.load(start, &vec![0; bytes.len()]);
+            for address in (start..=Address::MAX).take(bytes.len()) {
+                self.watcher.shadow.write(address, Taint::unset_memory(address), Writer::Nothing);
+            }
+        }
     }
 
     /// The stub that the CPU has come to, of those that share its address.
@@ -78,17 +118,23 @@ impl Rig {
         };
         let is_in_cartridge: bool =
             target.tenant.is_some_and(|id| self.programs.parts()[part_of(id)].cartridge.is_some());
+        let label: String = self.programs.routine_name(target);
+        let lacks_bytes: bool = target.tenant.is_some_and(|id| self.programs.banks().tenant(id).lacks_bytes);
+        let by_map: String = format!("put it there with `map {label}`");
         let help: &str = match (instead, own) {
+            _ if lacks_bytes => BANK_WITHOUT_FILE,
             (Occupant::System(Mapped::Nothing), _) => "a cartridge in Ultimax mode leaves RAM only below $1000",
             (Occupant::System(Mapped::Io | Mapped::Characters), _) => {
                 "bank it out first, as `[1] = $34` does in a test"
             }
             (Occupant::System(_), _) if !is_in_cartridge => "bank the ROM out first, as `[1] = $35` does in a test",
-            (_, Some(Bank { is_copied: true, .. })) => "its bank loads elsewhere, so run the code that copies it first",
+            (_, Some(Bank { is_copied: true, .. })) => {
+                &format!("its bank loads elsewhere, so run the code that copies it first, or {by_map}")
+            }
             _ if is_in_cartridge => "bank the cartridge in first, as `[1] = $37` does in a test",
-            _ => "of code that loads at the same addresses, only the last is in memory",
+            (_, Some(_)) => &format!("run the code that brings its bank in first, or {by_map}"),
+            (_, None) => "something was loaded or copied over it",
         };
-        let label: String = self.programs.routine_name(target);
         let place: String = own.map(|bank| format!(" in {}", title(bank))).unwrap_or_default();
         let message: String = format!("`{label}`{place} is not mapped: ${:04x} has {other} instead", target.address);
         Diagnostic::error(message).help(help)

@@ -152,7 +152,8 @@ impl<'file> Checker<'file> {
         let mut diagnostics: Vec<Diagnostic> = repeats("definition", definitions);
         diagnostics.extend(repeats("test", tests.iter().map(|test| &test.name)));
         let builtin = self.functions.iter().filter(|function| Builtin::from_word(&function.name.text).is_some());
-        let verbs = self.procedures.iter().filter(|procedure| Verb::from_word(&procedure.name.text).is_some());
+        let is_taken = |name: &Word| Verb::from_word(&name.text).is_some_and(|verb| !verb.gives_way());
+        let verbs = self.procedures.iter().filter(|procedure| is_taken(&procedure.name));
         for Signature { name, .. } in builtin.chain(verbs) {
             diagnostics.push(
                 Diagnostic::error(format!("`{}` is part of the language; choose another name", name.text))

@@ -45,6 +45,7 @@ impl Checker<'_> {
                 self.address(target);
                 self.block(block);
             }
+            StatementKind::Map(label) => self.label_of_bank(label),
             StatementKind::Expect(conditions) => {
                 conditions.iter_mut().for_each(|condition| self.condition(condition, !self.programs.has_sources()))
             }
@@ -81,6 +82,16 @@ impl Checker<'_> {
                 }
             }
             StatementKind::ExpectPreserves(_) | StatementKind::Allow(_) => {}
+        }
+    }
+
+    /// Here a label stands for its bank even if it is on filler, where it otherwise means whatever is there.
+    fn label_of_bank(&mut self, label: &mut Expression) {
+        let name: Option<String> =
+            if let ExpressionKind::Name { text, .. } = &label.kind { Some(text.clone()) } else { None };
+        self.address(label);
+        if let (Some(name), ExpressionKind::Label(value, _, tenant)) = (name, &mut label.kind) {
+            *tenant = (*value).try_into().ok().and_then(|address| self.programs.home(&name, address).tenant);
         }
     }
 

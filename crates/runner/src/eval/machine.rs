@@ -1,4 +1,4 @@
-//! The statements that drive the machine: `call`, `run`, `stub`, `budget` and `snapshot`.
+//! The statements that drive the machine: `call`, `run`, `stub`, `map`, `budget` and `snapshot`.
 
 use std::ops::RangeInclusive;
 
@@ -16,6 +16,8 @@ use crate::value::Value;
 const MAX_CYCLES: Cycle = 1 << 32;
 /// So that an endless loop around a `run` ends too, while the longest run still fits.
 const CYCLES_IN_A_STEP: Cycle = 256;
+/// The same for a loop around a `map`.
+const STEPS_IN_A_MAP: usize = 64;
 const MAX_SNAPSHOTS_IN_A_CASE: usize = 1000;
 const MAX_STUBS_AND_BUDGETS: usize = 10_000;
 
@@ -107,6 +109,12 @@ impl<'file> Interpreter<'file> {
         self.stubs.push(Stub { target, block, activation, captured: self.variables[activation.base..end].into() });
         self.rig.stub(target);
         Ok(())
+    }
+
+    pub(super) fn map_bank(&mut self, label: &'file Expression) -> OrFailure<()> {
+        let target: Target = self.target(label)?;
+        self.spend(STEPS_IN_A_MAP, label.span)?;
+        self.rig.map_bank(target).map_err(|error| error.at(label.span).into())
     }
 
     fn require_room(&mut self, span: Span) -> OrFailure<()> {

@@ -33,6 +33,7 @@ impl<'file> Interpreter<'file> {
             StatementKind::Call { target, inputs } => self.call(target, inputs, span)?,
             StatementKind::Run { from, end } => self.run(from.as_ref(), end, span)?,
             StatementKind::Stub { target, block } => self.stub(target, block)?,
+            StatementKind::Map(label) => self.map_bank(label)?,
             StatementKind::Expect(conditions) => conditions.iter().try_for_each(|condition| self.expect(condition))?,
             StatementKind::ExpectPreserves(registers) => {
                 registers.iter().try_for_each(|&(register, span)| self.expect_preserves(register, span))?;

@@ -49,7 +49,8 @@ impl Grammar {
         let verb: Option<(Input<'text>, Verb)> = identifier(input)
             .ok()
             .filter(|(rest, _)| self.after(rest, "=").is_none())
-            .and_then(|(rest, word)| Some((rest, Verb::from_word(&text_of(word))?)));
+            .and_then(|(rest, word)| Some((rest, Verb::from_word(&text_of(word))?)))
+            .filter(|(rest, verb)| !(verb.gives_way() && matches!(self.skip(rest), [b'(' | b'[' | b'.', ..])));
         let (rest, kind) = match verb {
             Some((rest, verb)) => self.after_verb(rest, verb)?,
             None => self.assignment_or_use(input)?,
@@ -72,6 +73,7 @@ impl Grammar {
                 let (rest, block) = if has_block { self.block(rest)? } else { (rest, Vec::new()) };
                 Ok((rest, StatementKind::Stub { target, block }))
             }
+            Verb::Map => self.expression(input).map(|(rest, label)| (rest, StatementKind::Map(label))),
             Verb::Expect => self.expectation(input),
             Verb::Budget => self.budget(input),
             Verb::Snapshot => self.snapshot(input),

@@ -134,6 +134,7 @@ pub(crate) enum StatementKind {
         target: Expression,
         block: Vec<Statement>,
     },
+    Map(Expression),
     Expect(Vec<Expression>),
     ExpectPreserves(Vec<(Register, Span)>),
     ExpectWritesOnly(Vec<Range>),

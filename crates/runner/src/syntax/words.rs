@@ -40,7 +40,7 @@ vocabulary! {
     /// The first word of a statement.
     pub(crate) Verb "statement" {
         Let "let" Call "call" Run "run" Stub "stub" Expect "expect" Budget "budget" Snapshot "snapshot"
-        Joy1 "joy1" Joy2 "joy2" Type "type" For "for" If "if" Allow "allow" Limit "limit"
+        Joy1 "joy1" Joy2 "joy2" Type "type" For "for" If "if" Allow "allow" Limit "limit" Map "map"
     }
 }
 
@@ -49,6 +49,13 @@ vocabulary! {
     pub(crate) Heading "declaration" {
         Machine "machine" Load "load" Fn "fn" Proc "proc" Setup "setup" Test "test"
         Let "let" Stub "stub" Allow "allow" Limit "limit"
+    }
+}
+
+impl Verb {
+    /// Whether a `proc` or a list may have its name too. Every verb that came after the first release must allow that.
+    pub(crate) fn gives_way(self) -> bool {
+        self == Verb::Map
     }
 }
 
