@@ -5,6 +5,7 @@ mod external;
 mod inspect;
 mod read;
 mod scopes;
+mod table;
 mod undefined;
 
 use std::cell::Cell;
@@ -95,8 +96,9 @@ pub(crate) struct Symbols {
     pub(crate) all: Vec<Symbol>,
     pub(crate) scope: ScopeId,
     pub(crate) pass: u16,
-    /// Ordinary global symbols by name, which spares most lookups a hash.
+    /// Ordinary global symbols by name.
     globals: Vec<Option<SymbolId>>,
+    /// The symbols of the scopes that have too many to list.
     others: FxHashMap<Key, SymbolId>,
     scopes: Vec<Scope>,
     named_scopes: FxHashMap<(ScopeId, Name), ScopeId>,
@@ -170,17 +172,6 @@ impl Symbols {
     }
 
     #[inline]
-    fn slot(&self, key: Key) -> Option<SymbolId> {
-        if key.scope == ScopeId::ROOT && key.ordinal == 0 {
-            self.globals.get(key.name.index()).copied().flatten()
-        } else if self.scopes[key.scope.index()].has_symbols {
-            self.others.get(&key).copied()
-        } else {
-            None
-        }
-    }
-
-    #[inline]
     fn slot_or_new(&mut self, key: Key, lookup: Lookup) -> SymbolId {
         self.slot(key).unwrap_or_else(|| self.add(key, lookup))
     }
@@ -200,13 +191,7 @@ impl Symbols {
             tag: 0,
             alias: None,
         });
-        if key.scope == ScopeId::ROOT && key.ordinal == 0 {
-            self.globals.resize(self.globals.len().max(key.name.index() + 1), None);
-            self.globals[key.name.index()] = Some(id);
-        } else {
-            self.scopes[key.scope.index()].has_symbols = true;
-            self.others.insert(key, id);
-        }
+        self.set_slot(key, id);
         id
     }
 

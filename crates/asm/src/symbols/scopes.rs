@@ -2,6 +2,7 @@
 
 use rasterline_source::{Interner, Name, id};
 
+use super::table::Members;
 use super::{Binding, Lookup, Symbol, SymbolId, Symbols};
 use crate::{Assembler, Fallible};
 
@@ -29,7 +30,7 @@ pub(super) struct Scope {
     parent: Option<ScopeId>,
     kind: ScopeKind,
     pub(super) depth: u32,
-    pub(super) has_symbols: bool,
+    pub(super) members: Members,
     /// [`Symbols::clock`] when it was last entered.
     pub(super) entered_at: u32,
     /// Its children without a name form a list, so that each pass meets them in the same order. Those that were
@@ -53,7 +54,7 @@ impl Scope {
             parent: None,
             kind: ScopeKind::Unnamed,
             depth: 0,
-            has_symbols: false,
+            members: Members::NONE,
             entered_at: 0,
             first_child: None,
             next_sibling: None,
@@ -158,10 +159,7 @@ impl Symbols {
         if !self.all[first as usize..].iter().all(is_spent) {
             return;
         }
-        for symbol in self.all.drain(first as usize..) {
-            self.others.remove(&symbol.key);
-        }
-        self.scopes.pop();
+        self.drop_newest_scope(first as usize);
         *self.link_after(outer, previous_sibling) = next_sibling;
         self.scopes[outer.index()].last_child_entered = previous_sibling;
     }
