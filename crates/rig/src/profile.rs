@@ -140,8 +140,20 @@ impl Profiler {
         Some(done)
     }
 
+    #[inline(always)]
     fn arrive(&mut self, registers: Registers, now: Cycle, view: &impl View, memory: &Memory<'_>) {
         self.charge(now, view.stolen_cycles());
+        let stays_in_routine: bool = self.arrival == Arrival::Onward
+            && self.stack.len() <= MAX_DEPTH
+            && self.stack.last().is_some_and(|top| u16::from(registers.sp) <= top.ceiling);
+        if !stays_in_routine || self.stretches.is_some() {
+            self.follow_routines(registers, now, view, memory);
+        }
+    }
+
+    /// Enters or leaves routines, as the way to this instruction demands, and charts the one that now has the CPU.
+    #[inline(never)]
+    fn follow_routines(&mut self, registers: Registers, now: Cycle, view: &impl View, memory: &Memory<'_>) {
         let sp: u16 = registers.sp.into();
         let activation = |programs: &Programs, ceiling: u16, is_interrupt: bool| Activation {
             entry: programs.locate(registers.pc, memory),
