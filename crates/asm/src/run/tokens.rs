@@ -86,6 +86,8 @@ pub struct TokenMacros {
     table: FxHashMap<Name, Rc<TokenMacro>>,
     inline_count: usize,
     calls: u32,
+    /// Room for the spelling of a local name, kept to spare an allocation.
+    local_spelling: Vec<u8>,
 }
 
 impl TokenMacros {
@@ -107,6 +109,12 @@ impl TokenMacros {
     pub fn remove(&mut self, name: Name) {
         self.inline_count -= usize::from(self.table.remove(&name).is_some_and(|removed| removed.is_inline));
     }
+}
+
+#[cold]
+fn too_many_tokens() -> Box<Diagnostic> {
+    let message: String = format!("this expands to more than the limit of {} tokens", limits::SEQUENCE_LENGTH);
+    Diagnostic::error(message).help("look for a macro that uses itself").into()
 }
 
 impl Assembler {
@@ -134,6 +142,8 @@ impl Assembler {
     ) -> Fallible<Vec<Token>> {
         self.record(|recorder, assembler| recorder.call_token_macro(assembler, definition.span, call.source));
         self.token_macros.calls += u32::from(!definition.locals.is_empty());
+        let call_number: String =
+            if definition.locals.is_empty() { String::new() } else { self.token_macros.calls.to_string() };
         let mut tokens = Vec::<Token>::with_capacity(definition.body.len());
         // What meets at the edge of an argument must not scan as one token.
         let mut at_seam: bool = false;
@@ -153,8 +163,9 @@ impl Assembler {
             } else if token.kind == TokenKind::Keyword(definition.count_keyword) {
                 tokens.push(Token::number(arguments.len() as i64, &mut self.names).replacing(token));
             } else {
-                let is_local: bool = definition.locals.contains(&token.spelling);
-                tokens.push(if is_local { self.localised(token) } else { token });
+                let is_word: bool = matches!(token.kind, TokenKind::Word | TokenKind::RegionalWord);
+                let is_local: bool = is_word && definition.locals.contains(&token.spelling);
+                tokens.push(if is_local { self.localised(token, &call_number) } else { token });
                 at_seam = false;
             }
             let starts_line: bool = start == 0 || tokens[start - 1].kind == TokenKind::LineEnd;
@@ -166,19 +177,19 @@ impl Assembler {
         Ok(tokens)
     }
 
-    fn localised(&mut self, token: Token) -> Token {
-        let call: String = self.token_macros.calls.to_string();
-        let spelling: Vec<u8> = [self.names.bytes(token.spelling), &[LOCAL_MARK], call.as_bytes()].concat();
-        Token { spelling: self.names.intern(&spelling), ..token }
+    fn localised(&mut self, token: Token, call_number: &str) -> Token {
+        let spelling: &mut Vec<u8> = &mut self.token_macros.local_spelling;
+        spelling.clear();
+        spelling.extend_from_slice(self.names.bytes(token.spelling));
+        spelling.push(LOCAL_MARK);
+        spelling.extend_from_slice(call_number.as_bytes());
+        Token { spelling: self.names.intern(spelling), ..token }
     }
 
     /// Checks the length of a run of tokens that macros have made.
+    #[inline]
     pub fn allow_tokens(&mut self, count: usize) -> Fallible {
-        if count > limits::SEQUENCE_LENGTH {
-            let message: String = format!("this expands to more than the limit of {} tokens", limits::SEQUENCE_LENGTH);
-            return Err(Diagnostic::error(message).help("look for a macro that uses itself").into());
-        }
-        Ok(())
+        if count > limits::SEQUENCE_LENGTH { Err(too_many_tokens()) } else { Ok(()) }
     }
 
     /// Adds the text of `tokens`, which were made from the text at `origin`, to the sources.
@@ -190,8 +201,14 @@ impl Assembler {
         self.spend(32);
         let mut text = Vec::<u8>::with_capacity(size + 1);
         for token in tokens {
-            text.extend(token.has_blank().then_some(b' '));
-            text.extend_from_slice(self.names.bytes(token.spelling));
+            if token.has_blank() {
+                text.push(b' ');
+            }
+            // Half of all tokens are one byte, which is not worth a call to copy.
+            match self.names.bytes(token.spelling) {
+                &[byte] => text.push(byte),
+                spelling => text.extend_from_slice(spelling),
+            }
         }
         self.add_generated(origin, text, |assembler| {
             let mut origins = Origins::with_capacity(tokens.len());

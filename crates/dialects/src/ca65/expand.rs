@@ -123,7 +123,15 @@ impl Line {
         self.error(format!("expected {what}, found {found}"))
     }
 
+    #[inline]
     pub(super) fn next(&mut self, assembler: &mut Assembler) -> Fallible<Option<Token>> {
+        match self.pending.last().map(|token| token.kind) {
+            Some(TokenKind::Word | TokenKind::Keyword(_)) => self.next_after_expanding(assembler),
+            _ => Ok(self.pending.pop()),
+        }
+    }
+
+    fn next_after_expanding(&mut self, assembler: &mut Assembler) -> Fallible<Option<Token>> {
         while let Some(token) = self.pending.pop() {
             let (replacement, is_final): (Vec<Token>, bool) = match token.kind {
                 TokenKind::Word => match assembler.token_macros().get(token.spelling).cloned() {

@@ -15,6 +15,9 @@ pub(super) const WORD_REST: &ByteSet = &ByteSet::LETTERS_AND_DIGITS;
 /// meaning only in generated text. That is made from tokens, and a user's backquote never becomes one.
 const HEX_QUOTE: u8 = b'`';
 
+/// Few lines have more tokens than this.
+const USUAL_LINE_LENGTH: usize = 16;
+
 /// Other spellings of one token.
 const SYNONYMS: [(&str, &str); 22] = [
     (".and", "&&"),
@@ -65,8 +68,11 @@ pub(super) fn word<'a>(parser: &mut Parser<'a>, features: Features) -> &'a [u8] 
     &parser.text()[start..parser.position()]
 }
 
-/// A word with a dot in front, as the tables spell it.
+/// A reserved word or punctuation, as the tables spell it.
 pub(super) fn keyword(word: &[u8]) -> &[u8] {
+    if !word.starts_with(b".") {
+        return word;
+    }
     let synonym = SYNONYMS.iter().find(|(other, _)| other.as_bytes().eq_ignore_ascii_case(word));
     synonym.map_or(word, |(_, usual)| usual.as_bytes())
 }
@@ -314,7 +320,7 @@ pub(super) fn keyword_of(token: Option<Token>, names: &Interner) -> &[u8] {
 }
 
 pub(super) fn rest_of_line(parser: &mut Parser<'_>) -> Fallible<Vec<Token>> {
-    let mut tokens = Vec::<Token>::new();
+    let mut tokens = Vec::<Token>::with_capacity(USUAL_LINE_LENGTH);
     while let Some(token) = token(parser)? {
         tokens.push(token);
         parser.assembler().allow_tokens(tokens.len())?;
