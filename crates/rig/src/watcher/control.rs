@@ -16,7 +16,7 @@ use crate::words::Check;
 
 impl Watcher {
     /// Checks the code at `registers.pc`, and begins its step if it may run.
-    #[inline]
+    #[inline(always)]
     pub(super) fn arrive(&mut self, registers: Registers, now: Cycle, view: &impl View) {
         let pc: Address = registers.pc;
         let region: Region = view.region(pc, Direction::Read);

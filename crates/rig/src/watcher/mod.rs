@@ -229,11 +229,19 @@ impl Watcher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
         self.progress.has_moved = true;
         self.history.push(Step { kind, registers, bytes: [RTS, 0, 0], start: now });
         self.traffic = Traffic { is_pending: true, stolen: view.stolen_cycles(), ..Traffic::default() };
+        if self.instruments.profiler.is_some() || !self.budgets.is_empty() {
+            self.measure_step(kind, registers, now, view);
+        }
+    }
+
+    /// Tells the profiler and the budgets that a step begins. Few tests have either, so this stays out of the CPU's loop.
+    #[inline(never)]
+    fn measure_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
         if let Some(profiler) = &mut self.instruments.profiler {
             let memory = Memory::new(view, now).watched(&self.shadow, self.start);
             match kind {
@@ -262,7 +270,7 @@ impl Watcher {
     }
 
     /// Works out the consequences of the step in progress, now that the registers after it are known.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish_step(&mut self, after: &Registers, now: Cycle, view: &impl View) {
         if !std::mem::take(&mut self.traffic.is_pending) {
             return;
@@ -291,9 +299,16 @@ impl Watcher {
         if !self.budgets.is_empty() {
             self.hold_budgets(after, now, |budget, position| budget.leave(exit, position, view));
         }
+        if self.instruments.trace.is_some() {
+            self.trace_step(step, Memory::new(view, now));
+        }
+    }
+
+    #[inline(never)]
+    fn trace_step(&mut self, step: Step, memory: Memory<'_>) {
         if let Some(trace) = self.instruments.trace.as_mut().filter(|trace| trace.len() < MAX_TRACE_LENGTH) {
-            let memory = Memory::new(view, now).watched(&self.shadow, self.start);
-            trace.push((step, self.programs.locate_instruction(before.pc, &memory).occupant));
+            let memory: Memory<'_> = memory.watched(&self.shadow, self.start);
+            trace.push((step, self.programs.locate_instruction(step.registers.pc, &memory).occupant));
         }
     }
 
