@@ -111,3 +111,25 @@ later = $80\n";
     let wanted: Vec<u8> = (1..=5).flat_map(|round| [4 * round, 0x10, 0xa5, 0x80]).collect();
     assert_eq!(assembled("classic", source), wanted);
 }
+
+/// A scope keeps its symbols in one way while they are few, and in another when they are more. Each must be found on
+/// either side of the change, and must not outlive a call whose scope is dropped.
+#[test]
+fn a_call_finds_its_own_parameters_however_many_they_are() {
+    let source = "* = $1000
+e = 1000
+        .set total = 0
+        .macro four a1, b, c, d
+        .set total = total + a1 + b + c + d + e
+        .endmacro
+        .macro five a1, b, c, d, e
+        .set total = total + a1 + b + c + d + e
+        .endmacro
+        .for i, 1, 12000
+        five i, 2, 3, 4, 5
+        four i, 2, 3, 4
+        .endfor
+        .dword total\n";
+    let wanted: u32 = (1..=12000).map(|i| (i + 14) + (i + 1009)).sum();
+    assert_eq!(assembled("classic", source), wanted.to_le_bytes());
+}

@@ -31,7 +31,9 @@ impl Symbols {
     #[inline]
     pub(super) fn set_slot(&mut self, key: Key, id: SymbolId) {
         if key.scope == ScopeId::ROOT && key.ordinal == 0 {
-            self.globals.resize(self.globals.len().max(key.name.index() + 1), None);
+            if key.name.index() >= self.globals.len() {
+                self.globals.resize((key.name.index() + 1).next_multiple_of(64), None);
+            }
             self.globals[key.name.index()] = Some(id);
             return;
         }
