@@ -1,6 +1,6 @@
 //! The assembler's state, what goes into it and what comes out.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -87,16 +87,30 @@ pub struct Assembler {
     pub(crate) progress: Progress,
     pub(crate) reports: Reports,
     pub(crate) recorder: Option<Box<Recorder>>,
-    dialect_state: Box<dyn Any>,
-    parser_notes: Box<dyn Any>,
+    dialect_state: Slot,
+    parser_notes: Slot,
 }
 
-/// The value in `slot`, which gets the type `T` when it is first asked for.
-fn typed<T: Any + Default>(slot: &mut Box<dyn Any>) -> &mut T {
-    if !slot.is::<T>() {
-        *slot = Box::new(T::default());
+/// A value that gets its type when it is first asked for.
+struct Slot {
+    /// Asking the value itself would take a call, and a dialect may ask for its state at every word.
+    kind: TypeId,
+    value: Box<dyn Any>,
+}
+
+impl Slot {
+    #[cold]
+    fn of<T: Any + Default>() -> Slot {
+        Slot { kind: TypeId::of::<T>(), value: Box::new(T::default()) }
     }
-    slot.downcast_mut().expect("the slot has just been given this type")
+
+    #[inline]
+    fn typed<T: Any + Default>(&mut self) -> &mut T {
+        if self.kind != TypeId::of::<T>() {
+            *self = Slot::of::<T>();
+        }
+        self.value.downcast_mut().expect("the slot has just been given this type")
+    }
 }
 
 impl Assembler {
@@ -132,19 +146,19 @@ impl Assembler {
             lints: Lints::default(),
             progress: Progress::default(),
             reports: Reports::default(),
-            dialect_state: Box::new(()),
-            parser_notes: Box::new(()),
+            dialect_state: Slot::of::<()>(),
+            parser_notes: Slot::of::<()>(),
         }
     }
 
     /// The one value that a dialect keeps for its own directives and functions. It lasts through all passes.
     pub fn dialect_state<T: Any + Default>(&mut self) -> &mut T {
-        typed(&mut self.dialect_state)
+        self.dialect_state.typed()
     }
 
     /// The value that [`Parser::notes`](crate::syntax::Parser::notes) gives. It lasts through all passes.
     pub fn parser_notes<T: Any + Default>(&mut self) -> &mut T {
-        typed(&mut self.parser_notes)
+        self.parser_notes.typed()
     }
 
     /// The statement that is running.

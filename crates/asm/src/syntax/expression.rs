@@ -35,7 +35,7 @@ impl Parser<'_> {
     fn prefixed(&mut self, start: usize) -> Fallible<ExprId> {
         let operators: &'static Operators = &self.syntax.operators;
         let prefix: Option<&Prefix> = match operators.prefix_starts.contains(self.peek()) {
-            true => self.longest(operators.prefix, |prefix| prefix.text),
+            true => self.longest(&operators.prefix[operators.prefix_starts.stretch(self.peek())], |prefix| prefix.text),
             false => None,
         };
         let Some(prefix) = prefix else { return (self.syntax.primary)(self) };
@@ -66,8 +66,8 @@ impl Parser<'_> {
         if !operators.infix_starts.contains(self.skip_spaces()) || self.at_comment() {
             return None;
         }
-        let infix: &Infix =
-            self.longest(operators.infix, |infix| infix.text).filter(|infix| infix.precedence > floor)?;
+        let candidates: &[Infix] = &operators.infix[operators.infix_starts.stretch(self.peek())];
+        let infix: &Infix = self.longest(candidates, |infix| infix.text).filter(|infix| infix.precedence > floor)?;
         self.advance(infix.text.len());
         Some(infix)
     }
@@ -87,7 +87,7 @@ impl Parser<'_> {
             };
             self.at_text(text) && !runs_on()
         };
-        // The first byte rules out nearly every entry, and testing it apart keeps that test in the loop.
+        // Other operators may lie between those with this first byte. Testing it apart keeps that test in the loop.
         let candidates = table.iter().filter(|entry| text_of(entry).as_bytes()[0] | 0x20 == first | 0x20);
         candidates.filter(|entry| matches(text_of(entry))).max_by_key(|entry| text_of(entry).len())
     }

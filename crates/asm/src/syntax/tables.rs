@@ -1,5 +1,7 @@
 //! The data that makes the scanner and the expression parser speak a dialect.
 
+use std::ops::Range;
+
 use rasterline_object::{BinaryOperator, UnaryOperator};
 
 use super::{ExprId, Parser};
@@ -35,13 +37,37 @@ impl ByteSet {
         self
     }
 
-    const fn and_either_case(self, byte: u8) -> ByteSet {
-        self.and(&[byte.to_ascii_lowercase(), byte.to_ascii_uppercase()])
-    }
-
     #[inline]
     pub const fn contains(&self, byte: u8) -> bool {
         self.0[byte as usize]
+    }
+}
+
+/// For each byte, the stretch of a table of operators that holds all those which start with it, in either case.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Starts([(u8, u8); 256]);
+
+impl Starts {
+    const NONE: Starts = Starts([(0, 0); 256]);
+
+    /// Entries must be added in the order of the table.
+    const fn add(&mut self, text: &str, index: usize) {
+        assert!(index < u8::MAX as usize, "there are too many operators");
+        let first: u8 = text.as_bytes()[0];
+        let start: u8 = if self.contains(first) { self.0[first as usize].0 } else { index as u8 };
+        self.0[first.to_ascii_lowercase() as usize] = (start, index as u8 + 1);
+        self.0[first.to_ascii_uppercase() as usize] = (start, index as u8 + 1);
+    }
+
+    #[inline]
+    pub(super) const fn contains(&self, byte: u8) -> bool {
+        self.0[byte as usize].1 != 0
+    }
+
+    #[inline]
+    pub(super) fn stretch(&self, byte: u8) -> Range<usize> {
+        let (start, end): (u8, u8) = self.0[byte as usize];
+        start.into()..end.into()
     }
 }
 
@@ -92,21 +118,21 @@ impl Infix {
 pub struct Operators {
     pub(super) prefix: &'static [Prefix],
     pub(super) infix: &'static [Infix],
-    pub(super) prefix_starts: ByteSet,
-    pub(super) infix_starts: ByteSet,
+    pub(super) prefix_starts: Starts,
+    pub(super) infix_starts: Starts,
 }
 
 impl Operators {
     pub const fn new(prefix: &'static [Prefix], infix: &'static [Infix]) -> Operators {
-        let mut operators = Operators { prefix, infix, prefix_starts: ByteSet::EMPTY, infix_starts: ByteSet::EMPTY };
+        let mut operators = Operators { prefix, infix, prefix_starts: Starts::NONE, infix_starts: Starts::NONE };
         let mut index: usize = 0;
         while index < prefix.len() {
-            operators.prefix_starts = operators.prefix_starts.and_either_case(prefix[index].text.as_bytes()[0]);
+            operators.prefix_starts.add(prefix[index].text, index);
             index += 1;
         }
         index = 0;
         while index < infix.len() {
-            operators.infix_starts = operators.infix_starts.and_either_case(infix[index].text.as_bytes()[0]);
+            operators.infix_starts.add(infix[index].text, index);
             index += 1;
         }
         operators
