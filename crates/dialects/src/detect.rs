@@ -16,8 +16,8 @@ const PATIENCE: usize = 1000;
 
 static WORD: ByteSet = ByteSet::LETTERS_AND_DIGITS;
 
-/// Words with a space between each two. Letter case does not matter.
-type Words = &'static str;
+/// Letter case does not matter.
+pub(crate) type Words = &'static [&'static str];
 
 /// The statements that vote for a dialect. A statement votes for every dialect that lists it.
 pub(crate) struct Votes {
@@ -44,13 +44,13 @@ pub(crate) struct Votes {
 impl Votes {
     pub(crate) const NONE: Votes = Votes {
         recognises: |_| false,
-        bare: "",
-        bare_alone: "",
-        dotted: "",
-        dotted_alone: "",
-        dotted_like_labels: "",
-        dotted_without_vote: "",
-        dotted_before_name: "",
+        bare: &[],
+        bare_alone: &[],
+        dotted: &[],
+        dotted_alone: &[],
+        dotted_like_labels: &[],
+        dotted_without_vote: &[],
+        dotted_before_name: &[],
         has_dotted_labels: false,
     };
 }
@@ -147,7 +147,7 @@ pub(crate) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
 }
 
 pub(crate) fn is_one_of(word: &[u8], words: Words) -> bool {
-    !word.is_empty() && words.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word))
+    words.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
 }
 
 /// Whether a statement is `* = address`, which many dialects have.

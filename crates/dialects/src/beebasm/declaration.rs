@@ -18,9 +18,11 @@ pub const DIALECT: Dialect = Dialect {
 
 const VOTES: Votes = Votes {
     recognises,
-    bare: "equb equw equd equs org skip skipto guard save include incbin align macro putfile puttext putbasic \
-        copyblock mapchar cpu",
-    bare_alone: "endmacro",
+    bare: &[
+        "equb", "equw", "equd", "equs", "org", "skip", "skipto", "guard", "save", "include", "incbin", "align",
+        "macro", "putfile", "puttext", "putbasic", "copyblock", "mapchar", "cpu",
+    ],
+    bare_alone: &["endmacro"],
     has_dotted_labels: true,
     ..Votes::NONE
 };
@@ -29,7 +31,7 @@ fn recognises(clue: Clue<'_>) -> bool {
     match clue {
         Clue::Punctuation([b'\\' | b'{', ..]) => true,
         Clue::Operand([b'&', digit, ..] | [b'#' | b'(', b'&', digit, ..]) => digit.is_ascii_hexdigit(),
-        Clue::Bare(word, [b'$', ..]) => is_one_of(word, "org"),
+        Clue::Bare(word, [b'$', ..]) => is_one_of(word, &["org"]),
         _ => false,
     }
 }

@@ -6,7 +6,7 @@ use rasterline_asm::Assembly;
 use rasterline_source::Loader;
 
 use super::front_end::Ca65;
-use crate::detect::{Clue, Votes, is_one_of, split_word};
+use crate::detect::{Clue, Votes, Words, is_one_of, split_word};
 use crate::{Dialect, Environment, Job, Setup};
 
 pub const DIALECT: Dialect = Dialect {
@@ -20,23 +20,30 @@ pub const DIALECT: Dialect = Dialect {
 
 const VOTES: Votes = Votes {
     recognises,
-    dotted: "byte byt word res align incbin include lobytes hibytes macro if ifdef ifndef elseif assert error warning \
-        export import importzp org proc segment dword setcpu scope addr asciiz define macpack repeat global globalzp \
-        exportzp enum struct feature local mac charmap ifblank ifnblank forceimport autoimport dbyt tag",
-    dotted_alone: "endproc endmacro else endif endscope endrep endrepeat endmac endenum endstruct zeropage rodata bss \
-        pushseg popseg p02 pc02",
-    dotted_like_labels: "code data",
-    dotted_without_vote: "end",
-    dotted_before_name: "proc macro",
+    dotted: &[
+        "byte", "byt", "word", "res", "align", "incbin", "include", "lobytes", "hibytes", "macro", "if", "ifdef",
+        "ifndef", "elseif", "assert", "error", "warning", "export", "import", "importzp", "org", "proc", "segment",
+        "dword", "setcpu", "scope", "addr", "asciiz", "define", "macpack", "repeat", "global", "globalzp", "exportzp",
+        "enum", "struct", "feature", "local", "mac", "charmap", "ifblank", "ifnblank", "forceimport", "autoimport",
+        "dbyt", "tag",
+    ],
+    dotted_alone: &[
+        "endproc", "endmacro", "else", "endif", "endscope", "endrep", "endrepeat", "endmac", "endenum", "endstruct",
+        "zeropage", "rodata", "bss", "pushseg", "popseg", "p02", "pc02",
+    ],
+    dotted_like_labels: &["code", "data"],
+    dotted_without_vote: &["end"],
+    dotted_before_name: &["proc", "macro"],
     ..Votes::NONE
 };
 
 fn recognises(clue: Clue<'_>) -> bool {
-    const USUAL_SEGMENTS: &str = "CODE RODATA DATA BSS ZEROPAGE STARTUP HEADER VECTORS LOADADDR EXEHDR";
+    const USUAL_SEGMENTS: Words =
+        &["CODE", "RODATA", "DATA", "BSS", "ZEROPAGE", "STARTUP", "HEADER", "VECTORS", "LOADADDR", "EXEHDR"];
     match clue {
         // These are an unnamed label or `:=`, and a branch to an unnamed label.
         Clue::Punctuation([b':', ..]) | Clue::Operand([b':', b'+' | b'-', ..]) => true,
-        Clue::Dotted(word, [b'"', rest @ ..]) if is_one_of(word, "segment") => {
+        Clue::Dotted(word, [b'"', rest @ ..]) if is_one_of(word, &["segment"]) => {
             let name: &[u8] = split_word(rest).0;
             is_one_of(name, USUAL_SEGMENTS) && !name.iter().any(u8::is_ascii_lowercase)
         }

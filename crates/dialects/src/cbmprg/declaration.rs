@@ -18,14 +18,17 @@ pub const DIALECT: Dialect = Dialect {
 
 const VOTES: Votes = Votes {
     recognises,
-    bare: "byte word text ptext bytes defm incasm incbin align operator generateto targettype zpopt watch ifdef",
-    bare_alone: "endm endrepeat",
+    bare: &[
+        "byte", "word", "text", "ptext", "bytes", "defm", "incasm", "incbin", "align", "operator", "generateto",
+        "targettype", "zpopt", "watch", "ifdef",
+    ],
+    bare_alone: &["endm", "endrepeat"],
     ..Votes::NONE
 };
 
 fn recognises(clue: Clue<'_>) -> bool {
     match clue {
-        Clue::Punctuation([b'#', rest @ ..]) => is_one_of(split_word(rest).0, "region endregion"),
+        Clue::Punctuation([b'#', rest @ ..]) => is_one_of(split_word(rest).0, &["region", "endregion"]),
         Clue::Punctuation(text) => is_origin(text),
         _ => false,
     }

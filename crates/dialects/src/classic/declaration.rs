@@ -15,19 +15,24 @@ pub const DIALECT: Dialect = Dialect {
 
 const VOTES: Votes = Votes {
     recognises,
-    dotted: "byte byt word res align incbin include lobytes hibytes macro if ifdef ifndef elseif assert error warning \
-        export import importzp org proc segment dword basic_start zp zprange var for encoding relocate cpu text fill \
-        db dw elif print",
-    dotted_alone: "endproc endmacro else endif basic_start endfor endsamepage samepage endrelocate",
-    dotted_without_vote: "end",
-    dotted_before_name: "proc macro zp var",
+    dotted: &[
+        "byte", "byt", "word", "res", "align", "incbin", "include", "lobytes", "hibytes", "macro", "if", "ifdef",
+        "ifndef", "elseif", "assert", "error", "warning", "export", "import", "importzp", "org", "proc", "segment",
+        "dword", "basic_start", "zp", "zprange", "var", "for", "encoding", "relocate", "cpu", "text", "fill", "db",
+        "dw", "elif", "print",
+    ],
+    dotted_alone: &[
+        "endproc", "endmacro", "else", "endif", "basic_start", "endfor", "endsamepage", "samepage", "endrelocate",
+    ],
+    dotted_without_vote: &["end"],
+    dotted_before_name: &["proc", "macro", "zp", "var"],
     ..Votes::NONE
 };
 
 fn recognises(clue: Clue<'_>) -> bool {
     match clue {
         Clue::Punctuation(text) => is_origin(text),
-        Clue::Bare(word, [b'$', ..]) => is_one_of(word, "org"),
+        Clue::Bare(word, [b'$', ..]) => is_one_of(word, &["org"]),
         _ => false,
     }
 }

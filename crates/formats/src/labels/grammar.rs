@@ -73,22 +73,8 @@ fn line_end(input: &str) -> Parsed<'_, ()> {
 /// `al C:0810 .start`, among other commands for VICE's monitor.
 pub(super) fn vice(input: &str) -> Parsed<'_, Line<'_>> {
     const OTHER_COMMANDS: [&str; 16] = [
-        "break",
-        "bk",
-        "watch",
-        "w",
-        "trace",
-        "tr",
-        "until",
-        "un",
-        "command",
-        "cond",
-        "condition",
-        "delete",
-        "del",
-        "cl",
-        "clear_labels",
-        "device",
+        "break", "bk", "watch", "w", "trace", "tr", "until", "un", "command", "cond", "condition", "delete", "del",
+        "cl", "clear_labels", "device",
     ];
     let command = alt((tag_no_case("add_label"), tag_no_case("al")));
     let memory_space = opt(terminated(alt((tag_no_case("c"), digit1)), char(':')));
