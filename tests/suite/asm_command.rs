@@ -130,3 +130,21 @@ fn help_names_every_command_and_flag() {
     insta::assert_snapshot!("help", Scratch::new().run("-h").succeeded().stdout);
     insta::assert_snapshot!("asm-help", Scratch::new().run("asm -h").succeeded().stdout);
 }
+
+#[test]
+fn a_symbol_of_another_source_gets_a_hint() {
+    let scratch = Scratch::new().with("arch.a", "BASE = $1000\n").with("main.a", "* = BASE\n rts\n");
+    scratch.run("asm arch.a main.a").failed_with("each source is assembled on its own").failed_with("rasterline acme");
+    scratch.write("main.a", "* = $1000\n lda BASE\n");
+    scratch.run("asm arch.a main.a").failed_with("each source is assembled on its own");
+    assert!(!scratch.run("asm main.a").failed_with("not defined").stderr.contains("on its own"));
+}
+
+#[test]
+fn a_missing_include_names_the_flag_and_the_project() {
+    let scratch = Scratch::new().with("src/main.asm", " .include \"more.inc\"\n").with("lib/more.inc", " rts\n");
+    scratch.run("asm src/main.asm").failed_with("`-I FOLDER` adds a folder");
+    scratch.write("rasterline.toml", "version = 1\n[[program]]\nsources = [\"src/main.asm\"]\ninclude = [\"lib\"]\n");
+    scratch.run("asm src/main.asm").failed_with("use `rasterline build`, which reads that, or give `-I lib`");
+    scratch.run("asm src/main.asm -I lib").succeeded();
+}

@@ -115,3 +115,73 @@ fn public_types_cross_threads_and_panics() {
     crosses_both::<(Assembler, Dialect, DiskImage, Program, Tests, BuildReport)>();
     crosses_threads::<(Error, Project, TestReport)>();
 }
+
+const MAIN_OF_OVERLAYS: [u8; 5] = [0x00, 0x10, 0x4C, 0x00, 0x40];
+
+fn laid_out(scratch: &Scratch, name: &str) -> Program {
+    let assembler = Assembler::new().layout(scratch.path(&format!("{name}.cfg")));
+    assembler.assemble(scratch.path(&format!("{name}.s"))).unwrap()
+}
+
+#[test]
+fn banks_and_overlays_are_written_as_by_the_command() {
+    let scratch = Scratch::copy_of("tests/data/t65/banks");
+    for (name, endings) in [("areas", &[""][..]), ("overlays", &["", ".1", ".2"])] {
+        let program = laid_out(&scratch, name);
+        for file in ["x.bin", "x.prg", "x.d64"] {
+            scratch.run(&format!("asm {name}.s --layout {name}.cfg -o command/{file}")).succeeded();
+            program.write(scratch.path(&format!("library/{file}"))).unwrap();
+            for ending in endings {
+                let [ours, theirs] = ["library", "command"].map(|by| scratch.read(&format!("{by}/{file}{ending}")));
+                assert!(ours == theirs, "{name}: {file}{ending}");
+            }
+        }
+        assert_eq!(program.to_prg(), scratch.read("command/x.prg"));
+        DiskImage::new().program("x", &program).write(scratch.path("disk/x.d64")).unwrap();
+        assert!(scratch.read("disk/x.d64") == scratch.read("command/x.d64"), "{name}");
+    }
+    let prg = scratch.read("library/x.prg");
+    assert!(prg.starts_with(&MAIN_OF_OVERLAYS) && prg.len() == 20, "{prg:?}");
+    assert_eq!(scratch.read("library/x.prg.1"), [0x00, 0x40, 0xA9, 1, 0x60]);
+}
+
+#[test]
+fn overlays_go_on_the_disk_once_and_only_if_they_fit() {
+    let scratch = Scratch::copy_of("tests/data/t65/banks");
+    let disk = |flags: &str| {
+        let said = scratch.run(&format!("asm overlays.s --layout overlays.cfg -o x.d64 {flags}")).succeeded().stderr;
+        let image = scratch.read("x.d64");
+        // The first sector of the directory is the second of track 18.
+        let entries = image[358 * 256..][..256].chunks(32).filter(|entry| entry[2] != 0);
+        let name =
+            |entry: &[u8]| entry[5..21].iter().take_while(|&&byte| byte != 0xA0).map(|&byte| byte as char).collect();
+        (entries.map(name).collect::<Vec<String>>(), said)
+    };
+    assert_eq!(disk("").0, ["X", "X.1", "X.2"]);
+    assert_eq!(disk("--disk-file two=x.d64.2").0, ["X", "TWO", "X.1"]);
+    scratch.write("big.prg", vec![1; 662 * 254]);
+    let (names, said) = disk("--disk-file big.prg");
+    assert!(names == ["X", "BIG"] && said.contains("are not on the disk"), "{names:?} {said}");
+}
+
+#[test]
+fn a_projects_program_keeps_its_overlays() {
+    let scratch = Scratch::copy_of("tests/data/t65");
+    let manifest =
+        "version = 1\n[[program]]\nsources = [\"overlays.s\"]\nlayout = \"overlays.cfg\"\noutput = \"o.prg\"\n";
+    scratch.write("banks/rasterline.toml", manifest);
+    scratch.run("build banks").succeeded();
+    let overlay = scratch.read("banks/o.prg.2");
+    let report: BuildReport = Project::open(scratch.path("banks")).unwrap().build().unwrap();
+    assert!(report.outputs.contains(&scratch.path("banks/o.prg.2")));
+    report.programs[0].write(scratch.path("again.prg")).unwrap();
+    assert_eq!((scratch.read("again.prg"), scratch.read("again.prg.2")), (scratch.read("banks/o.prg"), overlay));
+}
+
+#[test]
+fn a_prg_with_labels_has_no_listing() {
+    let scratch = Scratch::new().with("a.prg", [0x00, 0x10, 0x60]).with("a.vs", "al C:1000 .start\n");
+    let program = Program::load(scratch.path("a.prg")).unwrap().with_labels(scratch.path("a.vs")).unwrap();
+    let error = program.write_listing(scratch.path("a.lst")).unwrap_err();
+    assert!(error.to_string().contains("has no source lines") && !scratch.path("a.lst").exists(), "{error}");
+}

@@ -8,7 +8,7 @@ use rasterline_formats::elf::FileKind;
 use rasterline_source::{FileId, SourceFile, decode};
 
 use crate::clock::clock;
-use crate::{Built, Definition, Failure, Host, Input, Part, PartName, Plan, Result, cc65, read};
+use crate::{Built, Definition, Failure, Host, Input, Part, PartName, Plan, Result, cc65, hints, read};
 
 /// ELF objects and archives, each with its path. They are opened when all are known.
 pub(crate) type Binaries = Vec<(PathBuf, Vec<u8>)>;
@@ -48,6 +48,7 @@ pub(crate) fn assemble(
         add_object(plan, &files, options, host, built);
         built.main_files.extend(files);
     }
+    hints::add(&mut built.diagnostics, inputs.len() - binaries.len(), plan, host);
     Ok(binaries)
 }
 

@@ -15,6 +15,7 @@ mod built;
 mod cc65;
 mod clock;
 mod failure;
+mod hints;
 mod host;
 mod label_file;
 mod link;
@@ -29,7 +30,7 @@ pub use failure::Failure;
 pub use host::{Entry, Host, MemoryHost, read, read_text};
 pub use label_file::add_labels;
 pub use output::{
-    DiscOutput, DiskContents, DiskEntry, EntryBytes, Format, Output, ProgramOutput, map_file, name_after,
+    DiscOutput, DiskContents, DiskEntry, EntryBytes, Finished, Format, Output, ProgramOutput, map_file, name_after,
 };
 pub use plan::{ALL_LINTS, Definition, Input, Placer, Plan, Settings, Subject, lint_levels};
 pub use project::{BuiltProject, MANIFEST_NAME, Project};

@@ -40,11 +40,13 @@ impl DiskImage {
         self
     }
 
-    /// Adds a program's PRG file.
+    /// Adds a program's PRG file, and then the other files of its ld65 configuration, in whose names `%O` is `name`.
     #[must_use]
     pub fn program(mut self, name: &str, program: &Program) -> DiskImage {
         self.inputs.extend_from_slice(&program.inputs);
-        self.bytes(name, program.to_prg())
+        self = self.bytes(name, program.to_prg());
+        self.contents.entries.extend(program.finished().overlays(name).map(|(_, overlay)| overlay));
+        self
     }
 
     /// Adds a PRG file that holds exactly these bytes.

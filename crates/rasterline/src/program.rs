@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use rasterline_build::{Built, Format, Plan, Subject, add_labels, build, map_file};
-use rasterline_formats::{crt, flat, labels, listing};
+use rasterline_build::{Built, Files, Finished, Part, Plan, ProgramOutput, Subject, add_labels, build, map_file};
+use rasterline_formats::{crt, labels, listing};
 use rasterline_link::MemoryMap;
-use rasterline_object::{Image, ImageSymbol, OutputFormat};
+use rasterline_object::{Image, ImageSymbol};
 use rasterline_source::{Diagnostic, SourceMap};
 
 use crate::files::{self, FileSystem};
@@ -17,6 +17,10 @@ pub struct Program {
     pub(crate) image: Image,
     /// Empty unless it has just been linked.
     pub(crate) map: MemoryMap,
+    /// The files that its source or its configuration makes.
+    pub(crate) parts: Vec<Part>,
+    /// Where those go: its project's folder, or else the working folder.
+    pub(crate) folder: PathBuf,
     /// Set if it was read from a CRT file, or laid out for one. The image then holds the same ROMs.
     pub(crate) cartridge: Option<crt::Cartridge>,
     /// What the image's sites point into. Empty for a program read from a PRG file.
@@ -40,16 +44,22 @@ impl Program {
         Ok(self)
     }
 
-    /// The bytes of its PRG file: the load address, then everything up to its last byte.
+    /// The bytes of its PRG file: the load address, then everything up to its last byte. With an ld65 configuration it
+    /// is the main file, which has all of its banks and none of the overlays.
     pub fn to_prg(&self) -> Vec<u8> {
-        flat::write(&self.image, OutputFormat::Prg)
+        self.finished().prg()
     }
 
-    /// Writes it in the format that the extension names, or else as a PRG; whole or not at all.
+    /// Writes what `-o` would, whole or not at all: the format that the extension names, or else a PRG, and the other
+    /// files that its source or its ld65 configuration names.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let path: &Path = path.as_ref();
-        let bytes: Vec<u8> = Format::of(path).encode(&self.image, &self.sources, path).map_err(Error::new)?;
-        files::write_one(path, bytes, &self.inputs)
+        let output =
+            ProgramOutput { path: Some(path.to_owned()), folder: self.folder.clone(), ..ProgramOutput::default() };
+        let mut files = Files::default();
+        let mut inputs: Vec<PathBuf> = self.inputs.clone();
+        output.add(self.finished(), path, &FileSystem, &mut inputs, &mut files).map_err(Error::new)?;
+        files::write(&files, &inputs)
     }
 
     /// Writes a label file for VICE's monitor, like `--labels`.
@@ -57,9 +67,15 @@ impl Program {
         files::write_one(path.as_ref(), labels::write_vice(&self.image), &self.inputs)
     }
 
-    /// Writes a listing with addresses, bytes and cycles, like `--listing`.
+    /// Writes a listing with addresses, bytes and cycles, like `--listing`. A program that was read from a PRG or a CRT
+    /// has none.
     pub fn write_listing(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_one(path.as_ref(), listing::write(&self.image, &self.sources), &self.inputs)
+        let path: &Path = path.as_ref();
+        if self.image.rows.is_empty() && !self.image.blocks.is_empty() {
+            let message: String = format!("cannot make {}: the program has no source lines", path.display());
+            return Err(Error::input_with_help(message, "`rasterline disasm` shows the code of a finished program"));
+        }
+        files::write_one(path, listing::write(&self.image, &self.sources), &self.inputs)
     }
 
     /// Writes a memory map, like `--map`: a picture if the name ends in `.svg`, or else text. A program that was read
@@ -95,14 +111,18 @@ impl Program {
         self.inputs.iter().map(PathBuf::as_path)
     }
 
+    pub(crate) fn finished(&self) -> Finished<'_> {
+        Finished { image: &self.image, sources: &self.sources, parts: &self.parts }
+    }
+
     pub(crate) fn build(plan: &Plan) -> Result<Program> {
         build(plan, &FileSystem).checked().map(Program::from_built).map_err(Error::new)
     }
 
     pub(crate) fn from_built(built: Built) -> Program {
         let cartridge: Option<crt::Cartridge> = built.cartridge();
-        let Built { image, map, sources, diagnostics, inputs, .. } = built;
-        Program { image, map, cartridge, sources, warnings: diagnostics, inputs }
+        let Built { image, map, parts, sources, diagnostics, inputs, .. } = built;
+        Program { image, map, parts, folder: PathBuf::new(), cartridge, sources, warnings: diagnostics, inputs }
     }
 }
 

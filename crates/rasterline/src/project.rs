@@ -41,7 +41,10 @@ impl Project {
     /// Writes all of its programs and disks or none, as `rasterline build` does.
     pub fn build(&self) -> Result<BuildReport> {
         let BuiltProject { programs, files, mut inputs, failure } = self.0.build(None, &FileSystem);
-        let program = |built: Built| built.checked().map(Program::from_built).map_err(Error::new);
+        let folder: &Path = self.0.manifest.parent().unwrap_or(Path::new(""));
+        let program = |built: Built| {
+            Ok(Program { folder: folder.to_owned(), ..Program::from_built(built.checked().map_err(Error::new)?) })
+        };
         let programs: Vec<Program> = programs.into_iter().map(program).collect::<Result<_>>()?;
         failure.map(Error::new).map_or(Ok(()), Err)?;
         files::write(&files, &inputs)?;

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use rasterline_formats::crt::Cartridge;
 use rasterline_formats::{elf, flat};
-use rasterline_object::{Image, OutputFormat};
-use rasterline_source::{MemoryLoader, SourceMap};
+use rasterline_object::OutputFormat;
 
-use super::{DiskContents, DiskEntry, name_after, saved_files};
-use crate::{Failure, Files, Result};
+use super::{Finished, name_after, saved_files};
+use crate::{Failure, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -63,21 +62,18 @@ impl Format {
         if self == Format::Raw { "bin" } else { self.name() }
     }
 
-    /// The file that is to be written to `path`, after which disks and cartridges are named.
-    pub fn encode(self, image: &Image, sources: &SourceMap, path: &Path) -> Result<Vec<u8>> {
+    /// The file that is to be written to `path`, after which discs and cartridges are named. For a D64 it is the
+    /// program's file on the disk.
+    pub(super) fn encode(self, program: Finished<'_>, path: &Path) -> Result<Vec<u8>> {
+        let Finished { image, sources, .. } = program;
         if image.blocks.is_empty() && (self != Format::Ssd || image.saved_files.is_empty()) {
             return Err(Failure::input("there is nothing to write: the program has no code or data"));
         }
         match self {
-            Format::Prg => Ok(flat::write(image, OutputFormat::Prg)),
+            Format::Prg | Format::D64 => Ok(program.prg()),
             Format::Raw => Ok(flat::write(image, OutputFormat::Raw)),
             Format::Elf => elf::write_executable(&name_after(path), image, sources)
                 .map_err(|error| Failure::elf(path.display(), &error)),
-            Format::D64 => {
-                let program = DiskEntry::program(name_after(path), flat::write(image, OutputFormat::Prg));
-                let disk = DiskContents { entries: vec![program], ..DiskContents::default() };
-                disk.encode(path, &Files::default(), &MemoryLoader::default(), &mut Vec::new())
-            }
             Format::Ssd => saved_files::new_disc(image, sources, path),
             Format::Crt => Cartridge::from_image(image)
                 .map(|cartridge| cartridge.write(&name_after(path)))

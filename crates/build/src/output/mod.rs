@@ -1,6 +1,7 @@
 //! The last stage: the files that a plan asks for, each in its container.
 
 mod disk;
+mod finished;
 mod format;
 mod objects;
 mod program;
@@ -15,6 +16,7 @@ use rasterline_object::{Image, OutputFormat};
 use rasterline_source::host_path;
 
 pub use disk::{DiskContents, DiskEntry, EntryBytes, name_after};
+pub use finished::Finished;
 pub use format::Format;
 pub use program::ProgramOutput;
 pub use saved_files::DiscOutput;
@@ -63,7 +65,16 @@ pub(crate) fn add_files(plan: &Plan, host: &dyn Host, built: &mut Built) -> Resu
     let mut rule: Option<String> = None;
     for output in &plan.outputs {
         match output {
-            Output::Program(program) => program.add(plan.first_path(), host, built, &mut files)?,
+            Output::Program(output) => {
+                let program = Finished { image: &built.image, sources: &built.sources, parts: &built.parts };
+                built.diagnostics.extend(output.add(
+                    program,
+                    plan.first_path(),
+                    host,
+                    &mut built.inputs,
+                    &mut files,
+                )?);
+            }
             Output::Objects(path) => objects::add(path.as_deref(), plan.input_paths(), built, &mut files)?,
             Output::Flat(chosen) => add_flat(chosen.clone(), &built.image, &mut files),
             Output::SavedFiles { default_name, disc } => {

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use rasterline_formats::flat;
 use rasterline_link::OUTPUT_MARK;
-use rasterline_object::{Address, Image};
-use rasterline_source::host_path;
+use rasterline_object::Image;
+use rasterline_source::{Diagnostic, Loader, Severity, host_path};
 
-use super::{DiskContents, DiskEntry, Format, name_after, saved_files};
+use super::{DiskContents, DiskEntry, EntryBytes, Finished, Format, name_after, saved_files};
 use crate::host::has_extension;
-use crate::{Built, Failure, Files, Host, Part, PartName, Result};
+use crate::{Failure, Files, Part, PartName, Result};
 
 #[derive(Clone, Debug, Default)]
 pub struct ProgramOutput {
@@ -28,34 +28,79 @@ impl ProgramOutput {
         self.format.or(self.path.as_deref().map(Format::of))
     }
 
-    pub(super) fn add(&self, first_input: &Path, host: &dyn Host, built: &mut Built, files: &mut Files) -> Result<()> {
+    /// Adds the files of `program` to `files`, and what it reads for them to `inputs`. It may return a warning.
+    pub fn add(
+        &self,
+        program: Finished<'_>,
+        first_input: &Path,
+        loader: &dyn Loader,
+        inputs: &mut Vec<PathBuf>,
+        files: &mut Files,
+    ) -> Result<Option<Diagnostic>> {
         if !self.disk_files.is_empty() && self.chosen_format() != Some(Format::D64) {
             let message: &str = "--disk-file needs a D64: give `--format d64`, or an output that ends in .d64";
             return Err(Failure::Usage(message.to_owned()));
         }
-        match self.add_own_files(first_input, built, files) {
-            Some((path, Format::D64)) => {
-                let prg: Vec<u8> = Format::Prg.encode(&built.image, &built.sources, &path)?;
-                let entries =
-                    std::iter::once(DiskEntry::program(name_after(&path), prg)).chain(self.disk_files.clone());
-                let disk = DiskContents { entries: entries.collect(), ..DiskContents::default() };
-                files.add(&path, disk.encode(&path, files, host, &mut built.inputs)?);
+        let mut warning: Option<Diagnostic> = None;
+        if let Some((path, format)) = self.add_own_files(first_input, program, files) {
+            let mut bytes: Vec<u8> = format.encode(program, &path)?;
+            if format == Format::D64 {
+                let encode = |disk: &DiskContents| disk.encode(&path, files, loader, inputs);
+                (bytes, warning) = self.disk(program, bytes, &path, encode)?;
             }
-            Some((path, format)) => files.add(&path, format.encode(&built.image, &built.sources, &path)?),
-            None => {}
+            files.add(path, bytes);
         }
-        for Part { name, bytes } in &built.parts {
+        for Part { name, bytes } in program.parts {
             if let PartName::Asked(path) = name {
                 files.add(self.folder.join(path), bytes.as_slice());
             }
         }
-        Ok(())
+        Ok(warning)
+    }
+
+    /// A disk with `prg`, the files that were asked for, and the program's overlays. Overlays that do not fit are no
+    /// error, since they may be meant for another disk.
+    fn disk(
+        &self,
+        program: Finished<'_>,
+        prg: Vec<u8>,
+        path: &Path,
+        mut encode: impl FnMut(&DiskContents) -> Result<Vec<u8>>,
+    ) -> Result<(Vec<u8>, Option<Diagnostic>)> {
+        let name: String = name_after(path);
+        let entries = std::iter::once(DiskEntry::program(name.clone(), prg)).chain(self.disk_files.clone());
+        let mut disk = DiskContents { entries: entries.collect(), ..DiskContents::default() };
+        let without_overlays: Vec<u8> = encode(&disk)?;
+        let is_new = |(written, overlay): &(&str, DiskEntry)| {
+            let file = EntryBytes::File(self.path_of(written, path));
+            self.disk_files.iter().all(|asked| asked.bytes != file && !asked.name.eq_ignore_ascii_case(&overlay.name))
+        };
+        let overlays: Vec<DiskEntry> = program.overlays(&name).filter(is_new).map(|(_, overlay)| overlay).collect();
+        if overlays.is_empty() {
+            return Ok((without_overlays, None));
+        }
+        disk.entries.extend(overlays);
+        match encode(&disk) {
+            Err(Failure::Input { message, .. }) => {
+                let warning = Diagnostic::new(Severity::Warning, "the configuration's other files are not on the disk")
+                    .note(format!("with them, rasterline {message}"))
+                    .help("`--disk-file NAME=FILE` chooses files and their names");
+                Ok((without_overlays, Some(warning)))
+            }
+            whole => Ok((whole?, None)),
+        }
+    }
+
+    /// Where the file that a configuration calls `written` goes. `main_path` has its folder already.
+    fn path_of(&self, written: &str, main_path: &Path) -> PathBuf {
+        let name: String = written.replace(OUTPUT_MARK, &main_path.to_string_lossy());
+        if written.starts_with(OUTPUT_MARK) { name.into() } else { self.folder.join(name) }
     }
 
     /// Adds the files that the source or its configuration has made whole. Unless those are all, it returns the file
     /// that the image is still to go into.
-    fn add_own_files(&self, first_input: &Path, built: &Built, files: &mut Files) -> Option<(PathBuf, Format)> {
-        let image: &Image = &built.image;
+    fn add_own_files(&self, first_input: &Path, program: Finished<'_>, files: &mut Files) -> Option<(PathBuf, Format)> {
+        let image: &Image = program.image;
         let named_by_source = |written: &str| self.folder.join(host_path(written));
         let path_for =
             |format: Format| self.path.clone().unwrap_or_else(|| first_input.with_extension(format.extension()));
@@ -64,8 +109,7 @@ impl ProgramOutput {
         if self.chosen_format().map_or(only_fills_a_disc, |format| format == Format::Ssd) {
             return Some((path_for(Format::Ssd), Format::Ssd));
         }
-        let mut is_written: bool =
-            self.add_laid_out(&built.parts, &path_for(self.format.unwrap_or(Format::Prg)), files);
+        let mut is_written: bool = self.add_laid_out(program, &path_for(self.format.unwrap_or(Format::Prg)), files);
         for file in saved_files::on_host(image) {
             files.add(
                 file.name.as_deref().map_or_else(|| path_for(Format::Raw), named_by_source),
@@ -86,26 +130,17 @@ impl ProgramOutput {
 
     /// Adds the files of an ld65 configuration, and says whether that is all. The main one stays as it is unless its
     /// name or `--format` asks for something else.
-    fn add_laid_out(&self, parts: &[Part], main_path: &Path, files: &mut Files) -> bool {
+    fn add_laid_out(&self, program: Finished<'_>, main_path: &Path, files: &mut Files) -> bool {
         let format: Format = self.format.unwrap_or(match Format::of(main_path) {
             Format::Prg if !has_extension(main_path, "prg") => Format::Raw,
             format => format,
         });
         let is_flat: bool = matches!(format, Format::Prg | Format::Raw);
-        let mut has_bytes: bool = false;
-        for Part { name, bytes } in parts {
-            match name {
-                PartName::LaidOut(name) => {
-                    let path: PathBuf = self.folder.join(name.replace(OUTPUT_MARK, &main_path.to_string_lossy()));
-                    files.add(path, bytes.as_slice());
-                }
-                PartName::Main { missing_header } if is_flat && !bytes.is_empty() => {
-                    let header = missing_header.filter(|_| format == Format::Prg).map(Address::to_le_bytes);
-                    files.add(main_path, [header.as_slice().as_flattened(), bytes].concat());
-                }
-                _ => continue,
-            }
-            has_bytes |= !bytes.is_empty();
+        program.other_files().for_each(|(written, bytes)| files.add(self.path_of(written, main_path), bytes));
+        let main_file: Option<Vec<u8>> = program.main_file(format == Format::Prg).filter(|_| is_flat);
+        let has_bytes: bool = main_file.is_some() || program.other_files().any(|(_, bytes)| !bytes.is_empty());
+        if let Some(bytes) = main_file {
+            files.add(main_path, bytes);
         }
         has_bytes && is_flat
     }
