@@ -27,3 +27,4 @@ mod support;
 mod test_command;
 mod test_language;
 mod tidy;
+mod warnings;

@@ -4,19 +4,30 @@ use rasterline::Tests;
 
 use crate::support::Scratch;
 
-/// Runs a file in which a test named "… fails: WORDS" must fail with those words, and every other must pass.
+/// Runs a file in which a test named "… fails: WORDS" must fail with those words, and every other must pass. One
+/// named "… warns: WORDS" must raise a warning with those words, and any other that passes must raise none.
 pub(crate) fn check_verdicts(file: &str) {
     let scratch = Scratch::copy_of("tests/data/t65");
-    let report = Tests::new(scratch.path(file)).run().unwrap().to_string();
+    let report = Tests::new(scratch.path(file)).run().unwrap();
+    let (warnings, report) = (report.warnings(), report.to_string());
     let mut sections = report.split("\n── ");
-    let list: Vec<&str> = sections.next().unwrap().lines().filter(|line| line.starts_with("  ")).collect();
+    let head = sections.next().unwrap().lines().take_while(|line| !line.starts_with("warning["));
+    let list: Vec<&str> = head.filter(|line| line.starts_with("  ")).collect();
     let tests = scratch.text(file).matches("\ntest \"").count();
     assert!(
         list.len() >= tests && list.iter().all(|line| line.starts_with("  ok") || line.starts_with("  FAIL")),
         "{report}"
     );
-    let mut wrong: Vec<&str> =
-        list.into_iter().filter(|line| line.starts_with("  ok") && line.contains(" fails: ")).collect();
+    let warns_as_named = |line: &str| {
+        let (title, figures) = line[8..].split_once("  (").unwrap_or((line, ""));
+        let names = figures.split_once("warning: ").map(|(_, names)| names.trim_end_matches(')'));
+        let words = title.split_once(" warns: ").map(|(_, words)| words.split(" [").next().unwrap());
+        let (Some(names), Some(words)) = (names, words) else { return names.is_none() && words.is_none() };
+        let mut own = warnings.split("warning[").filter(|text| names.split(", ").any(|name| text.starts_with(name)));
+        own.any(|text| text.lines().any(|line| !line.contains(" warns: ") && line.contains(words)))
+    };
+    let is_wrong = |line: &&str| line.starts_with("  ok") && (line.contains(" fails: ") || !warns_as_named(line));
+    let mut wrong: Vec<&str> = list.into_iter().filter(is_wrong).collect();
     wrong.extend(sections.filter(|section| {
         let (heading, text) = section.split_once('\n').unwrap();
         // The test's name is in its source line and in the command that repeats it.
@@ -24,7 +35,7 @@ pub(crate) fn check_verdicts(file: &str) {
         let words = heading.split_once(" fails: ").map(|(_, words)| words.split(" [").next().unwrap());
         !words.is_some_and(|words| said.any(|line| line.contains(words)))
     }));
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert!(wrong.is_empty(), "{}\n{warnings}", wrong.join("\n"));
 }
 
 #[test]

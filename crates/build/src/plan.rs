@@ -166,18 +166,11 @@ impl Settings {
     }
 }
 
-/// Stands for every warning, where one could be named.
-pub const ALL_LINTS: &str = "warnings";
+pub use rasterline_source::ALL_LINTS;
 
-/// Gives each list of names its level. A warning's own name outweighs `warnings`, and a later list an earlier one.
+/// Gives each list of names its level.
 pub fn lint_levels(lists: [(&[String], Level); 2]) -> LintLevels {
     let mut levels = LintLevels::default();
-    for lint in Lint::ALL {
-        for name in [ALL_LINTS, lint.name()] {
-            for (_, level) in lists.iter().filter(|(names, _)| names.iter().any(|given| given == name)) {
-                levels.set(lint, *level);
-            }
-        }
-    }
+    Lint::ALL.into_iter().for_each(|lint| levels.set(lint, Level::of(lint.name(), lists)));
     levels
 }

@@ -1,7 +1,7 @@
 //! The registers, checks and machines, each set as an enum that knows how users spell its members.
 
 use rasterline_sim::Registers;
-use rasterline_source::{Diagnostic, Span, closest};
+use rasterline_source::{Diagnostic, Severity, Span, closest};
 
 /// A set of words, one of which stands at some place in a test.
 pub trait Vocabulary: Copy + PartialEq + 'static {
@@ -54,10 +54,15 @@ vocabulary! {
 }
 
 vocabulary! {
-    /// A machine check, which `allow` turns off.
+    /// A check, which `allow` turns off. Those up to `unstable-opcode` fail a test, and those after it only warn.
     pub Check "check" {
         Brk "brk" Stack "stack" UnsetMemory "unset-memory" UnsetRegisters "unset-registers"
         Unmodelled "unmodelled" UnstableOpcode "unstable-opcode"
+
+        HandlerRegisters "handler-registers"
+        SharedVariable "shared-variable"
+
+        BackwardRange "backward-range"
     }
 }
 
@@ -80,6 +85,16 @@ impl Check {
     /// The check that `allow` calls `name`.
     pub fn from_name(name: &str) -> Option<Check> {
         Check::from_word(name)
+    }
+
+    /// The names of the checks that only warn.
+    pub fn warnings() -> impl Iterator<Item = &'static str> {
+        Check::spellings().skip(Check::UnstableOpcode as usize + 1)
+    }
+
+    /// A warning under this check's name. The runner adds how to silence it.
+    pub fn warning(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { check: Some(self.word()), ..Diagnostic::new(Severity::Warning, message) }
     }
 }
 

@@ -33,6 +33,11 @@ pub trait Host: Loader + Sync {
     /// A diagnostic without a place is shown at the `load` line.
     fn load_program(&self, request: &LoadRequest) -> Result<Arc<Program>, Problem>;
 
+    /// The doubts about a program that has been loaded, each made by `Check::warning`. They are shown at the `load` line.
+    fn load_warnings(&self, _request: &LoadRequest) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
     fn boot(&self, model: rasterline_sim::Model) -> Result<C64, Box<Diagnostic>>;
 
     /// The time since some fixed moment. It serves only to report how long a test took.

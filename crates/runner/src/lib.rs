@@ -16,6 +16,7 @@ mod selection;
 mod snapshot;
 mod syntax;
 mod value;
+mod warnings;
 
 pub use host::{Host, LoadRequest, Problem};
 #[cfg(feature = "reports")]

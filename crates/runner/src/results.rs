@@ -15,6 +15,8 @@ pub struct Results {
     pub tests: Vec<TestResult>,
     /// The files whose tests could not run.
     pub broken_files: Vec<(PathBuf, Vec<Problem>)>,
+    /// Each once, in the order of the tests. One that was denied and is a test's failure is not among them.
+    pub warnings: Vec<Arc<Problem>>,
     /// The files of which every case ran to its end, so that any other snapshot of theirs is unused.
     pub complete_files: Vec<PathBuf>,
     /// How many tests were chosen, but left to other shards.
@@ -37,6 +39,8 @@ pub struct TestResult {
     pub unchecked_cases: u64,
     /// The first failure. Tests whose `setup` failed share one.
     pub failure: Option<Arc<Problem>>,
+    /// Tests that raise the same warning share it.
+    pub warnings: Vec<Arc<Problem>>,
     pub cycles: Option<CycleRange>,
     pub snapshots: Vec<SnapshotResult>,
     /// The instructions of the first case.
@@ -78,7 +82,11 @@ impl TestResult {
                 false => format!("{whose}{} to {}, most at {worst_case}", grouped(*least), counted(*most, "cycle")),
             }
         });
-        cases.into_iter().chain(cycles).collect::<Vec<String>>().join("; ")
+        let mut names: Vec<&str> = self.warnings.iter().filter_map(|problem| problem.diagnostics[0].check).collect();
+        names.sort_unstable();
+        names.dedup();
+        let warnings: Option<String> = (!names.is_empty()).then(|| format!("warning: {}", names.join(", ")));
+        cases.into_iter().chain(cycles).chain(warnings).collect::<Vec<String>>().join("; ")
     }
 }
 
@@ -100,6 +108,9 @@ impl Results {
         let mut summary: String = format!("{} passed, {} failed", self.tests.len() - self.failed(), self.failed());
         if !self.broken_files.is_empty() {
             summary += &format!(", {} with errors", counted(self.broken_files.len() as u64, "file"));
+        }
+        if !self.warnings.is_empty() {
+            summary += &format!(", {}", counted(self.warnings.len() as u64, "warning"));
         }
         summary
     }

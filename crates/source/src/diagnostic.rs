@@ -32,6 +32,17 @@ pub enum Level {
     Deny,
 }
 
+/// Stands for every warning, where one could be named.
+pub const ALL_LINTS: &str = "warnings";
+
+impl Level {
+    /// What `lists` say of the warning `name`. Its own name outweighs `warnings`, and a later list an earlier one.
+    pub fn of(name: &str, lists: [(&[String], Level); 2]) -> Level {
+        let given = |word: &str| lists.iter().rfind(|(names, _)| names.iter().any(|given| given == word));
+        given(name).or_else(|| given(ALL_LINTS)).map_or(Level::Warn, |&(_, level)| level)
+    }
+}
+
 impl Lint {
     pub const ALL: [Lint; 9] = [
         Lint::MissingHash,
@@ -106,6 +117,8 @@ pub struct Label {
 pub struct Diagnostic {
     pub severity: Severity,
     pub lint: Option<Lint>,
+    /// The name of the test runner's check, if it is one of its warnings.
+    pub check: Option<&'static str>,
     /// The cause, in lower case and without a full stop.
     pub message: String,
     pub primary: Option<Label>,
@@ -120,6 +133,7 @@ impl Diagnostic {
         Diagnostic {
             severity,
             lint: None,
+            check: None,
             message: message.into(),
             primary: None,
             secondary: Vec::new(),
@@ -172,6 +186,11 @@ impl Diagnostic {
             Some(candidate) => self.help(format!("did you mean `{candidate}`?")),
             None => self,
         }
+    }
+
+    /// The name by which it is allowed or denied.
+    pub fn code(&self) -> Option<&'static str> {
+        self.lint.map(Lint::name).or(self.check)
     }
 
     pub fn is_error(&self) -> bool {

@@ -10,7 +10,7 @@ mod span;
 mod suggest;
 
 pub use decode::{DecodeError, MAX_FILE_SIZE, decode, describe_character};
-pub use diagnostic::{Diagnostic, Label, Level, Lint, LintLevels, Severity};
+pub use diagnostic::{ALL_LINTS, Diagnostic, Label, Level, Lint, LintLevels, Severity};
 pub use interner::{Interner, Name};
 pub use loader::{Found, Loader, MemoryLoader, find_file, host_path};
 pub use map::{Expansion, ExpansionKind, Location, SourceFile, SourceMap};

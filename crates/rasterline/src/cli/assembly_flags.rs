@@ -27,10 +27,10 @@ pub(crate) struct AssemblyFlags {
     cpu: Option<Cpu>,
     /// Turn a warning off; `warnings` means all
     #[arg(short = 'A', long, value_name = "WARNING", value_parser = lint_names())]
-    allow: Vec<String>,
+    pub(super) allow: Vec<String>,
     /// Make a warning an error; `warnings` means all
     #[arg(long, value_name = "WARNING", value_parser = lint_names(), hide_possible_values = true)]
-    deny: Vec<String>,
+    pub(super) deny: Vec<String>,
 }
 
 pub(super) fn cpu_parser() -> impl TypedValueParser<Value = Cpu> {
@@ -39,6 +39,15 @@ pub(super) fn cpu_parser() -> impl TypedValueParser<Value = Cpu> {
 
 fn lint_names() -> PossibleValuesParser {
     PossibleValuesParser::new(Lint::ALL.map(Lint::name).into_iter().chain([ALL_LINTS]))
+}
+
+/// Lets `--allow` and `--deny` name the warnings of tests too.
+pub(super) fn with_test_warnings(flag: clap::Arg) -> clap::Arg {
+    if !matches!(flag.get_long(), Some("allow" | "deny")) {
+        return flag;
+    }
+    let names = Lint::ALL.map(Lint::name).into_iter().chain(rasterline_rig::Check::warnings()).chain([ALL_LINTS]);
+    flag.value_parser(PossibleValuesParser::new(names)).hide_possible_values(true).help_heading(None)
 }
 
 /// `NAME`, or `NAME=VALUE` where the value is a number in any dialect's notation or a string in double quotes.

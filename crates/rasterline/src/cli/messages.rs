@@ -49,8 +49,8 @@ fn severity_name(severity: Severity) -> &'static str {
 fn short(diagnostic: &Diagnostic, place: impl Fn(Span) -> String) -> String {
     let mut line: String = diagnostic.primary.as_ref().map(|label| place(label.site.span) + ": ").unwrap_or_default();
     line.push_str(severity_name(diagnostic.severity));
-    if let Some(lint) = diagnostic.lint {
-        let _ = write!(line, "[{}]", lint.name());
+    if let Some(code) = diagnostic.code() {
+        let _ = write!(line, "[{code}]");
     }
     let _ = write!(line, ": {}", diagnostic.message);
     if let Some(help) = &diagnostic.help {
@@ -81,7 +81,7 @@ fn as_json(diagnostic: &Diagnostic, sources: &SourceMap) -> Value {
         .map(|link| place(link.call.span, if link.kind == ExpansionKind::Macro { "macro" } else { "include" }));
     let mut object: Value = diagnostic.primary.as_ref().map_or_else(|| json!({}), labelled);
     object["severity"] = json!(severity_name(diagnostic.severity));
-    object["code"] = json!(diagnostic.lint.map(|lint| lint.name()));
+    object["code"] = json!(diagnostic.code());
     object["message"] = json!(diagnostic.message);
     object["related"] = diagnostic.secondary.iter().map(labelled).collect();
     object["chain"] = chain.collect();

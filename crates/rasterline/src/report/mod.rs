@@ -54,7 +54,7 @@ fn convert(diagnostic: &Diagnostic, sources: &SourceMap, excerpts: &mut Excerpts
         Severity::Error => codespan::Severity::Error,
     });
     converted.message = diagnostic.message.clone();
-    converted.code = diagnostic.lint.map(|lint| lint.name().to_owned());
+    converted.code = diagnostic.code().map(str::to_owned);
     for (style, span, message) in labels {
         match excerpts.locate(span) {
             Some((file, range)) => {

@@ -7,7 +7,9 @@ mod store;
 use std::fmt;
 use std::path::PathBuf;
 
+use rasterline_rig::Check;
 use rasterline_runner::{Listener, Options, Problem, Results, TestResult, run_tests};
+use rasterline_source::ALL_LINTS;
 
 use crate::roms::RomChoice;
 use crate::{Assembler, Error, Result, report};
@@ -32,7 +34,7 @@ pub struct Tests {
     pub(crate) roms: RomChoice,
 }
 
-/// What [`Tests::run`] found. Its text has a line for each test, then every failure.
+/// What [`Tests::run`] found. Its text has a line for each test, then every warning and failure.
 #[derive(Clone, Debug)]
 pub struct TestReport {
     pub(crate) results: Results,
@@ -67,6 +69,13 @@ impl Tests {
         self
     }
 
+    /// Makes a test fail if it raises the warning `name`, like `--deny`. `warnings` means all.
+    #[must_use]
+    pub fn deny(mut self, name: &str) -> Tests {
+        self.options.denied.push(name.to_owned());
+        self
+    }
+
     /// How to assemble the sources that the tests load.
     #[must_use]
     pub fn assembler(self, assembler: Assembler) -> Tests {
@@ -76,6 +85,11 @@ impl Tests {
     /// Runs the tests, and leaves new versions of snapshots on disk. A test that fails is not an error, but part of
     /// the report.
     pub fn run(&self) -> Result<TestReport> {
+        let is_known = |name: &str| name == ALL_LINTS || Check::warnings().any(|known| known == name);
+        if let Some(name) = self.options.denied.iter().find(|name| !is_known(name)) {
+            let choices: String = Check::warnings().collect::<Vec<&str>>().join(", ");
+            return Err(Error::input_with_help(format!("unknown warning `{name}`"), format!("there are {choices}")));
+        }
         self.run_for(&mut ())
     }
 
@@ -131,9 +145,13 @@ impl TestReport {
         self.results.tests.iter().flat_map(|test| &test.snapshots).map(|snapshot| snapshot.name.accepted()).collect()
     }
 
-    /// The warnings about the sources that the tests loaded, as the command prints them; empty if there are none.
+    /// The warnings about the tests and what they loaded, as the command prints them; empty if there are none.
     pub fn warnings(&self) -> String {
-        self.warnings.iter().map(render).collect()
+        self.all_warnings().map(render).collect()
+    }
+
+    pub(crate) fn all_warnings(&self) -> impl Iterator<Item = &Problem> {
+        self.warnings.iter().chain(self.results.warnings.iter().map(AsRef::as_ref))
     }
 
     /// Itself if it is a success, or else an error that shows every failure.
@@ -163,6 +181,7 @@ impl fmt::Display for TestReport {
             writeln!(formatter, "{}", tests[0].file.display())?;
             tests.iter().try_for_each(|test| writeln!(formatter, "{}", result_line(test, false)))?;
         }
+        self.results.warnings.iter().try_for_each(|problem| formatter.write_str(&render(problem)))?;
         for problem in self.results.broken_files.iter().flat_map(|(_, problems)| problems) {
             formatter.write_str(&render(problem))?;
         }

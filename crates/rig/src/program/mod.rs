@@ -23,7 +23,7 @@ const MEANINGS_SHOWN: usize = 6;
 pub struct Program {
     pub image: Image,
     /// What the image's sites point into.
-    pub sources: SourceMap,
+    pub sources: Arc<SourceMap>,
     /// If the program is a cartridge, the image's blocks are its ROMs.
     pub cartridge: Option<Arc<Cartridge>>,
     /// Whether the user chose its address.
@@ -37,7 +37,7 @@ impl Program {
             Some(cartridge) => Some(cartridge::entry(cartridge)),
             None => image.entry.or_else(|| flat::basic_sys(&image)),
         };
-        Program { image, sources, cartridge: cartridge.map(cartridge::plug_in), is_placed: false }
+        Program { image, sources: Arc::new(sources), cartridge: cartridge.map(cartridge::plug_in), is_placed: false }
     }
 }
 

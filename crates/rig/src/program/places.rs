@@ -4,6 +4,7 @@
 //! and always the same ones, which is what a stored snapshot needs.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use rasterline_isa::Instruction;
 use rasterline_object::{Address, ImageRow, ImageSymbol, RowKind, SymbolKind};
@@ -177,7 +178,7 @@ impl Programs {
     }
 
     /// The place in a source that made a byte, with the sources that it points into.
-    pub fn site_at(&self, Located { address, occupant }: Located) -> Option<(Site, &SourceMap)> {
+    pub fn site_at(&self, Located { address, occupant }: Located) -> Option<(Site, &Arc<SourceMap>)> {
         self.parts.iter().enumerate().rev().find_map(|(part, program)| {
             let holds_it = |row: &&ImageRow| {
                 u32::from(address.wrapping_sub(row.run_address)) < row.size

@@ -12,6 +12,7 @@ mod stop;
 mod tests;
 mod timeline;
 mod video;
+mod warnings;
 
 use std::sync::Arc;
 

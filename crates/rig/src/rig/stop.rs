@@ -40,7 +40,8 @@ impl Rig {
                 )
             }
         };
-        let (site, sources): (Option<Site>, Option<&SourceMap>) = self.programs.site_at(self.locate(culprit)).unzip();
+        let (site, sources): (Option<Site>, Option<&SourceMap>) =
+            self.programs.site_at(self.locate(culprit)).map(|(site, sources)| (site, &**sources)).unzip();
         Some((diagnostic.maybe_at(site), sources.cloned().unwrap_or_default()))
     }
 }

@@ -90,6 +90,9 @@ impl Watcher {
             Mnemonic::Sei => self.progress.has_masked_interrupts = true,
             Mnemonic::Rts | Mnemonic::Rti => {
                 self.follow_return(opcode.mnemonic == Mnemonic::Rti, before, after);
+                if opcode.mnemonic == Mnemonic::Rti {
+                    self.end_interruption(after);
+                }
                 return Some(Exit::Return);
             }
             Mnemonic::Jmp => {

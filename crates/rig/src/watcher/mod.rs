@@ -4,6 +4,7 @@ pub(crate) mod budget;
 mod control;
 mod data;
 pub(crate) mod flow;
+pub(crate) mod handlers;
 pub(crate) mod observers;
 pub(crate) mod record;
 pub(crate) mod shadow;
@@ -20,12 +21,14 @@ use rasterline_sim::{Access, Cycle, Direction, Interrupt, Observer, Region, Regi
 
 use crate::banks::{Located, Memory, Occupant, Target};
 use crate::coverage::Hits;
+use crate::doubt::{Doubt, Doubts, Sighting};
 use crate::fault::{Fault, Purpose};
 use crate::profile::Profiler;
 use crate::program::Programs;
 use crate::words::{Check, Register};
 use budget::{Budget, Exit, Position};
 use flow::RegisterShadow;
+use handlers::Interruption;
 use record::{Entry, History, MAX_ENTRIES, MAX_TRACE_LENGTH, Step, StepKind, Watched};
 use shadow::Shadow;
 use stack::{CallKind, CallStack};
@@ -43,10 +46,10 @@ pub(crate) enum Goal {
 
 /// The checks that are turned off.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Allowed(u8);
+pub(crate) struct Allowed(u64);
 
 impl Allowed {
-    pub(crate) const ALL: Allowed = Allowed(u8::MAX);
+    pub(crate) const ALL: Allowed = Allowed(u64::MAX);
 
     pub(crate) fn insert(&mut self, check: Check) {
         self.0 |= 1 << check as u8;
@@ -142,6 +145,8 @@ pub(crate) struct Watcher {
     /// Each address that was written, with the first instruction to do so.
     pub writes: Vec<(Address, Address)>,
     pub instruments: Instruments,
+    pub doubts: Doubts,
+    interruptions: Vec<Interruption>,
     traffic: Traffic,
 }
 
@@ -165,16 +170,19 @@ impl Watcher {
             late_stubs: Vec::new(),
             writes: Vec::new(),
             instruments: Instruments::default(),
+            doubts: Doubts::default(),
+            interruptions: Vec::new(),
             traffic: Traffic::default(),
         }
     }
 
-    /// Becomes `original` again, but keeps its instruments.
+    /// Becomes `original` again, but keeps its instruments and its doubts.
     pub(crate) fn restore(&mut self, original: &Watcher) {
         self.shadow.restore(&original.shadow);
         self.stack.restore(&original.stack);
         self.stubs.truncate(original.stubs.len());
         self.start = original.start;
+        self.interruptions.clone_from(&original.interruptions);
         (self.registers, self.allowed, self.traffic) = (original.registers, original.allowed, original.traffic);
         self.progress.clone_from(&original.progress);
         self.budgets.clone_from(&original.budgets);
@@ -201,6 +209,16 @@ impl Watcher {
     fn report(&mut self, fault: Fault) {
         if self.progress.fault.is_none() && !self.allowed.excuses(&fault) {
             self.progress.fault = Some(fault);
+        }
+    }
+
+    /// Notes a doubt about the code at `site`, unless `check` is allowed or has been raised there before.
+    #[cold]
+    pub(crate) fn warn(&mut self, check: Check, site: impl Into<Located>, doubt: impl FnOnce(&Watcher) -> Doubt) {
+        let site: Located = site.into();
+        if !self.allowed.contains(check) && self.doubts.is_news(check, site.address) {
+            let sighting = Sighting { check, site, cycle: self.history.newest().start, doubt: doubt(self) };
+            self.doubts.add(sighting);
         }
     }
 
@@ -282,6 +300,7 @@ impl Watcher {
         if let StepKind::Interrupt(_) = step.kind {
             self.require_set(Purpose::Jump, self.traffic.pointer);
             self.enter_handler(CallKind::Interrupt, before, after, self.registers.status());
+            self.begin_interruption(before, after);
         } else {
             let opcode: Opcode = self.cpu.decode(step.bytes[0]);
             let output: Taint = self.follow_data(opcode, before, after);

@@ -4,7 +4,7 @@ mod expression;
 mod statement;
 
 use rasterline_object::Address;
-use rasterline_rig::{Programs, Vocabulary, Watched};
+use rasterline_rig::{Check, Programs, Vocabulary, Watched};
 use rasterline_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,6 +16,8 @@ pub(crate) struct Facts {
     pub watched: Watched,
     /// Whether `setup` must draw its frames.
     pub needs_frames: bool,
+    /// Every `allow`, wherever it stands.
+    pub allows: Vec<(Check, Span)>,
 }
 
 /// A `fn` or a `proc`, as its users see it.
@@ -44,6 +46,8 @@ struct Checker<'file> {
     admits_directions: bool,
     looks_at_frames: bool,
     uses_definitions: bool,
+    allows: Vec<(Check, Span)>,
+    /// Errors, and warnings made by `Check::warning`.
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -82,6 +86,7 @@ pub(crate) fn check(file: &mut File, programs: &Programs) -> Result<Facts, Vec<D
     }
     give_slugs(&mut file.tests);
 
+    file.warnings.extend(checker.diagnostics.extract_if(.., |diagnostic| !diagnostic.is_error()));
     if !checker.diagnostics.is_empty() {
         checker.diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|label| label.site.span));
         return Err(checker.diagnostics);
@@ -90,14 +95,18 @@ pub(crate) fn check(file: &mut File, programs: &Programs) -> Result<Facts, Vec<D
         let labels = programs.symbols().filter_map(|symbol| Address::try_from(symbol.value).ok());
         checker.watched.extend(labels.chain(checker.literals));
     }
-    Ok(Facts { watched: Watched::new(checker.watched), needs_frames: file.tests.iter().any(|test| test.needs_frames) })
+    Ok(Facts {
+        watched: Watched::new(checker.watched),
+        needs_frames: file.tests.iter().any(|test| test.needs_frames),
+        allows: checker.allows,
+    })
 }
 
 /// The value of an expression that is needed before there is a machine: it may hold numbers and labels alone.
 pub(crate) fn constant(expression: &mut Expression, programs: &Programs) -> Result<i64, Vec<Diagnostic>> {
     let mut checker = Checker::new(programs);
     checker.expression(expression);
-    if !checker.diagnostics.is_empty() {
+    if checker.diagnostics.iter().any(Diagnostic::is_error) {
         return Err(checker.diagnostics);
     }
     expression::fold(expression)
@@ -131,6 +140,7 @@ impl<'file> Checker<'file> {
             admits_directions: false,
             looks_at_frames: false,
             uses_definitions: false,
+            allows: Vec::new(),
             diagnostics: Vec::new(),
         }
     }

@@ -81,7 +81,8 @@ impl Checker<'_> {
                     Err(diagnostic) => self.report(*diagnostic),
                 }
             }
-            StatementKind::ExpectPreserves(_) | StatementKind::Allow(_) => {}
+            StatementKind::Allow(checks) => self.allows.extend(checks.iter().map(|&check| (check, span))),
+            StatementKind::ExpectPreserves(_) => {}
         }
     }
 

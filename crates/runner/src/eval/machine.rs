@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::Address;
-use rasterline_rig::{Budget, Caller, Fault, Limit, Pause, Register, Target, TenantId};
+use rasterline_rig::{Budget, Caller, Check, Fault, Limit, Pause, Register, Target, TenantId};
 use rasterline_sim::{Cycle, Model};
 use rasterline_source::{Diagnostic, Span};
 
@@ -86,8 +86,17 @@ impl<'file> Interpreter<'file> {
         self.proceed(span)
     }
 
+    /// Lets the rig go on to its next pause.
+    fn advance(&mut self, span: Span) -> OrFailure<Pause> {
+        let ending: Result<Pause, Fault> = self.rig.proceed();
+        if self.rig.has_warnings() {
+            self.hear_rig(span);
+        }
+        ending.map_err(|fault| self.fault(&fault, span))
+    }
+
     fn proceed(&mut self, span: Span) -> OrFailure<()> {
-        while let Pause::Stub(_) = self.rig.proceed().map_err(|fault| self.fault(&fault, span))? {
+        while let Pause::Stub(_) = self.advance(span)? {
             let current: Option<Target> = self.rig.current_stub();
             if let Some(stub) =
                 self.stubs.iter().rfind(|stub| Some(stub.target) == current).filter(|stub| !stub.block.is_empty())
@@ -144,6 +153,12 @@ impl<'file> Interpreter<'file> {
             + u32::from(code.inclusive);
         if end == start.into() {
             return Err(error("this range is empty", code.span()));
+        }
+        if end < start.into() {
+            self.warn(Check::BackwardRange, code.span(), |_, check| {
+                let message: String = format!("this range runs backwards, from ${start:04x} to ${end:04x}");
+                check.warning(message).note("a pass starts only at its first address").help("are its ends swapped?")
+            });
         }
         let model: Model = self.c64(span)?.model();
         let limit: Limit = match allowance {

@@ -6,10 +6,11 @@ mod expression;
 mod machine;
 mod statement;
 mod sweep;
+mod warn;
 
 use std::sync::Arc;
 
-use rasterline_rig::{Drawing, FRAMES_PER_KEY, Fault, Place, Rig, Target, counted, grouped};
+use rasterline_rig::{Drawing, FRAMES_PER_KEY, Fault, Place, Rig, Target, Warning, counted, grouped};
 use rasterline_source::{Diagnostic, SourceMap, Span};
 
 use crate::snapshot::Taken;
@@ -99,6 +100,9 @@ pub(crate) struct Interpreter<'file> {
     /// What has been read, while an expectation that failed is worked out again.
     reads: Option<Vec<Place>>,
     pub snapshots: Vec<Taken>,
+    /// These outlive a case, so that a sweep puts each into words only once.
+    warnings: Vec<Warning>,
+    warned_at: Vec<(rasterline_rig::Check, Span)>,
 }
 
 /// The part of the interpreter's state that is small enough to copy for every case.
@@ -144,6 +148,8 @@ impl<'file> Interpreter<'file> {
             explains: true,
             reads: None,
             snapshots: Vec::new(),
+            warnings: Vec::new(),
+            warned_at: Vec::new(),
         }
     }
 

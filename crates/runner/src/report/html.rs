@@ -41,6 +41,10 @@ fn write_page(page: &mut String, results: &Results, render: Renderer<'_>) -> Res
     page.push_str(
         r##"<nav><a href="#tests">Tests</a><a href="#coverage">Coverage</a><a href="#profile">Profile</a></nav>"##,
     );
+    if !results.warnings.is_empty() {
+        let text: String = results.warnings.iter().map(|problem| render(problem)).collect();
+        write!(page, "\n<h2 id=\"warnings\">Warnings</h2>\n<pre>{}</pre>", escaped(text.trim_end()))?;
+    }
     page.push_str("\n<h2 id=\"tests\">Tests</h2>\n");
     for (path, problems) in &results.broken_files {
         let text: String = escaped(problems.iter().map(render).collect::<String>().trim_end());

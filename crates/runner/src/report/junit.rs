@@ -30,6 +30,9 @@ fn case_of(test: &TestResult, render: Renderer<'_>) -> TestCase {
     if !test.figures().is_empty() {
         case.set_system_out(test.figures());
     }
+    if !test.warnings.is_empty() {
+        case.set_system_err(representable(&test.warnings.iter().map(|problem| render(problem)).collect::<String>()));
+    }
     case
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use rasterline_rig::{Hits, Instruments, Model, Profile, Profiler, RasterChart, counted, grouped};
+use rasterline_rig::{Hits, Instruments, Model, Profile, Profiler, RasterChart, Warning, counted, grouped};
 use rasterline_source::Diagnostic;
 
 use super::Options;
@@ -29,6 +29,8 @@ pub(super) struct Plan<'file> {
     pub host: &'file dyn Host,
     /// The machine after `setup` and the cases, or why there are none.
     pub start: Result<(Arc<Interpreter<'file>>, Sweep), Arc<Problem>>,
+    /// Those raised before any case ran.
+    pub warnings: Vec<Warning>,
     /// The first case known to have run into a limit. Those after it do not count.
     pub runaway: AtomicU64,
 }
@@ -53,6 +55,7 @@ pub(super) struct Findings {
     trace: Option<String>,
     chart: Option<RasterChart>,
     duration: Duration,
+    pub warnings: Vec<Warning>,
     pub hits: Hits,
     pub profile: Profile,
 }
@@ -80,12 +83,14 @@ impl Findings {
         self.trace = self.trace.take().or(later.trace);
         self.chart = self.chart.take().or(later.chart);
         self.duration += later.duration;
+        self.warnings.extend(later.warnings);
         self.hits.merge(later.hits);
         self.profile.merge(later.profile);
     }
 
-    /// Takes what the instruments of `interpreter` have gathered.
+    /// Takes what the instruments of `interpreter` have gathered, and its warnings.
     pub(super) fn collect(&mut self, interpreter: &mut Interpreter<'_>) {
+        self.warnings.extend(interpreter.take_warnings());
         let instruments: &mut Instruments = interpreter.rig.instruments();
         instruments.hits.iter_mut().for_each(|hits| self.hits.merge(std::mem::take(hits)));
         instruments.profiler.iter_mut().for_each(|profiler| self.profile.merge(profiler.take_profile()));
@@ -260,6 +265,7 @@ impl<'file> Plan<'file> {
             failed_cases: findings.failed,
             unchecked_cases: findings.unchecked,
             failure,
+            warnings: Vec::new(),
             cycles,
             snapshots: findings.snapshots,
             trace: findings.trace,

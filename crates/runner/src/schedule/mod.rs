@@ -15,10 +15,11 @@ use crate::host::{Host, Problem};
 use crate::results::{Results, TestResult};
 use crate::selection::{CaseFilter, Shard};
 use crate::syntax::{File, Test};
+use crate::warnings::Ledger;
 use batch::{Findings, Plan, Workbench};
 pub use prepare::build_rig;
 use prepare::{CheckedFile, ParsedFile};
-use rasterline_rig::{Coverage, Hits, Model, Profile, Profiler, Rig};
+use rasterline_rig::{Coverage, Hits, Model, Profile, Profiler, Rig, Warning};
 
 /// A sweep is cut into about this many batches, so that threads finish together, but none is longer than the limit.
 const BATCHES_IN_A_SWEEP: u64 = 64;
@@ -36,6 +37,9 @@ pub struct Options {
     pub coverage: bool,
     /// Also gives each frame test its raster chart and its pictures, for a report.
     pub profile: bool,
+    /// The names of warnings to drop, and of those that fail a test. `warnings` means all.
+    pub allowed: Vec<String>,
+    pub denied: Vec<String>,
     /// One for each core, if not given.
     pub threads: Option<NonZeroUsize>,
 }
@@ -69,7 +73,9 @@ pub fn run_tests(paths: &[PathBuf], options: &Options, host: &dyn Host, listener
             plans.extend(file_plans.into_iter().map(|plan| (totals.len(), plan)));
             totals.push(setup);
         });
-        results.tests = run_plans(&plans, &mut totals, threads, listener);
+        let mut ledger = Ledger::default();
+        results.tests = run_plans(&plans, &mut totals, threads, &mut ledger, listener);
+        results.warnings = ledger.into_warnings();
         sum_up(&choices, totals, options, &mut results);
         results
     })
@@ -135,6 +141,7 @@ fn plan<'file>(choice: &'file Choice, options: &'file Options, host: &'file dyn 
     let mut plans = Vec::<(usize, Plan<'file>)>::new();
     for &model in tree.models.iter().filter(|&&model| choice.tests.iter().any(|&(_, wanted)| wanted == model)) {
         let mut machine: Result<Interpreter<'file>, Arc<Problem>> = set_up(file, model, options, host, &mut findings);
+        let from_setup: Vec<Warning> = std::mem::take(&mut findings.warnings);
         let indices = choice.tests.iter().filter(|&&(_, wanted)| wanted == model).map(|&(index, _)| index);
         let sweep_of = |index: usize| {
             let machine: &mut Interpreter<'file> = machine.as_mut().map_err(|problem| Arc::clone(problem))?;
@@ -145,9 +152,19 @@ fn plan<'file>(choice: &'file Choice, options: &'file Options, host: &'file dyn 
         let machine: Result<Arc<Interpreter<'file>>, Arc<Problem>> = machine.map(Arc::new);
         for (index, sweep) in indices.zip(sweeps).filter(|(_, sweep)| !matches!(sweep, Ok(sweep) if sweep.len() == 0)) {
             let start = machine.clone().and_then(|machine| Ok((machine, sweep?)));
+            let warnings: Vec<Warning> = file.warnings.of_test(index).chain(&from_setup).cloned().collect();
             plans.push((
                 index,
-                Plan { file, test: &tree.tests[index], model, options, host, start, runaway: AtomicU64::new(u64::MAX) },
+                Plan {
+                    file,
+                    test: &tree.tests[index],
+                    model,
+                    options,
+                    host,
+                    start,
+                    warnings,
+                    runaway: AtomicU64::new(u64::MAX),
+                },
             ));
         }
     }
@@ -160,6 +177,7 @@ fn run_plans<'file>(
     plans: &[(usize, Plan<'file>)],
     totals: &mut [Findings],
     threads: impl FnOnce() -> NonZeroUsize,
+    ledger: &mut Ledger,
     listener: &mut dyn Listener,
 ) -> Vec<TestResult> {
     let mut batches = Vec::<(usize, Range<u64>)>::new();
@@ -184,7 +202,9 @@ fn run_plans<'file>(
         total.hits.merge(std::mem::take(&mut so_far.hits));
         total.profile.merge(std::mem::take(&mut so_far.profile));
         total.is_cut_short |= so_far.is_cut_short;
-        let result: TestResult = plan.conclude(std::mem::take(&mut so_far));
+        let warnings: Vec<Warning> = plan.warnings.iter().cloned().chain(so_far.warnings.drain(..)).collect();
+        let mut result: TestResult = plan.conclude(std::mem::take(&mut so_far));
+        ledger.enter(&mut result, warnings, &plan.file.parsed.sources, plan.options);
         listener.test_finished(&result);
         tests.push(result);
     });

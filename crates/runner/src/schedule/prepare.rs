@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rasterline_isa::Cpu;
-use rasterline_object::{Address, Block};
-use rasterline_rig::{Model, Program, Programs, Rig, tidy_path};
+use rasterline_object::{Address, Block, Reservation};
+use rasterline_rig::{Check, Model, Program, Programs, Rig, Warning, tidy_path};
 use rasterline_source::{Diagnostic, FileId, Found, SourceMap, decode, find_file};
 
 use crate::check::{self, Facts};
 use crate::host::{Host, LoadRequest, Problem};
 use crate::syntax::{self, File, Load, Word};
+use crate::warnings::{self, EarlyWarnings};
 
 pub(super) struct ParsedFile {
     pub path: PathBuf,
@@ -23,6 +24,7 @@ pub(super) struct CheckedFile {
     pub parsed: ParsedFile,
     pub programs: Arc<Programs>,
     pub facts: Facts,
+    pub warnings: EarlyWarnings,
 }
 
 pub(super) fn parse(path: &Path, host: &dyn Host) -> Result<ParsedFile, Problem> {
@@ -62,8 +64,9 @@ impl ParsedFile {
     /// Loads the programs and checks the names.
     pub(super) fn check(mut self, host: &dyn Host) -> Result<CheckedFile, Vec<Problem>> {
         let mut parts = Vec::<Arc<Program>>::new();
+        let mut warnings = Vec::<Warning>::new();
         for mut load in std::mem::take(&mut self.tree.loads) {
-            let program: Arc<Program> = self.load(&mut load, &parts, host)?;
+            let program: Arc<Program> = self.load(&mut load, &parts, host, &mut warnings)?;
             if let Some(address) = parts.iter().find_map(|earlier| clash(earlier, &program)) {
                 let diagnostic = Diagnostic::error(format!("this loads over an earlier program at ${address:04x}"));
                 return Err(vec![self.problem(vec![
@@ -73,10 +76,10 @@ impl ParsedFile {
             parts.push(program);
         }
         let programs = Arc::new(Programs::new(parts));
-        match check::check(&mut self.tree, &programs) {
-            Ok(facts) => Ok(CheckedFile { parsed: self, programs, facts }),
-            Err(diagnostics) => Err(vec![self.problem(diagnostics)]),
-        }
+        let facts: Facts = check::check(&mut self.tree, &programs).map_err(|errors| vec![self.problem(errors)])?;
+        warnings.extend(self.tree.warnings.drain(..).map(|found| warnings::in_test_file(found, &self.sources)));
+        let warnings = EarlyWarnings::new(&self.tree, warnings, &facts.allows);
+        Ok(CheckedFile { parsed: self, programs, facts, warnings })
     }
 
     fn find(&self, name: &Word, host: &dyn Host) -> Result<PathBuf, Vec<Diagnostic>> {
@@ -108,7 +111,13 @@ impl ParsedFile {
         })
     }
 
-    fn load(&self, load: &mut Load, earlier: &[Arc<Program>], host: &dyn Host) -> Result<Arc<Program>, Vec<Problem>> {
+    fn load(
+        &self,
+        load: &mut Load,
+        earlier: &[Arc<Program>],
+        host: &dyn Host,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Arc<Program>, Vec<Problem>> {
         let request: LoadRequest =
             self.request(load, earlier, host).map_err(|diagnostics| vec![self.problem(diagnostics)])?;
         let program: Arc<Program> = host.load_program(&request).map_err(|problem| {
@@ -126,6 +135,12 @@ impl ParsedFile {
             let diagnostic = Diagnostic::error("this program has 65C02 instructions, which the machine's CPU lacks");
             return Err(vec![self.problem(vec![diagnostic.at(load.path.span).help("write `machine 65c02`")])]);
         }
+        let shared = earlier.iter().find_map(|earlier| shared_variable(earlier, &program));
+        warnings.extend(host.load_warnings(&request).into_iter().chain(shared).map(|diagnostic| Warning {
+            site: diagnostic.message.clone(),
+            diagnostic: diagnostic.at(load.path.span),
+            sources: None,
+        }));
         Ok(if request.address.is_some() {
             Arc::new(Program { is_placed: true, ..(*program).clone() })
         } else {
@@ -142,6 +157,22 @@ fn clash(earlier: &Program, later: &Program) -> Option<Address> {
     };
     let blocks: &[Block] = if later.image.symbols.is_empty() { &[] } else { &later.image.blocks };
     blocks.iter().find_map(|second| earlier.image.blocks.iter().find_map(|first| overlap(first, second)))
+}
+
+/// Each source is linked as if it had the machine to itself, so two may be given the same room.
+fn shared_variable(earlier: &Program, later: &Program) -> Option<Diagnostic> {
+    let overlap = |first: &Reservation, second: &Reservation| {
+        let start: Address = first.address.max(second.address);
+        let end = |room: &Reservation| u32::from(room.address) + room.size;
+        (u32::from(start) < end(first).min(end(second))).then_some(start)
+    };
+    let mut rooms = later.image.reservations.iter();
+    let address: Address =
+        rooms.find_map(|second| earlier.image.reservations.iter().find_map(|first| overlap(first, second)))?;
+    let [first, second]: [String; 2] =
+        [earlier, later].map(|program| Programs::of(program.clone()).routine_name(address));
+    let message: String = format!("`{second}` shares ${address:04x} with `{first}` of an earlier program");
+    Some(Check::SharedVariable.warning(message).help("include both sources in one, so that they are linked together"))
 }
 
 /// A machine of the kind `model`, with `programs` loaded.

@@ -26,6 +26,8 @@ pub(crate) struct File {
     pub preamble: Body,
     pub setups: Vec<Body>,
     pub tests: Vec<Test>,
+    /// What the parser and the checker doubt, each made by `Check::warning`.
+    pub warnings: Vec<rasterline_source::Diagnostic>,
 }
 
 #[derive(Debug)]

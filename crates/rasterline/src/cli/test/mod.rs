@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use rasterline_build::{Files, Project};
 use rasterline_runner::{CaseFilter, Options, Shard, html_report, junit_report};
 
-use super::assembly_flags::AssemblyFlags;
+use super::assembly_flags::{AssemblyFlags, with_test_warnings};
 use super::console::Console;
 use super::rom_flags::RomFlags;
 use super::{build, watch};
@@ -20,6 +20,7 @@ use crate::{Error, Result, TestReport, Tests};
 use printer::Printer;
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args(with_test_warnings))]
 pub(super) struct Test {
     /// Test files, or folders to search for .t65 files [default: the project's tests, or the working folder]
     #[arg(value_name = "PATH")]
@@ -121,6 +122,8 @@ impl Test {
             trace: self.trace,
             coverage: self.lcov.is_some() || self.html.is_some(),
             profile: self.profile || self.html.is_some(),
+            allowed: self.assembly.allow.clone(),
+            denied: self.assembly.deny.clone(),
             threads: self.jobs,
         }
     }

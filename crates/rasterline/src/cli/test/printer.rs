@@ -34,7 +34,7 @@ impl Printer {
 
     pub(super) fn finish(&self, report: &TestReport, shows_profile: bool) {
         self.console.print("\n");
-        report.warnings.iter().for_each(|warnings| self.problem(warnings));
+        report.all_warnings().for_each(|warnings| self.problem(warnings));
         report.results.broken_files.iter().flat_map(|(_, problems)| problems).for_each(|problem| self.problem(problem));
         for (test, problem) in report.failures() {
             self.console.status(failure_heading(test));

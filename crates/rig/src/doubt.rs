@@ -1,0 +1,61 @@
+//! Doubts about a program that may be sound. The watcher notes them in passing, and `rig/warnings.rs` puts them into
+//! words once the call or run is over.
+
+use std::sync::Arc;
+
+use rasterline_object::Address;
+use rasterline_sim::Cycle;
+use rasterline_source::{Diagnostic, SourceMap};
+
+use crate::banks::Located;
+use crate::watcher::handlers::Change;
+use crate::words::Check;
+
+/// More sites of one kind than this are most likely one habit of the program's.
+const SITES_OF_A_KIND: usize = 8;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Doubt {
+    /// The handler at the site returned with other values in A, X or Y.
+    ChangedRegisters(Vec<Change>),
+}
+
+/// A doubt in words.
+#[derive(Clone, Debug)]
+pub struct Warning {
+    /// Made by [`Check::warning`].
+    pub diagnostic: Diagnostic,
+    /// What it points into, unless that is the test file.
+    pub sources: Option<Arc<SourceMap>>,
+    /// Of the warnings with one name and one site, only the first is said.
+    pub site: String,
+}
+
+/// A doubt, with where and when it first arose.
+#[derive(Clone, Debug)]
+pub(crate) struct Sighting {
+    pub check: Check,
+    pub site: Located,
+    pub cycle: Cycle,
+    pub doubt: Doubt,
+}
+
+/// This outlives a case, so that a sweep pays for a doubt only once.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Doubts {
+    seen: Vec<(Check, Address)>,
+    /// Those that have not been put into words.
+    pub fresh: Vec<Sighting>,
+}
+
+impl Doubts {
+    pub(crate) fn is_news(&self, check: Check, site: Address) -> bool {
+        !self.seen.contains(&(check, site))
+            && self.seen.iter().filter(|&&(seen, _)| seen == check).count() < SITES_OF_A_KIND
+    }
+
+    pub(crate) fn add(&mut self, sighting: Sighting) {
+        self.seen.push((sighting.check, sighting.site.address));
+        self.fresh.push(sighting);
+    }
+}
