@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rasterline_rig::Firmware;
 use rasterline_source::Loader;
 
-use crate::files::{self, FileSystem};
+use crate::files::{self, FileSystem, journal};
 use crate::{Error, Result};
 
 /// The ROM files that the user has given. The built-in stand-ins serve for the others.
@@ -49,10 +49,15 @@ impl RomChoice {
 
 impl RomKind {
     fn find(&self, folder: &Path) -> Result<PathBuf> {
+        let (watched, prefix): (PathBuf, &str) = (folder.to_owned(), self.prefix);
+        let is_candidate = move |name: &OsString| name.to_string_lossy().to_lowercase().starts_with(prefix);
+        journal::note_search(move || {
+            FileSystem.list(&watched).into_iter().filter(is_candidate).map(PathBuf::from).collect()
+        });
         std::fs::read_dir(folder).map_err(|error| Error::file("read the ROM folder", folder, error))?;
         let lower = |name: &OsString| name.to_string_lossy().to_lowercase();
         let mut names: Vec<OsString> = FileSystem.list(folder);
-        names.retain(|name| lower(name).starts_with(self.prefix));
+        names.retain(is_candidate);
         let is_plain = |name: &&OsString| lower(name).chars().all(|letter| letter.is_ascii_alphabetic());
         let plain: Vec<&OsString> = names.iter().filter(is_plain).collect();
         let usual: Vec<&OsString> = names.iter().filter(|name| lower(name).contains(self.part_number)).collect();

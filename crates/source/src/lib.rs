@@ -12,7 +12,7 @@ mod suggest;
 pub use decode::{DecodeError, MAX_FILE_SIZE, decode, describe_character};
 pub use diagnostic::{ALL_LINTS, Diagnostic, Label, Level, Lint, LintLevels, Severity};
 pub use interner::{Interner, Name};
-pub use loader::{Found, Loader, MemoryLoader, find_file, host_path};
+pub use loader::{Found, Loader, MemoryLoader, find_file, host_path, match_case};
 pub use map::{Expansion, ExpansionKind, Location, SourceFile, SourceMap};
 pub use origin::{Origin, Origins};
 pub use span::{ExpansionId, FileId, Site, Span};

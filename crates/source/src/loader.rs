@@ -68,7 +68,8 @@ pub fn find_file(loader: &dyn Loader, written: &str, folders: &[&Path]) -> io::R
     as_written.chain(in_other_case).next().unwrap_or_else(|| Err(io::ErrorKind::NotFound.into()))
 }
 
-fn match_case(loader: &dyn Loader, folder: &Path, relative: &Path) -> Option<PathBuf> {
+/// The one path under `folder` that is `relative` in any letter case.
+pub fn match_case(loader: &dyn Loader, folder: &Path, relative: &Path) -> Option<PathBuf> {
     let mut path: PathBuf = folder.to_owned();
     for component in relative.components() {
         let Component::Normal(wanted) = component else {

@@ -6,7 +6,7 @@ mod trace;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use rasterline_isa::{Cpu, Instruction, Mode};
+use rasterline_isa::{Cpu, Instruction, Mnemonic, Mode};
 use rasterline_object::{Address, Block, Image};
 
 use crate::flat::start_address;
@@ -15,6 +15,7 @@ use names::Names;
 const BYTES_PER_LINE: usize = 8;
 /// A run of one byte that is this long becomes a `.fill`.
 const SHORTEST_FILL: usize = 16;
+const STATEMENT_WIDTH: usize = 31;
 const INDENT: &str = "        ";
 
 /// The instructions by address. No two share a byte.
@@ -56,7 +57,8 @@ pub fn write(image: &Image, options: &Options) -> String {
             Some(&instruction) => spell(instruction, &block.bytes[offset..], options.cpu, &names),
             None => data(&block, address, &code, &names),
         };
-        let _ = writeln!(text, "{}", format!("{INDENT}{statement:<31} ; {address:04x}  {remark}").trim_end());
+        let _ =
+            writeln!(text, "{}", format!("{INDENT}{statement:<STATEMENT_WIDTH$} ; {address:04x}  {remark}").trim_end());
         if code.get(&address).is_some_and(|&instruction| trace::ends_flow(instruction))
             && offset + size < block.bytes.len()
         {
@@ -65,6 +67,34 @@ pub fn write(image: &Image, options: &Options) -> String {
         offset += size;
     }
     text
+}
+
+/// Whether every line of `text` has a form that [`write`] gives it, so that nobody has added a line or a comment.
+pub fn is_untouched(text: &str) -> bool {
+    let is_hex = |digits: &str| !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_name = |name: &str| name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'_');
+    let is_remark = |statement: &str, remark: &str| match statement.strip_prefix(".byte ") {
+        Some(bytes) => {
+            let mnemonic: &str = remark.split(' ').next().unwrap_or_default();
+            let is_instruction: bool = Mnemonic::from_name(mnemonic.as_bytes()).is_some();
+            remark.len() <= bytes.split(',').count() || (is_instruction && remark.split(' ').count() <= 2)
+        }
+        None => remark.split_whitespace().all(|byte| byte.len() == 2 && is_hex(byte)),
+    };
+    let is_statement = |line: &str| {
+        let Some((statement, comment)) = line.strip_prefix(INDENT).and_then(|line| line.split_once(" ; ")) else {
+            return false;
+        };
+        let (address, remark): (&str, &str) = comment.split_once("  ").unwrap_or((comment, ""));
+        statement.len() >= STATEMENT_WIDTH && address.len() == 4 && is_hex(address) && is_remark(statement, remark)
+    };
+    let is_frame = |line: &str| match (line.strip_prefix(INDENT), line.split_once(" = $")) {
+        (Some(directive), None) => directive.starts_with(".cpu \"") && directive.ends_with('"'),
+        (Some(directive), Some((_, address))) => directive.starts_with("* = ") && is_hex(address),
+        (None, Some((name, address))) => is_name(name) && is_hex(address),
+        (None, None) => line.is_empty() || line.strip_suffix(':').is_some_and(is_name),
+    };
+    text.lines().any(is_statement) && text.lines().all(|line| is_statement(line) || is_frame(line))
 }
 
 fn hex(address: Address) -> String {

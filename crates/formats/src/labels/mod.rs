@@ -9,4 +9,4 @@ mod write;
 
 pub use ld65_debug::Segment;
 pub use read::{LabelFile, LabelFormat, read};
-pub use write::write_vice;
+pub use write::{is_untouched, write_vice};

@@ -33,6 +33,23 @@ pub fn write_vice(image: &Image) -> String {
     lines.iter().map(|(address, _, name)| format!("al C:{address:04x} .{name}\n")).collect()
 }
 
+/// Whether `text` is a list of symbols exactly as rasterline or one of its stand-ins writes it, with no line or comment
+/// of anybody's own: for VICE, or in ACME's or BeebAsm's form.
+pub fn is_untouched(text: &str) -> bool {
+    let is_number = |text: &str| text.bytes().all(|digit| digit.is_ascii_hexdigit() || b"C:$-.".contains(&digit));
+    let is_for_vice = |line: &str| match line.split(' ').collect::<Vec<&str>>()[..] {
+        ["al", address, name] => is_number(address) && name.starts_with('.'),
+        _ => false,
+    };
+    let is_acmes = |line: &str| {
+        let line: &str = line.trim_end_matches("\t; unused").trim_end_matches("\t; ?");
+        line.starts_with('\t')
+            && line.split_once("\t= ").is_some_and(|(_, value)| is_number(value) && value.contains(['$', '.']))
+    };
+    let is_beebasms = |line: &str| line.starts_with("[{") && line.ends_with("}]");
+    text.lines().all(|line| line.is_empty() || is_for_vice(line) || is_acmes(line) || is_beebasms(line))
+}
+
 fn is_allowed(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || "_.@?:".contains(letter)
 }

@@ -26,15 +26,14 @@ impl Build {
     pub(super) fn run(self, console: Console) -> Result<ExitCode> {
         let start: &Path = self.path.as_deref().unwrap_or(Path::new(""));
         let manifest: PathBuf = Project::manifest_for(start, &FileSystem).map_err(Error::new)?;
-        let job = |inputs: &mut Vec<PathBuf>| {
-            inputs.push(manifest.clone());
+        let job = || {
             let project = Project::load(&manifest, &FileSystem).map_err(Error::new)?;
-            for path in build(&project, self.deps.as_deref(), console, inputs)? {
+            for path in build(&project, self.deps.as_deref(), console, &mut Vec::new())? {
                 console.status(format_args!("wrote {}", path.display()));
             }
             Ok(())
         };
-        if self.watch { watch::watch(console, job) } else { job(&mut Vec::new()).map(|()| ExitCode::SUCCESS) }
+        if self.watch { watch::watch(console, job) } else { job().map(|()| ExitCode::SUCCESS) }
     }
 }
 

@@ -26,7 +26,7 @@ impl Console {
     /// Writes to standard output, adding no line end.
     pub(crate) fn print(self, text: impl AsRef<[u8]>) {
         let mut output: io::StdoutLock<'_> = io::stdout().lock();
-        let _ = output.write_all(text.as_ref()).and_then(|()| output.flush());
+        crate::files::note_printing(output.write_all(text.as_ref()).and_then(|()| output.flush()));
     }
 
     /// Writes a line for a person to standard error. Editors that asked for another format do not get it.

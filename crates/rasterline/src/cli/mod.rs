@@ -42,6 +42,9 @@ struct CommandLine {
     /// How errors and warnings are printed
     #[arg(long, global = true, value_enum, value_name = "FORMAT", default_value_t, display_order = 900)]
     message_format: MessageFormat,
+    /// Let an output replace a source or a test file that rasterline did not write
+    #[arg(long, global = true, display_order = 901)]
+    force: bool,
 }
 
 #[derive(Debug, Subcommand)]
@@ -113,9 +116,12 @@ fn arguments() -> Vec<OsString> {
 
 /// Runs the `rasterline` command with this process's arguments.
 pub fn command_line() -> ExitCode {
-    let arguments = CommandLine::parse_from(arguments());
+    let arguments: CommandLine = match CommandLine::try_parse_from(arguments()) {
+        Ok(arguments) => arguments,
+        Err(answer) => return finish::answer_for_clap(&answer),
+    };
     let console = Console::new(arguments.message_format);
-    arguments.command.run(console).unwrap_or_else(|error| {
+    finish::guarded(arguments.force, || arguments.command.run(console)).unwrap_or_else(|error| {
         console.error(&error);
         ExitCode::from(if matches!(error.cause(), Failure::Usage(_)) { 2 } else { 1 })
     })

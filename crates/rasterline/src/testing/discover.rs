@@ -5,7 +5,7 @@ use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::files::or_working_folder;
+use crate::files::{journal, or_working_folder};
 use crate::{Error, Result};
 
 /// Folders that tools fill, often with copies of a project.
@@ -35,7 +35,11 @@ pub(crate) fn find_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool + Cop
 }
 
 pub(crate) fn find_tests(paths: &[PathBuf]) -> Result<Found> {
-    find_files(paths, |path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("t65")))
+    let is_test = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("t65"));
+    let watched: Vec<PathBuf> = paths.to_vec();
+    // If the search fails, as when a path is not there yet, it stands for that by finding the empty path.
+    journal::note_search(move || find_files(&watched, is_test).map_or(vec![PathBuf::new()], |found| found.files));
+    find_files(paths, is_test)
 }
 
 fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool + Copy, found: &mut Found) -> Result<()> {

@@ -42,7 +42,7 @@ pub(crate) fn store(results: &Results, update: bool) -> Result<Vec<PathBuf>> {
         }
     }
     let updated: Vec<PathBuf> = outputs.paths().filter(|_| update).map(Path::to_owned).collect();
-    files::write(&outputs, &[]).map(|()| updated)
+    files::write_snapshots(&outputs).map(|()| updated)
 }
 
 /// The snapshot files that belong to a file which ran in full, or to one that is gone, and that no test took.

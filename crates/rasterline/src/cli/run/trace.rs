@@ -7,6 +7,8 @@ use rasterline_isa::{Cpu, Instruction};
 use rasterline_rig::{Located, Memory, Programs};
 use rasterline_sim::{Cycle, Interrupt, Observer, Registers, View};
 
+use crate::files;
+
 pub(super) struct Trace<'run> {
     programs: &'run Programs,
     first_cycle: Cycle,
@@ -26,7 +28,8 @@ impl<'run> Trace<'run> {
     }
 
     fn print(&mut self, line: std::fmt::Arguments<'_>) {
-        if self.output.as_mut().is_some_and(|output| writeln!(output, "{line}").is_err()) {
+        if let Some(Err(error)) = self.output.as_mut().map(|output| writeln!(output, "{line}")) {
+            files::note_printing(Err(error));
             self.output = None;
         }
     }
@@ -39,6 +42,12 @@ impl<'run> Trace<'run> {
         self.print(format_args!(
             "{elapsed:9}  {line:3}:{cycle:02}  {a:02x} {x:02x} {y:02x} {sp:02x} {flags}  {pc:04x}  {label:20} {action}"
         ));
+    }
+}
+
+impl Drop for Trace<'_> {
+    fn drop(&mut self) {
+        files::note_printing(self.output.as_mut().map_or(Ok(()), Write::flush));
     }
 }
 

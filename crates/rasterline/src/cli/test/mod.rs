@@ -73,7 +73,7 @@ pub(super) fn current_project() -> Result<Option<Project>> {
 impl Test {
     pub(super) fn run(self, console: Console) -> Result<ExitCode> {
         if self.watch {
-            return watch::watch(console, |inputs| self.run_once(console, inputs).map(drop));
+            watch::watch(console, || self.run_once(console, &mut Vec::new()).map(drop));
         }
         Ok(if self.run_once(console, &mut Vec::new())? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

@@ -1,0 +1,170 @@
+//! All that a command has asked of the file system, and the answers that it got.
+//!
+//! The guard protects each file that was read, and `--watch` runs again when any answer would now be another. The
+//! library keeps no journal, since one process may do many unrelated jobs with it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Metadata};
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
+
+use rasterline_source::match_case;
+
+use super::{FileSystem, or_working_folder, read_bounded};
+
+/// FAT keeps times in steps of two seconds. For this long after a read, a save may leave a file's time as it was.
+const COARSEST_CLOCK: Duration = Duration::from_secs(3);
+
+static JOURNAL: Mutex<Option<Journal>> = Mutex::new(None);
+
+#[derive(Default)]
+pub(crate) struct Journal {
+    is_for_watching: bool,
+    read: Vec<PathBuf>,
+    /// The first answer for each path.
+    answers: BTreeMap<PathBuf, Answer>,
+    searches: Vec<(Search, Vec<PathBuf>)>,
+}
+
+type Search = Box<dyn Fn() -> Vec<PathBuf> + Send>;
+
+struct Answer {
+    state: State,
+    /// A hash of the bytes and when they were read, for as long as the file's time cannot be trusted.
+    contents: Option<(u64, Instant)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum State {
+    /// With the file whose name differs only in letter case, which a source would get instead.
+    Missing(Option<PathBuf>),
+    File {
+        length: u64,
+        modified: Option<SystemTime>,
+        /// What a new file or new permissions change, even if the other two stay.
+        identity: Identity,
+    },
+    Folder,
+    Device,
+}
+
+#[cfg(unix)]
+type Identity = (u64, i64, i64);
+#[cfg(not(unix))]
+type Identity = Option<SystemTime>;
+
+#[cfg(unix)]
+fn identity(metadata: &Metadata) -> Identity {
+    use std::os::unix::fs::MetadataExt;
+    (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+}
+
+#[cfg(not(unix))]
+fn identity(metadata: &Metadata) -> Identity {
+    metadata.created().ok()
+}
+
+impl State {
+    fn of(path: &Path) -> State {
+        match fs::metadata(or_working_folder(path)) {
+            Ok(found) if found.is_file() => {
+                State::File { length: found.len(), modified: found.modified().ok(), identity: identity(&found) }
+            }
+            Ok(found) if found.is_dir() => State::Folder,
+            Ok(_) => State::Device,
+            Err(_) => State::Missing(match_case(&FileSystem, Path::new(""), path)),
+        }
+    }
+}
+
+impl Answer {
+    fn of(path: &Path) -> Answer {
+        let state = State::of(path);
+        let is_file: bool = matches!(state, State::File { .. });
+        Answer { state, contents: is_file.then(|| (hash_of(path), Instant::now())) }
+    }
+}
+
+/// A file that cannot be read, as while an editor on Windows holds it, has a hash of its own.
+fn hash_of(path: &Path) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&read_bounded(path).unwrap_or_default());
+    hasher.finish()
+}
+
+fn current() -> MutexGuard<'static, Option<Journal>> {
+    JOURNAL.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Starts a journal of the files that are read.
+pub(crate) fn begin() {
+    *current() = Some(Journal::default());
+}
+
+/// Does `job`, and returns all that it depended on too.
+pub(crate) fn record<T>(job: impl FnOnce() -> T) -> (T, Journal) {
+    *current() = Some(Journal { is_for_watching: true, ..Journal::default() });
+    let outcome: T = job();
+    (outcome, current().take().unwrap_or_default())
+}
+
+/// Each note comes before the access itself, so that a save between the two counts as a change.
+pub(super) fn note_look(path: &Path) {
+    if let Some(journal) = current().as_mut().filter(|journal| journal.is_for_watching) {
+        journal.answers.entry(path.to_owned()).or_insert_with(|| Answer::of(path));
+    }
+}
+
+pub(super) fn note_read(path: &Path) {
+    note_look(path);
+    if let Some(journal) = current().as_mut() {
+        journal.read.push(path.to_owned());
+    }
+}
+
+/// Notes that the command depends on which files `search` finds. That must not use [`FileSystem`] but to list folders.
+pub(crate) fn note_search(search: impl Fn() -> Vec<PathBuf> + Send + 'static) {
+    if let Some(journal) = current().as_mut().filter(|journal| journal.is_for_watching) {
+        let found: Vec<PathBuf> = search();
+        journal.searches.push((Box::new(search), found));
+    }
+}
+
+/// What the command writes itself is no reason to run it again.
+pub(super) fn note_written(path: &Path) {
+    let mut current: MutexGuard<'_, Option<Journal>> = current();
+    let answers = current.iter_mut().flat_map(|journal| &mut journal.answers);
+    for (known, answer) in answers.filter(|(known, _)| known.file_name() == path.file_name()) {
+        if same_file::is_same_file(known, path).unwrap_or(false) {
+            *answer = Answer::of(known);
+        }
+    }
+}
+
+/// Also those that were not there: a search for an include tries several.
+pub(super) fn files_read() -> Vec<PathBuf> {
+    current().as_ref().map(|journal| journal.read.clone()).unwrap_or_default()
+}
+
+impl Journal {
+    /// Asks everything again, keeps the new answers, and says whether any differs.
+    pub(crate) fn refresh(&mut self) -> bool {
+        let mut has_changed: bool = false;
+        for (path, answer) in &mut self.answers {
+            let is_settled: bool = answer.contents.is_some_and(|(_, read)| read.elapsed() > COARSEST_CLOCK);
+            if State::of(path) != answer.state || answer.contents.is_some_and(|(hash, _)| hash != hash_of(path)) {
+                *answer = Answer::of(path);
+                has_changed = true;
+            } else if is_settled {
+                answer.contents = None;
+            }
+        }
+        for (search, found) in &mut self.searches {
+            let before: Vec<PathBuf> = std::mem::replace(found, search());
+            has_changed |= before != *found;
+        }
+        has_changed
+    }
+}
