@@ -8,6 +8,7 @@ mod beebasm;
 mod ca65;
 mod cbmprg;
 mod diagnostics;
+mod explanations;
 mod geo_sprites;
 mod large_sources;
 mod ld65;

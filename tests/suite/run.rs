@@ -193,8 +193,8 @@ fn a_profile_names_the_routines_of_a_prg_from_its_label_file() {
         profile.lines().find(|line| line.starts_with(name)).unwrap().split_whitespace().collect::<Vec<_>>()
     };
     // A call is 2 + 10 * 5 - 1 + 6 cycles, and the caller 2 + 3 * 11 - 1 + 4.
-    assert_eq!(row("pause"), ["pause", "3", "171", "81.8%", "171", "57"]);
-    assert_eq!(row("start"), ["start", "1", "38", "18.2%", "209", "209"]);
+    assert_eq!(row("pause"), ["pause", "3", "171", "81.8%", "171", "57", "57"]);
+    assert_eq!(row("start"), ["start", "1", "38", "18.2%", "209", "209", "209"]);
 }
 
 #[test]

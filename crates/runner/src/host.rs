@@ -1,7 +1,7 @@
 //! What the runner needs from the world outside: files, programs, a C64 that has booted, and the time.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,6 +39,14 @@ pub trait Host: Loader + Sync {
     }
 
     fn boot(&self, model: rasterline_sim::Model) -> Result<C64, Box<Diagnostic>>;
+
+    /// Writes the picture of a failure, or says why it cannot.
+    fn keep_picture(&self, _path: &Path, _png: &[u8]) -> Result<(), String> {
+        Err("there is nowhere to write it".to_owned())
+    }
+
+    /// Removes the picture that an earlier failure may have left.
+    fn discard_picture(&self, _path: &Path) {}
 
     /// The time since some fixed moment. It serves only to report how long a test took.
     fn now(&self) -> Duration;

@@ -43,8 +43,8 @@ pub struct TestResult {
     pub warnings: Vec<Arc<Problem>>,
     pub cycles: Option<CycleRange>,
     pub snapshots: Vec<SnapshotResult>,
-    /// The instructions of the first case.
-    pub trace: Option<String>,
+    /// What was on the screen at the failure, as a PNG, if a report may show it.
+    pub failure_picture: Option<Vec<u8>>,
     pub chart: Option<RasterChart>,
     /// Summed over all threads.
     pub duration: Duration,

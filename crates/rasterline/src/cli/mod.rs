@@ -20,6 +20,7 @@ mod review;
 mod rom_flags;
 mod run;
 mod test;
+mod trace_flags;
 mod watch;
 
 use std::ffi::OsString;

@@ -13,7 +13,7 @@ const TEMPLATE: [(&str, &str); 6] = [
     ("src/main.asm", include_str!("template/main.asm")),
     ("tests/main.t65", include_str!("template/main.t65.txt")),
     (".github/workflows/ci.yml", include_str!("template/ci.yml")),
-    (".gitignore", "/build/\n*.snap.new\n*.new.png\n*.diff.png\n"),
+    (".gitignore", "/build/\n*.snap.new\n*.new.png\n*.diff.png\n*.failed.png\n"),
     ("README.md", include_str!("template/readme.md")),
 ];
 

@@ -164,6 +164,14 @@ impl Host for DiskHost {
         self.booted[model as usize].get_or_init(|| firmware.boot(model)).clone()
     }
 
+    fn keep_picture(&self, path: &Path, png: &[u8]) -> std::result::Result<(), String> {
+        crate::files::write_one(path, png, &[]).map_err(|error| diagnostic_of(&error).message)
+    }
+
+    fn discard_picture(&self, path: &Path) {
+        super::failures::remove(path);
+    }
+
     fn now(&self) -> Duration {
         self.began.get_or_init(Instant::now).elapsed()
     }

@@ -1,6 +1,7 @@
 //! Running `.t65` files, for the command and for the library.
 
 mod discover;
+mod failures;
 mod host;
 mod store;
 
@@ -95,6 +96,9 @@ impl Tests {
 
     pub(crate) fn run_for(&self, listener: &mut dyn Listener) -> Result<TestReport> {
         let Found { files, folders } = find_tests(&self.paths)?;
+        if self.options.filter.is_none() && self.options.case.is_none() && self.options.shard.is_none() {
+            failures::clear(&files);
+        }
         let host = DiskHost::new(self.assembler.clone(), self.roms.clone());
         let results: Results = run_tests(&files, &self.options, &host, listener);
         Ok(TestReport {

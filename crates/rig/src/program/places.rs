@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rasterline_isa::Instruction;
 use rasterline_object::{Address, ImageRow, ImageSymbol, RowKind, SymbolKind};
-use rasterline_source::{Location, Site, SourceMap};
+use rasterline_source::{ExpansionKind, Location, Site, SourceMap};
 use rustc_hash::FxHashMap;
 
 use super::{Program, Programs, last_part, words};
@@ -195,6 +195,18 @@ impl Programs {
         let location: Location = program.sources.location(row.site.span);
         let file = program.sources.file(location.file);
         Some((format!("{}:{}", file.path().display(), location.line), file.line(location.line - 1)))
+    }
+
+    /// `file:line` of an instruction, and of the outermost use of a macro if that is where it came from.
+    pub(crate) fn source_place(&self, place: Located, opcode: u8) -> Option<String> {
+        let (program, row): (&Program, &ImageRow) =
+            self.rows_at(place).find(|(_, row)| row.bytes.first() == Some(&opcode))?;
+        let text = |site: Site| {
+            let location: Location = program.sources.location(site.span);
+            format!("{}:{}", program.sources.file(location.file).path().display(), location.line)
+        };
+        let uses = program.sources.chain(row.site).filter(|link| link.kind == ExpansionKind::Macro);
+        Some(text(row.site) + &uses.last().map(|link| format!(" (used at {})", text(link.call))).unwrap_or_default())
     }
 
     /// Whether the instruction at `from` meant to go to `target`, although `occupant` is there. It did if its source

@@ -243,8 +243,22 @@ impl Rig {
         self.proceed_by(pause_at, &mut |computer, watcher, until| computer.run_observed(until, watcher, observer))
     }
 
-    /// Stops on the way wherever the timeline wants a checkpoint.
+    /// Stops on the way at the end of each frame, if there is a camera.
     fn proceed_by(&mut self, pause_at: Cycle, engine: &mut Engine<'_>) -> Result<Pause, Fault> {
+        while let Some(shot) = self.next_shot().filter(|&shot| shot <= pause_at) {
+            let ending: Result<Pause, Fault> = self.proceed_with_checkpoints(shot, engine);
+            if self.cycle() >= shot {
+                self.shoot();
+            }
+            if ending != Ok(Pause::AtCycle) || self.cycle() >= pause_at {
+                return ending;
+            }
+        }
+        self.proceed_with_checkpoints(pause_at, engine)
+    }
+
+    /// Stops on the way wherever the timeline wants a checkpoint.
+    fn proceed_with_checkpoints(&mut self, pause_at: Cycle, engine: &mut Engine<'_>) -> Result<Pause, Fault> {
         let Some(mut checkpoint) = self.next_checkpoint() else { return self.advance(pause_at, engine) };
         loop {
             let ending: Result<Pause, Fault> = self.advance(pause_at.min(checkpoint), engine);

@@ -1,17 +1,15 @@
-//! Faults, and the instructions that led to them, in words.
+//! Faults in words.
 
 use rasterline_isa::{Instruction, Mnemonic};
 use rasterline_object::Address;
-use rasterline_sim::{Direction, Interrupt, Region, Registers};
+use rasterline_sim::{Direction, Region};
 use rasterline_source::Diagnostic;
 
-use super::{Fault, IDLE_LOOP, Place, Rig};
-use crate::banks::{Located, Occupant};
+use super::{Fault, Place, Rig};
 use crate::fault::Purpose;
-use crate::watcher::record::{MAX_TRACE_LENGTH, Step, StepKind};
-use crate::watcher::stack::CallKind;
+use crate::watcher::record::{Step, StepKind};
 use crate::watcher::taint::{TRACKED, Taint, Writer};
-use crate::wording::{counted, grouped, table};
+use crate::wording::{counted, grouped};
 use crate::words::{Register, Vocabulary};
 
 impl Rig {
@@ -19,10 +17,13 @@ impl Rig {
     pub fn explain(&self, fault: &Fault) -> Diagnostic {
         let mut diagnostic: Diagnostic = self.summarise(fault);
         match fault {
-            Fault::ResultUnset(place, _) => diagnostic.notes.extend(self.last_writer(*place)),
+            Fault::ResultUnset(place, _) => {
+                diagnostic.notes.extend(self.last_writer(*place).into_iter().chain(self.way_to_store(*place)));
+            }
             Fault::TouchesUnmodelled { by_test: true, .. } | Fault::NotMapped { .. } => {}
             _ => diagnostic.notes.extend(self.culprit().into_iter().chain(self.callers())),
         }
+        diagnostic.notes.extend(self.cause_of_crash(fault));
         if let Some(check) = fault.check() {
             let allow: String = format!("`allow {}` turns this check off", check.word());
             diagnostic.help = Some(diagnostic.help.map_or_else(|| allow.clone(), |help| format!("{help}; {allow}")));
@@ -163,128 +164,15 @@ impl Rig {
             .help(format!("{slip}if it is an input, give it: `call … {}`", inputs.join(", ")))
     }
 
-    fn disassemble(&self, instruction: Instruction) -> String {
+    pub(super) fn disassemble(&self, instruction: Instruction) -> String {
         self.programs.disassemble(instruction, self.locate(instruction.address).occupant, &self.memory())
     }
 
     /// The source line of the last instruction.
     fn culprit(&self) -> Option<String> {
         let step: &Step = self.watcher.history.steps().rfind(|step| step.kind == StepKind::Instruction)?;
-        let (place, text): (String, String) =
-            self.programs.source_line(self.locate(step.registers.pc), step.bytes[0])?;
+        let (_, text): (String, String) = self.programs.source_line(self.locate(step.registers.pc), step.bytes[0])?;
+        let place: String = self.programs.source_place(self.locate(step.registers.pc), step.bytes[0])?;
         Some(format!("at {place}: {}", text.trim()))
-    }
-
-    fn callers(&self) -> Option<String> {
-        const SHOWN: usize = 8;
-        let frames = self.watcher.stack.frames();
-        let mut names: Vec<String> = frames
-            .iter()
-            .rev()
-            .take(SHOWN)
-            .map(|frame| match frame.kind {
-                CallKind::Interrupt => {
-                    format!("{} (an interrupt)", self.programs.routine_name(self.locate(frame.entry)))
-                }
-                _ => self.programs.routine_name(self.locate(frame.entry)),
-            })
-            .collect();
-        if frames.len() > SHOWN {
-            names.push(format!("{} more", frames.len() - SHOWN));
-        }
-        (frames.len() > 1).then(|| format!("in {}", names.join(", from ")))
-    }
-
-    /// The instruction that is now at `address`, with its place.
-    pub fn describe_instruction(&self, address: Address) -> String {
-        let bytes: [u8; 3] = [0, 1, 2].map(|offset| self.computer.peek(address.wrapping_add(offset)));
-        let text: String = Instruction::decode(self.watcher.cpu, address, &bytes)
-            .map(|found| self.disassemble(found))
-            .unwrap_or_default();
-        let line: String = self
-            .programs
-            .source_line(self.locate(address), bytes[0])
-            .map(|(place, _)| format!(", {place}"))
-            .unwrap_or_default();
-        format!("`{text}` at {}{line}", self.describe(address))
-    }
-
-    /// What gave `place` its value, where that is worth saying.
-    pub fn last_writer(&self, place: Place) -> Option<String> {
-        let (name, writer): (String, Writer) = match place {
-            Place::Register(register) => (register.title(), self.watcher.registers.writer(register)),
-            Place::Memory(address) if self.computer.region(address, Direction::Read) == Region::Ram => {
-                (self.describe(address), self.watcher.shadow.get(address).writer)
-            }
-            Place::Memory(address) => {
-                let &(_, first): &(Address, Address) =
-                    self.watcher.writes.iter().find(|(written, _)| *written == address)?;
-                return Some(format!("{} was written by {}", self.describe(address), self.describe_instruction(first)));
-            }
-        };
-        match writer {
-            Writer::Nothing => None,
-            Writer::Load => Some(format!("nothing has written {name} since it was loaded")),
-            Writer::Test | Writer::Input => Some(format!("nothing has written {name} since the test set it")),
-            Writer::Instruction(address) => {
-                Some(format!("{name} was last written by {}", self.describe_instruction(address)))
-            }
-        }
-    }
-
-    /// A note with the last few instructions, if any have run.
-    pub fn last_instructions(&self) -> Option<String> {
-        let rows: Vec<Vec<String>> = self
-            .watcher
-            .history
-            .steps()
-            .map(|step| self.step_row(step, self.locate(step.registers.pc).occupant))
-            .collect();
-        (!rows.is_empty()).then(|| {
-            format!("the last instructions, with the registers before each:\n{}", table(&rows, "  ").trim_end())
-        })
-    }
-
-    pub fn start_trace(&mut self) {
-        self.watcher.instruments.trace = Some(Vec::new());
-    }
-
-    /// Every instruction since [`Rig::start_trace`].
-    pub fn take_trace(&mut self) -> Option<String> {
-        let steps: Vec<(Step, Occupant)> = self.watcher.instruments.trace.take()?;
-        let rows = steps.iter().map(|(step, occupant)| {
-            let beam: Option<(u16, u8)> = self.as_c64().map(|machine| machine.model().beam(step.start));
-            let clock: String = beam.map_or_else(
-                || format!("{:7}", step.start),
-                |(line, cycle)| format!("{:7} {line:3}:{cycle:02}", step.start),
-            );
-            [vec![clock], self.step_row(step, *occupant)].concat()
-        });
-        let cut: String = match steps.len() {
-            MAX_TRACE_LENGTH => format!("the trace stops after {} instructions\n", grouped(MAX_TRACE_LENGTH as u64)),
-            _ => String::new(),
-        };
-        Some(table(&rows.collect::<Vec<Vec<String>>>(), "") + &cut)
-    }
-
-    fn step_row(&self, step: &Step, occupant: Occupant) -> Vec<String> {
-        let place = Located { address: step.registers.pc, occupant };
-        let Registers { pc, a, x, y, sp, .. } = step.registers;
-        let text: String = match (step.kind, step.instruction(self.watcher.cpu)) {
-            (StepKind::Interrupt(Interrupt::Irq), _) => "(IRQ)".to_owned(),
-            (StepKind::Interrupt(Interrupt::Nmi), _) => "(NMI)".to_owned(),
-            (_, Some(_)) if pc == IDLE_LOOP => "(idle)".to_owned(),
-            (_, Some(instruction)) => self.programs.disassemble(instruction, occupant, &self.memory()),
-            (_, None) => "(stub)".to_owned(),
-        };
-        let line: Option<(String, String)> =
-            self.programs.source_line(place, step.bytes[0]).filter(|_| step.kind == StepKind::Instruction);
-        vec![
-            format!("${pc:04x}"),
-            self.programs.near_label(place).unwrap_or_default(),
-            text,
-            format!("a={a:02x} x={x:02x} y={y:02x} sp={sp:02x} {}", step.registers.flags_text()),
-            line.map(|(place, _)| place).unwrap_or_default(),
-        ]
     }
 }

@@ -2,12 +2,15 @@
 //! call, run and read through it.
 
 mod computer;
+mod crash;
 mod drive;
 mod explain;
 mod keyboard;
 mod mapping;
+mod spectators;
 mod start;
 mod stop;
+mod story;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -69,6 +72,7 @@ struct State {
     activity: Activity,
     task: Option<Task>,
     timing: Option<Timing>,
+    first_cycle: Cycle,
     cycle_limit: Cycle,
     /// The stack pointer before a program is started.
     home_sp: u8,
@@ -127,6 +131,7 @@ impl Rig {
             activity: Activity::Fresh,
             task: None,
             timing: None,
+            first_cycle: computer.cycle(),
             cycle_limit: DEFAULT_CYCLE_LIMIT,
             // A booted C64's stack pointer is the one that a program finds, below its return address.
             home_sp: registers.sp.saturating_add(2),

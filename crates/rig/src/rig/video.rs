@@ -42,12 +42,13 @@ impl Rig {
 
     /// Tells the VIC-II what to draw in a run that cannot end before `earliest_end`.
     pub(super) fn draw_frames_from(&mut self, earliest_end: Cycle) {
+        let spectators: Cycle = self.spectators_first_look().unwrap_or(NEVER);
         if let Computer::C64(machine) = &mut self.computer {
-            machine.draw_frames_from(match self.state.drawing {
+            machine.draw_frames_from(spectators.min(match self.state.drawing {
                 Drawing::Nothing => NEVER,
                 Drawing::LastFrame => earliest_end,
                 Drawing::From(first_look) => first_look,
-            });
+            }));
         }
     }
 

@@ -96,6 +96,9 @@ impl Watcher {
                 return Some(Exit::Return);
             }
             Mnemonic::Jmp => {
+                if opcode.mode == Mode::Indirect && !self.traffic.is_from_ram {
+                    self.stack.redirect(after.pc);
+                }
                 // A jump to the start of the routine that it is in is a loop, like a branch there.
                 self.progress.came_by_backward_branch =
                     self.progress.goal == Goal::Return && self.stack.top().is_some_and(|top| top.entry == after.pc);

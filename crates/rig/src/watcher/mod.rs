@@ -5,6 +5,7 @@ mod control;
 mod data;
 pub(crate) mod flow;
 pub(crate) mod handlers;
+mod instruments;
 pub(crate) mod observers;
 pub(crate) mod record;
 pub(crate) mod shadow;
@@ -20,7 +21,6 @@ use rasterline_object::Address;
 use rasterline_sim::{Access, Cycle, Direction, Interrupt, Observer, Region, Registers, Role, View};
 
 use crate::banks::{Located, Memory, Occupant, Target};
-use crate::coverage::Hits;
 use crate::doubt::{Doubt, Doubts, Sighting};
 use crate::fault::{Fault, Purpose};
 use crate::profile::Profiler;
@@ -29,7 +29,8 @@ use crate::words::{Check, Register};
 use budget::{Budget, Exit, Position};
 use flow::RegisterShadow;
 use handlers::Interruption;
-use record::{Entry, History, MAX_ENTRIES, MAX_TRACE_LENGTH, Step, StepKind, Watched};
+pub use instruments::Instruments;
+use record::{Entry, History, MAX_ENTRIES, Step, StepKind, Watched};
 use shadow::Shadow;
 use stack::{CallKind, CallStack};
 use taint::{Taint, Tainted};
@@ -113,14 +114,6 @@ impl Progress {
     }
 }
 
-/// What is gathered only on request, and over many cases.
-#[derive(Clone, Default)]
-pub struct Instruments {
-    pub hits: Option<Hits>,
-    pub profiler: Option<Profiler>,
-    pub(crate) trace: Option<Vec<(Step, Occupant)>>,
-}
-
 #[derive(Clone)]
 pub(crate) struct Watcher {
     pub cpu: Cpu,
@@ -147,6 +140,8 @@ pub(crate) struct Watcher {
     pub instruments: Instruments,
     pub doubts: Doubts,
     interruptions: Vec<Interruption>,
+    /// Whether an instrument follows each step of the call or run in progress.
+    is_followed: bool,
     traffic: Traffic,
 }
 
@@ -172,6 +167,7 @@ impl Watcher {
             instruments: Instruments::default(),
             doubts: Doubts::default(),
             interruptions: Vec::new(),
+            is_followed: false,
             traffic: Traffic::default(),
         }
     }
@@ -196,6 +192,7 @@ impl Watcher {
     /// Forgets the last call or run.
     pub(crate) fn begin(&mut self, goal: Goal) {
         self.progress = Progress::new(goal);
+        self.is_followed = self.instruments.begin(goal);
         self.history.clear();
         self.entries.clear();
         self.entered_in.clear();
@@ -252,23 +249,16 @@ impl Watcher {
         self.progress.has_moved = true;
         self.history.push(Step { kind, registers, bytes: [RTS, 0, 0], start: now });
         self.traffic = Traffic { is_pending: true, stolen: view.stolen_cycles(), ..Traffic::default() };
-        if self.instruments.profiler.is_some() || !self.budgets.is_empty() {
+        if self.is_followed || !self.budgets.is_empty() {
             self.measure_step(kind, registers, now, view);
         }
     }
 
-    /// Tells the profiler and the budgets that a step begins. Few tests have either, so this stays out of the CPU's loop.
+    /// Tells the instruments and the budgets that a step begins. Few tests have either, so this stays out of the CPU's loop.
     #[inline(never)]
     fn measure_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
-        if let Some(profiler) = &mut self.instruments.profiler {
-            let memory = Memory::new(view, now).watched(&self.shadow, self.start);
-            match kind {
-                StepKind::Interrupt(_) => profiler.begin_interrupt(registers, now, view, &memory),
-                StepKind::Instruction | StepKind::Stub => profiler.begin_instruction(registers, now, view, &memory),
-            }
-            if kind == StepKind::Stub {
-                profiler.replace_with_return();
-            }
+        if self.is_followed {
+            self.follow_step(kind, registers, now, view);
         }
         if !self.budgets.is_empty() && self.progress.goal != Goal::Return && !matches!(kind, StepKind::Interrupt(_)) {
             self.hold_budgets(&registers, now, |budget, position| budget.enter(position, view));
@@ -317,17 +307,6 @@ impl Watcher {
         }
         if !self.budgets.is_empty() {
             self.hold_budgets(after, now, |budget, position| budget.leave(exit, position, view));
-        }
-        if self.instruments.trace.is_some() {
-            self.trace_step(step, Memory::new(view, now));
-        }
-    }
-
-    #[inline(never)]
-    fn trace_step(&mut self, step: Step, memory: Memory<'_>) {
-        if let Some(trace) = self.instruments.trace.as_mut().filter(|trace| trace.len() < MAX_TRACE_LENGTH) {
-            let memory: Memory<'_> = memory.watched(&self.shadow, self.start);
-            trace.push((step, self.programs.locate_instruction(step.registers.pc, &memory).occupant));
         }
     }
 
@@ -397,6 +376,9 @@ impl Observer for Watcher {
     #[inline(always)]
     fn access(&mut self, access: Access) {
         let Access { address, value, region, .. } = access;
+        if access.direction == Direction::Write && self.is_followed {
+            self.instruments.note_write(access);
+        }
         match (access.role, access.direction) {
             (Role::Opcode | Role::Dummy, _) | (Role::Stack, Direction::Write) => {}
             (Role::Operand, _) => self.note_operand(address, value, region),

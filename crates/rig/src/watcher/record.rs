@@ -11,7 +11,6 @@ use crate::banks::Occupant;
 
 const HISTORY_LENGTH: usize = 8;
 pub const MAX_ENTRIES: usize = 1 << 20;
-pub(crate) const MAX_TRACE_LENGTH: usize = 200_000;
 
 /// One arrival at a watched address, with A, X and Y.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -63,6 +63,13 @@ impl CallStack {
         self.frames.push(Call { kind, entry, slot, serial: self.serial });
     }
 
+    /// The innermost call has jumped through a vector. If it is an interrupt, `entry` is its real handler.
+    pub(crate) fn redirect(&mut self, entry: Address) {
+        if let Some(top) = self.frames.last_mut().filter(|top| top.kind == CallKind::Interrupt) {
+            top.entry = entry;
+        }
+    }
+
     pub(crate) fn pop(&mut self) {
         if self.frames.pop().is_some_and(|frame| frame.kind == CallKind::Interrupt) {
             self.interrupts -= 1;

@@ -97,11 +97,13 @@ impl<'file> Interpreter<'file> {
         if places.iter().any(|place| matches!(place, Place::Memory(0xD020..=0xD02E))) && self.rig.as_c64().is_some() {
             diagnostic = diagnostic.help("the top four bits of a colour register read as 1: compare `[$d020] & 15`");
         }
+        let way_to_store: Option<String> = places.iter().find_map(|&place| self.rig.way_to_store(place));
         for writer in places.into_iter().filter_map(|place| self.rig.last_writer(place)).take(PLACES_SHOWN) {
             if !diagnostic.notes.contains(&writer) {
                 diagnostic.notes.push(writer);
             }
         }
+        diagnostic.notes.extend(way_to_store);
         self.with_history(diagnostic)
     }
 

@@ -78,24 +78,26 @@ fn write_test(page: &mut String, test: &TestResult, render: Renderer<'_>) -> Res
     if let Some(problem) = &test.failure {
         writeln!(page, "<pre>{}</pre>", escaped(render(problem).trim_end()))?;
     }
+    test.failure_picture.iter().try_for_each(|png| write_figure(page, "The screen at the failure", png))?;
     pictures.sort_by_key(|snapshot| snapshot.mismatch.is_none());
     pictures.into_iter().take(PICTURES_SHOWN_IN_A_TEST).try_for_each(|snapshot| write_pictures(page, snapshot))?;
     if let Some(chart) = &test.chart {
-        page.push_str("<h4>Raster time in the last whole frame</h4>");
         write_chart(page, chart)?;
     }
     page.write_str("</details>\n")
 }
 
+fn write_figure(page: &mut String, caption: &str, png: &[u8]) -> Result {
+    let data: String = STANDARD.encode(png);
+    write!(
+        page,
+        r#"<figure><img alt="{caption}" src="data:image/png;base64,{data}"><figcaption>{caption}</figcaption></figure>"#
+    )
+}
+
 fn write_pictures(page: &mut String, snapshot: &SnapshotResult) -> Result {
     write!(page, r#"<h4>{}</h4><div class="pictures">"#, escaped_path(&snapshot.name.accepted()))?;
-    let mut figure = |caption: &str, picture: &Picture| {
-        let data: String = STANDARD.encode(picture.to_png());
-        write!(
-            page,
-            r#"<figure><img alt="{caption}" src="data:image/png;base64,{data}"><figcaption>{caption}</figcaption></figure>"#
-        )
-    };
+    let mut figure = |caption: &str, picture: &Picture| write_figure(page, caption, &picture.to_png());
     if let Some(Some(Ok(Content::Picture(stored)))) = snapshot.mismatch.as_ref().map(|mismatch| &mismatch.stored) {
         figure("Expected", stored)?;
     }

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use rasterline_rig::{Hits, Instruments, Model, Profile, Profiler, RasterChart, Warning, counted, grouped};
+use rasterline_rig::{Hits, Instruments, Model, Profile, RasterChart, Warning, counted, grouped};
+use rasterline_sim::Cycle;
 use rasterline_source::Diagnostic;
 
 use super::Options;
 use super::prepare::CheckedFile;
+use super::replay::{Replay, picture_path};
 use crate::eval::{Failure, Interpreter, OrFailure, Pass, Sweep};
 use crate::host::{Host, Problem};
 use crate::results::{CycleRange, TestResult};
@@ -31,6 +33,8 @@ pub(super) struct Plan<'file> {
     pub start: Result<(Arc<Interpreter<'file>>, Sweep), Arc<Problem>>,
     /// Those raised before any case ran.
     pub warnings: Vec<Warning>,
+    /// The picture of a `setup` that failed, for the first of its tests.
+    pub setup_picture: Option<Vec<u8>>,
     /// The first case known to have run into a limit. Those after it do not count.
     pub runaway: AtomicU64,
 }
@@ -52,7 +56,10 @@ pub(super) struct Findings {
     snapshots: Vec<SnapshotResult>,
     /// Whether some case stopped before its end.
     pub is_cut_short: bool,
-    trace: Option<String>,
+    /// The first case whose failure a replay would tell more about, and the cycle at which it failed.
+    to_replay: Option<(u64, Cycle)>,
+    /// The screen at the failure, as a PNG.
+    pub picture: Option<Vec<u8>>,
     chart: Option<RasterChart>,
     duration: Duration,
     pub warnings: Vec<Warning>,
@@ -64,6 +71,10 @@ impl Findings {
     fn note_cycles(&mut self, (least, most, case): (u64, u64, u64)) {
         let known: &mut (u64, u64, u64) = self.cycles.get_or_insert((least, most, case));
         *known = (known.0.min(least), known.1.max(most), if most > known.1 { case } else { known.2 });
+    }
+
+    pub(super) fn first_failing_case(&self) -> Option<u64> {
+        self.first_failure.as_ref().map(|&(case, _)| case)
     }
 
     /// Adds the findings of the cases that come next.
@@ -80,7 +91,7 @@ impl Findings {
         self.snapshots.extend(later.snapshots);
         self.has_many_calls |= later.has_many_calls;
         self.is_cut_short |= later.is_cut_short;
-        self.trace = self.trace.take().or(later.trace);
+        self.to_replay = self.to_replay.or(later.to_replay);
         self.chart = self.chart.take().or(later.chart);
         self.duration += later.duration;
         self.warnings.extend(later.warnings);
@@ -126,6 +137,9 @@ impl<'file> Plan<'file> {
                 Err(failure) => {
                     let Failure { diagnostic, is_runaway } = *failure;
                     findings.is_cut_short = true;
+                    if is_runaway || interpreter.rig.has_run() {
+                        findings.to_replay.get_or_insert((case, interpreter.rig.cycle()));
+                    }
                     if is_runaway {
                         self.runaway.fetch_min(case, Ordering::Relaxed);
                         findings.runaway = Some((case, diagnostic.clone()));
@@ -149,16 +163,9 @@ impl<'file> Plan<'file> {
         sweep: &Sweep,
         findings: &mut Findings,
     ) -> OrFailure<Pass> {
-        if self.options.trace {
-            interpreter.rig.start_trace();
-        }
-        interpreter.rig.instruments().profiler.iter_mut().for_each(Profiler::start_chart);
+        interpreter.rig.start_chart();
         let outcome: OrFailure<Pass> = interpreter.run_case(self.test, sweep, 0);
-        findings.trace = interpreter.rig.take_trace();
-        let model: Option<rasterline_sim::Model> = interpreter.rig.as_c64().map(|machine| machine.model());
-        if let Some(profiler) = &mut interpreter.rig.instruments().profiler {
-            findings.chart = profiler.take_chart(model);
-        }
+        findings.chart = interpreter.rig.take_chart();
         outcome
     }
 
@@ -212,12 +219,20 @@ impl<'file> Plan<'file> {
         format!("to repeat it: rasterline test {path} -k {}{case}", shell_word(&self.test.name.text))
     }
 
+    pub(super) fn replay(&self, case: u64) -> Replay<'_> {
+        let case: Option<(&Test, &Sweep, u64)> = self.start.as_ref().ok().map(|(_, sweep)| (self.test, sweep, case));
+        Replay { file: self.file, model: self.model, host: self.host, case }
+    }
+
     fn failure(&self, sweep: &Sweep, findings: &mut Findings) -> Option<Problem> {
         if findings.unchecked == findings.cases {
             let message: &str = "this test reached no `expect`, `budget` or `snapshot`, so it checks nothing";
             return Some(self.file.parsed.problem(vec![Diagnostic::error(message).at(self.test.name.span)]));
         }
         let (case, mut diagnostics): (u64, Vec<Diagnostic>) = findings.first_failure.take()?;
+        if let Some((_, end)) = findings.to_replay.filter(|&(first, _)| first == case && !self.options.is_terse) {
+            findings.picture = self.replay(case).explain(&mut diagnostics[0], end);
+        }
         let bindings: Vec<String> = sweep.bindings(self.test, case);
         if !bindings.is_empty() {
             let share: String = format!("{} of {} failed", grouped(findings.failed), counted(findings.cases, "case"));
@@ -243,6 +258,9 @@ impl<'file> Plan<'file> {
     }
 
     pub(super) fn conclude(&self, mut findings: Findings) -> TestResult {
+        if self.model.is_c64() && !self.options.is_terse {
+            self.host.discard_picture(&picture_path(self.file, Some(self.test), self.model));
+        }
         let (failure, cycles): (Option<Arc<Problem>>, Option<CycleRange>) = match &self.start {
             Err(problem) => (Some(Arc::clone(problem)), None),
             Ok((_, sweep)) => {
@@ -268,7 +286,7 @@ impl<'file> Plan<'file> {
             warnings: Vec::new(),
             cycles,
             snapshots: findings.snapshots,
-            trace: findings.trace,
+            failure_picture: findings.picture.or_else(|| self.setup_picture.clone()).filter(|_| self.options.profile),
             chart: findings.chart,
             duration: findings.duration,
         }

@@ -3,6 +3,7 @@
 mod batch;
 mod pool;
 mod prepare;
+mod replay;
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use crate::eval::{Interpreter, OrFailure, Sweep, drawing};
+use crate::eval::{Interpreter, OrFailure, Sweep};
 use crate::host::{Host, Problem};
 use crate::results::{Results, TestResult};
 use crate::selection::{CaseFilter, Shard};
@@ -19,7 +20,9 @@ use crate::warnings::Ledger;
 use batch::{Findings, Plan, Workbench};
 pub use prepare::build_rig;
 use prepare::{CheckedFile, ParsedFile};
-use rasterline_rig::{Coverage, Hits, Model, Profile, Profiler, Rig, Warning};
+use rasterline_rig::{Coverage, Hits, Model, Profile, Profiler, Programs, Rig, Warning};
+pub use replay::{FAILURE_ENDING, FAILURE_FOLDER, Spectators};
+use replay::{Replay, fresh_interpreter, picture_path};
 
 /// A sweep is cut into about this many batches, so that threads finish together, but none is longer than the limit.
 const BATCHES_IN_A_SWEEP: u64 = 64;
@@ -33,7 +36,8 @@ pub struct Options {
     pub shard: Option<Shard>,
     /// A snapshot that is new or has changed is no failure.
     pub update: bool,
-    pub trace: bool,
+    /// A failure is not played again to explain it, and leaves no picture.
+    pub is_terse: bool,
     pub coverage: bool,
     /// Also gives each frame test its raster chart and its pictures, for a report.
     pub profile: bool,
@@ -50,6 +54,11 @@ pub trait Listener: Send {
     fn progress(&mut self, _name: &str, _cases_done: u64, _cases: u64) {}
 
     fn test_finished(&mut self, _result: &TestResult) {}
+
+    /// Who wants to watch the test that has just finished: its first failing case, or else its first case.
+    fn spectators(&mut self, _result: &TestResult, _programs: &Programs) -> Spectators {
+        Spectators::default()
+    }
 }
 
 impl Listener for () {}
@@ -120,17 +129,22 @@ fn set_up<'file>(
     findings: &mut Findings,
 ) -> Result<Interpreter<'file>, Arc<Problem>> {
     let problem = |diagnostic| Arc::new(file.parsed.problem(vec![diagnostic]));
-    let mut rig: Rig = build_rig(model, Arc::clone(&file.programs), host).map_err(|diagnostic| problem(*diagnostic))?;
-    rig.watch(file.facts.watched.clone());
-    rig.set_drawing(drawing(file.facts.needs_frames));
+    let mut interpreter: Interpreter<'file> =
+        fresh_interpreter(file, model, host).map_err(|diagnostic| problem(*diagnostic))?;
+    let rig: &mut Rig = &mut interpreter.rig;
     rig.instruments().hits = options.coverage.then(Hits::default);
     rig.instruments().profiler = options.profile.then(|| Profiler::new(Arc::clone(rig.programs())));
-    let mut interpreter = Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig);
     let outcome: OrFailure<()> = interpreter.set_up();
     findings.collect(&mut interpreter);
-    outcome
-        .map(|()| interpreter)
-        .map_err(|failure| problem(failure.diagnostic.note("this is before any test, so they all fail")))
+    if model.is_c64() && !options.is_terse {
+        host.discard_picture(&picture_path(file, None, model));
+    }
+    let Err(mut failure) = outcome else { return Ok(interpreter) };
+    if interpreter.rig.has_run() && !options.is_terse {
+        let replay = Replay { file, model, host, case: None };
+        findings.picture = replay.explain(&mut failure.diagnostic, interpreter.rig.cycle());
+    }
+    Err(problem(failure.diagnostic.note("this is before any test, so they all fail")))
 }
 
 /// Sets up each of a file's machines once, and works out the sweeps. Also gives what the instruments saw meanwhile.
@@ -150,6 +164,7 @@ fn plan<'file>(choice: &'file Choice, options: &'file Options, host: &'file dyn 
         };
         let sweeps: Vec<Result<Sweep, Arc<Problem>>> = indices.clone().map(sweep_of).collect();
         let machine: Result<Arc<Interpreter<'file>>, Arc<Problem>> = machine.map(Arc::new);
+        let mut setup_picture: Option<Vec<u8>> = findings.picture.take();
         for (index, sweep) in indices.zip(sweeps).filter(|(_, sweep)| !matches!(sweep, Ok(sweep) if sweep.len() == 0)) {
             let start = machine.clone().and_then(|machine| Ok((machine, sweep?)));
             let warnings: Vec<Warning> = file.warnings.of_test(index).chain(&from_setup).cloned().collect();
@@ -163,6 +178,7 @@ fn plan<'file>(choice: &'file Choice, options: &'file Options, host: &'file dyn 
                     host,
                     start,
                     warnings,
+                    setup_picture: setup_picture.take(),
                     runaway: AtomicU64::new(u64::MAX),
                 },
             ));
@@ -203,9 +219,11 @@ fn run_plans<'file>(
         total.profile.merge(std::mem::take(&mut so_far.profile));
         total.is_cut_short |= so_far.is_cut_short;
         let warnings: Vec<Warning> = plan.warnings.iter().cloned().chain(so_far.warnings.drain(..)).collect();
+        let shown_case: u64 = so_far.first_failing_case().unwrap_or(0);
         let mut result: TestResult = plan.conclude(std::mem::take(&mut so_far));
         ledger.enter(&mut result, warnings, &plan.file.parsed.sources, plan.options);
         listener.test_finished(&result);
+        plan.replay(shown_case).show(listener.spectators(&result, &plan.file.programs));
         tests.push(result);
     });
     tests

@@ -1,7 +1,6 @@
 //! `rasterline run`: runs a program on the simulated C64, and keeps what it shows.
 
 mod playback;
-mod trace;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,7 +8,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use rasterline_build::Files;
-use rasterline_rig::{Drawing, Firmware, Profiler, Programs, Rig, end_of_frame};
+use rasterline_rig::{Clock, Drawing, Firmware, Profiler, Programs, Rig, TraceOptions, end_of_frame};
 use rasterline_runner::Picture;
 use rasterline_sim::{Address, C64, CiaModel, Cycle, Model, Stop};
 
@@ -17,11 +16,11 @@ use super::address::address_of;
 use super::assembly_flags::AssemblyFlags;
 use super::console::Console;
 use super::rom_flags::RomFlags;
+use super::trace_flags::{TraceFlags, standard_output};
 use crate::animation::Animation;
 use crate::files;
 use crate::{Error, Program, Result, program};
 use playback::Observers;
-use trace::Trace;
 
 const DEFAULT_FRAMES: u64 = 250;
 /// A program for the debug cartridge ends by itself, so this limit is only for one that hangs.
@@ -57,9 +56,8 @@ pub(super) struct Run {
     /// Print the screen's characters at the end
     #[arg(long)]
     text: bool,
-    /// Print each instruction, with its labels, the registers and the raster position
-    #[arg(long)]
-    trace: bool,
+    #[command(flatten)]
+    trace: TraceFlags,
     /// Print the calls and cycles of each routine
     #[arg(long)]
     profile: bool,
@@ -107,14 +105,17 @@ impl Run {
         let mut rig: Rig = self.start_rig(&programs, &firmware)?;
 
         let first_cycle: Cycle = rig.cycle();
-        let mut observers: Observers<'_> = (
-            self.trace.then(|| Trace::new(&programs, first_cycle)),
+        let clock = Clock { start: first_cycle, ..rig.clock() };
+        let is_narrow: bool = !self.trace.is_selective();
+        let trace: Option<TraceOptions> = self.trace.options(&programs)?;
+        let mut observers: Observers = (
+            trace.map(|options| rig.tracer(TraceOptions { is_narrow, ..options }, standard_output(), clock)),
             self.profile.then(|| Profiler::new(Arc::clone(&programs))),
         );
         let mut animation: Option<Animation> = self.gif.as_ref().map(|_| Animation::new(self.model())).transpose()?;
         let stop: Stop = playback::play(&mut rig, self.limit(first_cycle), &mut observers, animation.as_mut())?;
-        let (trace, profiler): Observers<'_> = observers;
-        drop(trace);
+        let (tracer, profiler): Observers = observers;
+        tracer.into_iter().for_each(|tracer| rig.finish_trace(tracer));
 
         if let Some(mut profiler) = profiler {
             profiler.pause(rig.cycle(), rig.stolen_cycles());

@@ -3,22 +3,21 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rasterline_rig::{Fault, Pause, Profiler, Rig};
+use rasterline_rig::{Fault, Pause, Profiler, Rig, Tracer};
 use rasterline_sim::{C64, Cycle, NEVER, Stop};
 
-use super::trace::Trace;
 use crate::animation::Animation;
 use crate::{Error, Result};
 
 const TIME_BEFORE_PROGRESS: Duration = Duration::from_millis(500);
 
-pub(super) type Observers<'run> = (Option<Trace<'run>>, Option<Profiler>);
+pub(super) type Observers = (Option<Tracer>, Option<Profiler>);
 
 /// Runs to the cycle `until`, unless the machine stops before that.
 pub(super) fn play(
     rig: &mut Rig,
     until: Cycle,
-    observers: &mut Observers<'_>,
+    observers: &mut Observers,
     mut animation: Option<&mut Animation>,
 ) -> Result<Stop> {
     let frame_length: Cycle = rig.cycles_per_frame().unwrap_or(NEVER);
@@ -34,7 +33,9 @@ pub(super) fn play(
             progress.get_or_insert_with(|| progress_bar(frames)).set_position(frame - first_frame);
         }
         let frame_end: Cycle = (frame + 1) * frame_length;
-        observers.0.take_if(|trace| !trace.is_read());
+        if let Some(tracer) = observers.0.take_if(|tracer| !tracer.has_more_to_show(rig.cycle())) {
+            rig.finish_trace(tracer);
+        }
         let ending: std::result::Result<Pause, Fault> = match observers {
             (None, None) => rig.proceed_to(frame_end),
             _ => rig.proceed_observed(frame_end, observers),

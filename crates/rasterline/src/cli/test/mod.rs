@@ -1,5 +1,6 @@
 //! `rasterline test`
 
+mod audience;
 mod printer;
 
 use std::num::NonZeroUsize;
@@ -12,11 +13,13 @@ use rasterline_runner::{CaseFilter, Options, Shard, html_report, junit_report};
 use super::assembly_flags::{AssemblyFlags, with_test_warnings};
 use super::console::Console;
 use super::rom_flags::RomFlags;
+use super::trace_flags::TraceFlags;
 use super::{build, watch};
 use crate::files::{self, FileSystem};
 use crate::roms::RomChoice;
 use crate::testing::render;
 use crate::{Error, Result, TestReport, Tests};
+use audience::Audience;
 use printer::Printer;
 
 #[derive(Debug, clap::Args)]
@@ -34,9 +37,11 @@ pub(super) struct Test {
     /// Run only the cases with these values, and on this machine: m=3,n=4,ntsc
     #[arg(long, value_name = "BINDINGS")]
     case: Option<CaseFilter>,
-    /// Print every instruction of each test's first case
-    #[arg(long)]
-    trace: bool,
+    #[command(flatten)]
+    trace: TraceFlags,
+    /// Write the frames of the first test that fails, or else of the first test, as an animated GIF
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
     /// Print the calls and cycles of each routine
     #[arg(long)]
     profile: bool,
@@ -87,7 +92,7 @@ impl Test {
             roms.load(inputs)?;
         }
         let tests = Tests { paths, options: self.options(), assembler: self.assembly.clone().assembler(), roms };
-        let mut printer = Printer::new(console);
+        let mut printer = Printer::new(console, Audience::new(self.trace.clone(), self.gif.is_some()));
         let report: TestReport = tests.run_for(&mut printer)?;
         inputs.extend_from_slice(&report.inputs);
         if !report.results.found_nothing() {
@@ -99,6 +104,9 @@ impl Test {
         }
         if report.results.found_nothing() {
             return Err(self.nothing_found(&tests.paths));
+        }
+        if let (Some(gif), Some(path)) = (printer.audience.finish()?, &self.gif) {
+            files::write_one(path, gif, inputs)?;
         }
         Ok(report.is_success())
     }
@@ -119,7 +127,7 @@ impl Test {
             case: self.case.clone(),
             shard: self.shard,
             update: self.update,
-            trace: self.trace,
+            is_terse: false,
             coverage: self.lcov.is_some() || self.html.is_some(),
             profile: self.profile || self.html.is_some(),
             allowed: self.assembly.allow.clone(),

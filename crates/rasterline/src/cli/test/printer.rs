@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rasterline_rig::{Coverage, Share, counted};
-use rasterline_runner::{Listener, Problem, TestResult};
+use rasterline_rig::{Coverage, Programs, Share, counted};
+use rasterline_runner::{Listener, Problem, Spectators, TestResult};
 
+use super::audience::Audience;
 use crate::TestReport;
 use crate::cli::console::{Console, wants_colour};
 use crate::testing::{failure_heading, result_line};
@@ -16,6 +17,7 @@ const TIME_BEFORE_PROGRESS: Duration = Duration::from_millis(300);
 
 pub(super) struct Printer {
     console: Console,
+    pub audience: Audience,
     colour: bool,
     file: Option<PathBuf>,
     last_news: Instant,
@@ -24,8 +26,15 @@ pub(super) struct Printer {
 }
 
 impl Printer {
-    pub(super) fn new(console: Console) -> Printer {
-        Printer { console, colour: wants_colour(&io::stdout()), file: None, last_news: Instant::now(), progress: None }
+    pub(super) fn new(console: Console, audience: Audience) -> Printer {
+        Printer {
+            console,
+            audience,
+            colour: wants_colour(&io::stdout()),
+            file: None,
+            last_news: Instant::now(),
+            progress: None,
+        }
     }
 
     fn problem(&self, problem: &Problem) {
@@ -90,10 +99,10 @@ impl Listener for Printer {
         if self.file.as_ref() != Some(&test.file) {
             self.console.print(format!("{}\n", self.file.insert(test.file.clone()).display()));
         }
-        self.console.print(format!(
-            "{}\n{}",
-            result_line(test, self.colour),
-            test.trace.as_deref().unwrap_or_default()
-        ));
+        self.console.print(result_line(test, self.colour) + "\n");
+    }
+
+    fn spectators(&mut self, test: &TestResult, programs: &Programs) -> Spectators {
+        self.audience.spectators(test, programs)
     }
 }

@@ -1,16 +1,23 @@
 //! Where the cycles go: by routine, and over the raster lines of a frame.
 
+mod chart;
+
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rasterline_object::Address;
-use rasterline_sim::{Cycle, Direction, Interrupt, Observer, Region, Registers, View};
+use rasterline_sim::{Access, Cycle, Direction, Interrupt, Observer, Region, Registers, View};
 use rustc_hash::FxHashMap;
 
-use crate::banks::{Located, Memory};
+use crate::banks::{Located, Memory, Occupant};
+use crate::clock::Clock;
 use crate::program::Programs;
+use crate::trail::Footprint;
+use crate::watcher::record::StepKind;
 use crate::wording::{grouped, table};
+use chart::Charter;
+pub use chart::{ChartSpan, ChipWrite, RasterChart};
 
 const JSR: u8 = 0x20;
 const BRK: u8 = 0x00;
@@ -20,9 +27,6 @@ const JMP_INDIRECT: u8 = 0x6C;
 /// More routines than the stack has room for: it has wrapped round.
 const MAX_DEPTH: usize = 0x100;
 
-/// Enough for two frames in which every instruction changes routine.
-const MAX_STRETCHES: usize = 1 << 14;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Cost {
     pub calls: u64,
@@ -30,11 +34,18 @@ struct Cost {
     pub own: Cycle,
     /// The same, with the routines that it called but without interrupts.
     pub total: Cycle,
+    /// The most that one call took, counted as `total` is.
+    pub worst: Cycle,
 }
 
 impl Cost {
     fn add(&mut self, other: Cost) {
-        *self = Cost { calls: self.calls + other.calls, own: self.own + other.own, total: self.total + other.total };
+        *self = Cost {
+            calls: self.calls + other.calls,
+            own: self.own + other.own,
+            total: self.total + other.total,
+            worst: self.worst.max(other.worst),
+        };
     }
 }
 
@@ -72,9 +83,7 @@ pub struct Profiler {
     arrival: Arrival,
     /// The CPU's own clock at the start of the instruction in progress.
     clock: Option<Cycle>,
-    /// From which cycle each routine had the CPU, if a chart is wanted.
-    stretches: Option<Vec<(Cycle, Located)>>,
-    now: Cycle,
+    charter: Option<Box<Charter>>,
 }
 
 impl Profiler {
@@ -103,11 +112,6 @@ impl Profiler {
         }
     }
 
-    /// The instruction that was just announced is a stub's return, whatever memory holds.
-    pub fn replace_with_return(&mut self) {
-        self.arrival = Arrival::Onward;
-    }
-
     /// Charges the last instruction. Call this when a run has ended.
     pub fn pause(&mut self, now: Cycle, stolen: Cycle) {
         self.charge(now, stolen);
@@ -115,7 +119,6 @@ impl Profiler {
     }
 
     fn charge(&mut self, now: Cycle, stolen: Cycle) {
-        self.now = now;
         if let (Some(start), Some(top)) = (self.clock.replace(now - stolen), self.stack.last_mut()) {
             top.own += (now - stolen).saturating_sub(start);
         }
@@ -132,7 +135,7 @@ impl Profiler {
         let total: Cycle = done.own + done.below;
         // A routine that calls itself is charged once for the whole.
         let is_outermost: bool = self.stack.iter().all(|outer| outer.entry != done.entry);
-        let cost = Cost { calls: 1, own: done.own, total: if is_outermost { total } else { 0 } };
+        let cost = Cost { calls: 1, own: done.own, total: if is_outermost { total } else { 0 }, worst: total };
         self.costs.entry(done.entry).or_default().add(cost);
         if let Some(caller) = self.stack.last_mut().filter(|_| !done.is_interrupt) {
             caller.below += total;
@@ -146,14 +149,14 @@ impl Profiler {
         let stays_in_routine: bool = self.arrival == Arrival::Onward
             && self.stack.len() <= MAX_DEPTH
             && self.stack.last().is_some_and(|top| u16::from(registers.sp) <= top.ceiling);
-        if !stays_in_routine || self.stretches.is_some() {
-            self.follow_routines(registers, now, view, memory);
+        if !stays_in_routine {
+            self.follow_routines(registers, view, memory);
         }
     }
 
-    /// Enters or leaves routines, as the way to this instruction demands, and charts the one that now has the CPU.
+    /// Enters or leaves routines, as the way to this instruction demands.
     #[inline(never)]
-    fn follow_routines(&mut self, registers: Registers, now: Cycle, view: &impl View, memory: &Memory<'_>) {
+    fn follow_routines(&mut self, registers: Registers, view: &impl View, memory: &Memory<'_>) {
         let sp: u16 = registers.sp.into();
         let activation = |programs: &Programs, ceiling: u16, is_interrupt: bool| Activation {
             entry: programs.locate(registers.pc, memory),
@@ -178,57 +181,49 @@ impl Profiler {
         if self.stack.is_empty() {
             self.stack.push(activation(&self.programs, 0x100, false));
         }
-        if let (Some(stretches), Some(top)) = (&mut self.stretches, self.stack.last())
-            && stretches.last().is_none_or(|&(_, entry)| entry != top.entry)
-        {
-            if stretches.len() == 2 * MAX_STRETCHES {
-                stretches.drain(..MAX_STRETCHES);
-            }
-            stretches.push((now, top.entry));
-        }
     }
 
-    pub(crate) fn begin_instruction(
+    pub(crate) fn begin_step(
         &mut self,
+        kind: StepKind,
         registers: Registers,
         now: Cycle,
         view: &impl View,
         memory: &Memory<'_>,
     ) {
         self.arrive(registers, now, view, memory);
-        self.arrival = match view.peek(registers.pc, now) {
-            JSR => Arrival::Call,
-            BRK => Arrival::Interrupt,
-            opcode @ (JMP | JMP_INDIRECT) => {
-                Arrival::Jump { is_indirect: opcode == JMP_INDIRECT, from_ram: is_ram(registers.pc, view) }
-            }
-            _ => Arrival::Onward,
+        self.arrival = match kind {
+            StepKind::Interrupt(_) => Arrival::Interrupt,
+            StepKind::Stub => Arrival::Onward,
+            StepKind::Instruction => match view.peek(registers.pc, now) {
+                JSR => Arrival::Call,
+                BRK => Arrival::Interrupt,
+                opcode @ (JMP | JMP_INDIRECT) => {
+                    Arrival::Jump { is_indirect: opcode == JMP_INDIRECT, from_ram: is_ram(registers.pc, view) }
+                }
+                _ => Arrival::Onward,
+            },
         };
+        if let (Some(charter), Some(top)) = (&mut self.charter, self.stack.last()) {
+            let is_in_interrupt: bool = self.stack.iter().any(|activation| activation.is_interrupt);
+            charter.begin_step(
+                Footprint::new(kind, registers, now, view, Occupant::Unknown),
+                top.entry,
+                is_in_interrupt,
+            );
+        }
     }
 
-    pub(crate) fn begin_interrupt(&mut self, registers: Registers, now: Cycle, view: &impl View, memory: &Memory<'_>) {
-        self.arrive(registers, now, view, memory);
-        self.arrival = Arrival::Interrupt;
+    pub(crate) fn note_write(&mut self, access: Access) {
+        self.charter.iter_mut().for_each(|charter| charter.note_write(access));
     }
 
-    pub fn start_chart(&mut self) {
-        (self.stretches, self.now) = (Some(Vec::new()), 0);
+    pub(crate) fn start_chart(&mut self, clock: Clock, now: Cycle, has_started_up: bool) {
+        self.charter = clock.model.map(|model| Box::new(Charter::new(model, clock, now, has_started_up)));
     }
 
-    /// The last whole frame since [`Profiler::start_chart`].
-    pub fn take_chart(&mut self, model: Option<rasterline_sim::Model>) -> Option<RasterChart> {
-        let stretches: Vec<(Cycle, Located)> = self.stretches.take()?;
-        let model: rasterline_sim::Model = model?;
-        let length: Cycle = model.cycles_per_frame();
-        let start: Cycle = (self.now / length).checked_sub(1)? * length;
-        let ends = stretches.iter().skip(1).map(|&(next, _)| next).chain([self.now]);
-        let clipped =
-            stretches.iter().zip(ends).map(|(&(from, entry), to)| (from.max(start)..to.min(start + length), entry));
-        let spans: Vec<(std::ops::Range<Cycle>, String)> = clipped
-            .filter(|(cycles, _)| !cycles.is_empty())
-            .map(|(cycles, entry)| (cycles, routine_name(entry, &self.programs)))
-            .collect();
-        (!spans.is_empty()).then_some(RasterChart { model, spans })
+    pub(crate) fn take_chart(&mut self, now: Cycle) -> Option<RasterChart> {
+        self.charter.take()?.finish(now, &self.programs)
     }
 
     /// Takes the costs so far, those of the routines in progress included.
@@ -250,24 +245,17 @@ fn routine_name(entry: Located, programs: &Programs) -> String {
     if entry.address == crate::rig::IDLE_LOOP { IDLE_NAME.to_owned() } else { programs.routine_name(entry) }
 }
 
-pub const IDLE_NAME: &str = "(idle)";
+const IDLE_NAME: &str = "(idle)";
 
 impl Observer for Profiler {
     fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
-        self.begin_instruction(registers, now, view, &Memory::new(view, now));
+        self.begin_step(StepKind::Instruction, registers, now, view, &Memory::new(view, now));
         ControlFlow::Continue(())
     }
 
-    fn interrupt(&mut self, _: Interrupt, registers: Registers, now: Cycle, view: &impl View) {
-        self.begin_interrupt(registers, now, view, &Memory::new(view, now));
+    fn interrupt(&mut self, interrupt: Interrupt, registers: Registers, now: Cycle, view: &impl View) {
+        self.begin_step(StepKind::Interrupt(interrupt), registers, now, view, &Memory::new(view, now));
     }
-}
-
-/// Which routine had the CPU when, over one frame.
-#[derive(Clone, Debug)]
-pub struct RasterChart {
-    pub model: rasterline_sim::Model,
-    pub spans: Vec<(std::ops::Range<Cycle>, String)>,
 }
 
 /// The cost of each routine, by name.
@@ -280,7 +268,7 @@ impl Profile {
     }
 
     /// A heading, then a row for each routine, the dearest first.
-    pub fn rows(&self) -> Vec<[String; 6]> {
+    pub fn rows(&self) -> Vec<[String; 7]> {
         let all: Cycle = self.0.values().map(|cost| cost.own).sum();
         let mut routines: Vec<(&String, &Cost)> = self.0.iter().collect();
         routines.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.own));
@@ -293,20 +281,21 @@ impl Profile {
                 share,
                 grouped(cost.total),
                 grouped(cost.total / cost.calls.max(1)),
+                grouped(cost.worst),
             ]
         });
-        let heading: [String; 6] =
-            ["routine", "calls", "own cycles", "share", "with callees", "per call"].map(str::to_owned);
+        let heading: [String; 7] =
+            ["routine", "calls", "own cycles", "share", "with callees", "per call", "worst call"].map(str::to_owned);
         std::iter::once(heading).chain(rows).collect()
     }
 
     /// The profile as a table.
     pub fn text(&self) -> String {
-        let rows: Vec<[String; 6]> = self.rows();
+        let rows: Vec<[String; 7]> = self.rows();
         let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-        let widths: [usize; 6] = std::array::from_fn(|column| if column == 0 { 0 } else { width(column) });
+        let widths: [usize; 7] = std::array::from_fn(|column| if column == 0 { 0 } else { width(column) });
         let aligned =
-            |row: &[String; 6]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}")).collect();
+            |row: &[String; 7]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}")).collect();
         table(&rows.iter().map(aligned).collect::<Vec<Vec<String>>>(), "")
     }
 }

@@ -1,0 +1,221 @@
+//! How a failure came about: the last instructions, the last stores, the calls and the interrupts.
+//!
+//! The watcher always knows a little of this. A recorder knows when things happened, and what came before.
+
+use rasterline_isa::Instruction;
+use rasterline_object::Address;
+use rasterline_sim::{Cycle, Direction, Interrupt, Region, Registers};
+
+use super::{Place, Rig, STACK_PAGE};
+use crate::clock::Moment;
+use crate::trail::{Footprint, Recorder, Row, Store, Visit};
+use crate::watcher::stack::{Call, CallKind};
+use crate::watcher::taint::Writer;
+use crate::wording::{counted, table};
+
+const CALLS_SHOWN: usize = 8;
+const ROWS_SHOWN: usize = 12;
+const VISITS_SHOWN: usize = 6;
+
+const VIC_RASTER: Address = 0xD012;
+const VIC_INTERRUPTS_ENABLED: Address = 0xD01A;
+
+impl Rig {
+    pub(super) fn recorder(&self) -> Option<&Recorder> {
+        self.watcher.instruments.recorder.as_deref()
+    }
+
+    /// `, in frame 3 on line 251`, or nothing without a VIC-II.
+    pub(super) fn when(&self, cycle: Cycle) -> String {
+        self.clock().moment(cycle).map(|moment| format!(", {moment}")).unwrap_or_default()
+    }
+
+    /// Where the beam is.
+    pub fn whereabouts(&self) -> Option<String> {
+        let Moment { frame, line, cycle } = self.clock().moment(self.cycle())?;
+        Some(format!("the machine stands in frame {frame}, on raster line {line}, at cycle {cycle}"))
+    }
+
+    /// The routines in progress, the innermost first.
+    pub(super) fn callers(&self) -> Option<String> {
+        let calls: &[Call] = self.watcher.stack.frames();
+        let name = |call: &Call| {
+            let routine: String = self.programs.routine_name(self.locate(call.entry));
+            if call.kind != CallKind::Interrupt {
+                return routine;
+            }
+            let stacked = |depth: u8| self.computer.peek(STACK_PAGE | Address::from(call.slot.wrapping_add(depth)));
+            let interrupted: String = self.describe_code(Address::from_le_bytes([stacked(1), stacked(2)]));
+            format!("{routine} (an interrupt, which came at {interrupted})")
+        };
+        let mut names: Vec<String> = calls.iter().rev().take(CALLS_SHOWN).map(name).collect();
+        if calls.len() > CALLS_SHOWN {
+            names.push(format!("{} more", calls.len() - CALLS_SHOWN));
+        }
+        (calls.len() > 1 || self.watcher.stack.is_in_interrupt()).then(|| format!("in {}", names.join(", from ")))
+    }
+
+    /// `$0810 (main+2), game.asm:7`.
+    fn describe_code(&self, address: Address) -> String {
+        let line: Option<String> = self.programs.source_place(self.locate(address), self.computer.peek(address));
+        format!("{}{}", self.describe(address), line.map(|line| format!(", {line}")).unwrap_or_default())
+    }
+
+    /// The instruction that is now at `address`, with its place.
+    pub fn describe_instruction(&self, address: Address) -> String {
+        let bytes: [u8; 3] = [0, 1, 2].map(|offset| self.computer.peek(address.wrapping_add(offset)));
+        let text: String = Instruction::decode(self.watcher.cpu, address, &bytes)
+            .map(|found| self.disassemble(found))
+            .unwrap_or_default();
+        format!("`{text}` at {}", self.describe_code(address))
+    }
+
+    /// The store that gave `address` its value, if the recorder saw it.
+    pub(super) fn recorded_store(&self, address: Address) -> Option<&Store> {
+        let region: Region = self.computer.region(address, Direction::Write);
+        let store: &Store = self.recorder()?.last_store(address, region)?;
+        let writer = Writer::Instruction(store.steps.last()?.step.registers.pc);
+        (region == Region::Io || self.watcher.shadow.get(address).writer == writer).then_some(store)
+    }
+
+    /// The instruction at `writer`, which was the last to write `address`, with its time if that is known.
+    pub(super) fn describe_store(&self, writer: Address, address: Address) -> String {
+        let when: Option<String> = self.recorded_store(address).map(|store| self.when(store.cycle));
+        self.describe_instruction(writer) + &when.unwrap_or_default()
+    }
+
+    /// What gave `place` its value, where that is worth saying.
+    pub fn last_writer(&self, place: Place) -> Option<String> {
+        let (name, writer): (String, Writer) = match place {
+            Place::Register(register) => (register.title(), self.watcher.registers.writer(register)),
+            Place::Memory(address) if self.computer.region(address, Direction::Read) == Region::Ram => {
+                (self.describe(address), self.watcher.shadow.get(address).writer)
+            }
+            Place::Memory(address) => match self.recorded_store(address).and_then(|store| store.steps.last()) {
+                Some(last) => (self.describe(address), Writer::Instruction(last.step.registers.pc)),
+                None => {
+                    let &(_, first): &(Address, Address) =
+                        self.watcher.writes.iter().find(|(written, _)| *written == address)?;
+                    let instruction: String = self.describe_instruction(first);
+                    return Some(format!("{} was written by {instruction}", self.describe(address)));
+                }
+            },
+        };
+        match (writer, place) {
+            (Writer::Nothing, _) => None,
+            (Writer::Load, _) => Some(format!("nothing has written {name} since it was loaded")),
+            (Writer::Test | Writer::Input, _) => Some(format!("nothing has written {name} since the test set it")),
+            (Writer::Instruction(writer), Place::Memory(address)) => {
+                Some(format!("{name} was last written by {}", self.describe_store(writer, address)))
+            }
+            (Writer::Instruction(writer), Place::Register(_)) => {
+                Some(format!("{name} was last written by {}", self.describe_instruction(writer)))
+            }
+        }
+    }
+
+    /// A note with the instructions that led to the last store to `place`, unless they are the last of all.
+    pub fn way_to_store(&self, place: Place) -> Option<String> {
+        let Place::Memory(address) = place else { return None };
+        let store: &Store = self.recorded_store(address)?;
+        let start: Cycle = store.steps.last()?.step.start;
+        let is_shown = |row: &Row| matches!(row, Row::Step(footprint) if footprint.step.start == start);
+        if self.last_rows().iter().any(is_shown) {
+            return None;
+        }
+        let rows: Vec<Row> = store.steps.iter().copied().map(Row::Step).collect();
+        let heading: String =
+            format!("the instructions that stored ${:02x} to {}", store.value, self.describe(address));
+        Some(format!("{heading}:\n{}", self.listing(&rows)))
+    }
+
+    fn last_rows(&self) -> Vec<Row> {
+        let Some(recorder) = self.recorder() else {
+            let footprint = |&step| Footprint { step, occupant: self.locate(step.registers.pc).occupant };
+            return self.watcher.history.steps().map(footprint).map(Row::Step).collect();
+        };
+        let mut rows: Vec<Row> = recorder.rows();
+        // A loop is shown with its count, or else the reader would take its last lap for the only one.
+        let first: usize = rows.len().saturating_sub(ROWS_SHOWN);
+        let reaches = |&index: &usize| matches!(rows[index], Row::Repeat { length, .. } if index + 2 * length > first);
+        rows.split_off((0..first).rfind(reaches).unwrap_or(first))
+    }
+
+    /// A note with the last few instructions, if any have run.
+    pub fn last_instructions(&self) -> Option<String> {
+        let rows: Vec<Row> = self.last_rows();
+        (!rows.is_empty())
+            .then(|| format!("the last instructions, with the registers before each:\n{}", self.listing(&rows)))
+    }
+
+    fn listing(&self, rows: &[Row]) -> String {
+        let steps = rows.iter().filter_map(|row| match row {
+            Row::Step(footprint) => Some(self.step_cells(footprint)),
+            Row::Repeat { .. } => None,
+        });
+        let steps: String = table(&steps.collect::<Vec<Vec<String>>>(), "  ");
+        let mut lines = steps.lines();
+        let line = |row: &Row| match *row {
+            Row::Step(_) => lines.next().unwrap_or_default().to_owned(),
+            Row::Repeat { length, laps } => {
+                format!(
+                    "  ... {} of a loop of {}, and then:",
+                    counted(laps, "lap"),
+                    counted(length as u64, "instruction")
+                )
+            }
+        };
+        rows.iter().map(line).collect::<Vec<String>>().join("\n")
+    }
+
+    fn step_cells(&self, footprint: &Footprint) -> Vec<String> {
+        let Registers { pc, a, x, y, sp, .. } = footprint.step.registers;
+        vec![
+            format!("${pc:04x}"),
+            self.programs.near_label(footprint.place()).unwrap_or_default(),
+            footprint.action(self.watcher.cpu, &self.programs, &self.memory()),
+            format!("a={a:02x} x={x:02x} y={y:02x} sp={sp:02x} {}", footprint.step.registers.flags_text()),
+            footprint.source(&self.programs),
+        ]
+    }
+
+    /// Notes on the last interrupts, unless the KERNAL's handler had them all, and on the next raster interrupt.
+    pub fn last_interrupts(&self) -> Vec<String> {
+        let mut visits: Vec<Visit> = self.recorder().map(Recorder::visits).unwrap_or_default();
+        visits.retain(|visit| {
+            visit.call.is_some_and(|call| {
+                self.computer.region(call.entry, Direction::Read) == Region::Ram
+                    || self.locate(call.entry).occupant.tenant().is_some()
+            })
+        });
+        let shown = visits.iter().skip(visits.len().saturating_sub(VISITS_SHOWN));
+        let rows: Vec<Vec<String>> = shown.filter_map(|visit| self.visit_cells(visit)).collect();
+        let list: Option<String> =
+            (!rows.is_empty()).then(|| format!("the last interrupts:\n{}", table(&rows, "  ").trim_end()));
+        list.into_iter().chain(self.next_raster_interrupt()).collect()
+    }
+
+    fn visit_cells(&self, visit: &Visit) -> Option<Vec<String>> {
+        let start: Moment = self.clock().moment(visit.start)?;
+        let end: String = match visit.end.and_then(|end| self.clock().moment(end)) {
+            None => "until now".to_owned(),
+            Some(end) if end.frame == start.frame => format!("to {}", end.line),
+            Some(end) => format!("to {} of frame {}", end.line, end.frame),
+        };
+        Some(vec![
+            if visit.kind == Interrupt::Irq { "IRQ" } else { "NMI" }.to_owned(),
+            self.programs.routine_name(self.locate(visit.call?.entry)),
+            format!("frame {}", start.frame),
+            format!("line {} {end}", start.line),
+        ])
+    }
+
+    fn next_raster_interrupt(&self) -> Option<String> {
+        let last_store = |address: Address| self.recorder()?.last_store(address, Region::Io);
+        last_store(VIC_INTERRUPTS_ENABLED).filter(|store| store.value & 1 != 0)?;
+        let store: &Store = last_store(VIC_RASTER)?;
+        let line: u16 = self.as_c64()?.vic_state().raster_compare;
+        let writer: String = self.describe_instruction(store.steps.last()?.step.registers.pc);
+        Some(format!("the raster interrupt is set for line {line}, by {writer}{}", self.when(store.cycle)))
+    }
+}

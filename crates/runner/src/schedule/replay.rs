@@ -1,0 +1,109 @@
+//! Playing a case a second time, from power-on: to explain its failure, to trace it or to film it.
+//!
+//! A case always runs the same way, so the first run can go at full speed and remember next to nothing.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rasterline_rig::{Camera, Model, Rig, TraceOptions, TraceSink, Tracer};
+use rasterline_sim::Cycle;
+use rasterline_source::Diagnostic;
+
+use super::prepare::{CheckedFile, build_rig};
+use crate::eval::{Failure, Interpreter, OrFailure, Sweep, drawing};
+use crate::host::Host;
+use crate::snapshot::Picture;
+use crate::syntax::Test;
+
+/// The folder, beside a test file, that holds the pictures of its failures.
+pub const FAILURE_FOLDER: &str = "failures";
+/// How the names of those pictures end.
+pub const FAILURE_ENDING: &str = ".failed.png";
+
+/// Those who want to watch a test.
+#[derive(Default)]
+pub struct Spectators {
+    pub trace: Option<(TraceOptions, TraceSink)>,
+    /// Whether the trace has the `setup` too. One that fails is always traced.
+    pub traces_setup: bool,
+    pub camera: Option<Camera>,
+}
+
+/// A file's `setup` on one machine, and then one case, unless the `setup` is what fails.
+pub(super) struct Replay<'file> {
+    pub file: &'file CheckedFile,
+    pub model: Model,
+    pub host: &'file dyn Host,
+    pub case: Option<(&'file Test, &'file Sweep, u64)>,
+}
+
+/// A machine with the file's programs in it, before `setup`.
+pub(super) fn fresh_interpreter<'file>(
+    file: &'file CheckedFile,
+    model: Model,
+    host: &dyn Host,
+) -> Result<Interpreter<'file>, Box<Diagnostic>> {
+    let mut rig: Rig = build_rig(model, Arc::clone(&file.programs), host)?;
+    rig.watch(file.facts.watched.clone());
+    rig.set_drawing(drawing(file.facts.needs_frames));
+    Ok(Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig))
+}
+
+/// `failures/FILE__TEST@pal.failed.png`. Without a test, it is the picture of the `setup`.
+pub(super) fn picture_path(file: &CheckedFile, test: Option<&Test>, model: Model) -> PathBuf {
+    let path: &PathBuf = &file.parsed.path;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let test: &str = test.map_or("(setup)", |test| &test.slug);
+    path.with_file_name(FAILURE_FOLDER).join(format!("{stem}__{test}@{}{FAILURE_ENDING}", model.name()))
+}
+
+impl<'file> Replay<'file> {
+    /// `before_case` is called once the `setup` is done.
+    fn play(&self, interpreter: &mut Interpreter<'file>, before_case: impl FnOnce(&mut Rig)) -> OrFailure<()> {
+        interpreter.set_up()?;
+        before_case(&mut interpreter.rig);
+        self.case.map_or(Ok(()), |(test, sweep, index)| interpreter.run_case(test, sweep, index).map(drop))
+    }
+
+    /// Replaces `diagnostic`, which came at the cycle `end`, with one that tells more. Gives the picture as a PNG.
+    pub(super) fn explain(&self, diagnostic: &mut Diagnostic, end: Cycle) -> Option<Vec<u8>> {
+        let mut interpreter: Interpreter<'file> = fresh_interpreter(self.file, self.model, self.host).ok()?;
+        interpreter.rig.record_until(end);
+        let Failure { diagnostic: fuller, .. } = *self.play(&mut interpreter, |_| {}).err()?;
+        let rig: &Rig = &interpreter.rig;
+        *diagnostic = fuller;
+        if !rig.has_run() {
+            return None;
+        }
+        diagnostic.notes.splice(..0, rig.whereabouts());
+        diagnostic.notes.extend(rig.last_interrupts());
+        let png: Vec<u8> = Picture::from(rig.picture_of_failure()?.as_ref()).to_png();
+        let path: PathBuf = picture_path(self.file, self.case.map(|(test, ..)| test), self.model);
+        diagnostic.notes.push(match self.host.keep_picture(&path, &png) {
+            Ok(()) => format!("the picture is {}", path.display()),
+            Err(cause) => format!("the picture was not kept: {cause}"),
+        });
+        Some(png)
+    }
+
+    pub(super) fn show(&self, Spectators { trace, traces_setup, camera }: Spectators) {
+        if trace.is_none() && camera.is_none() {
+            return;
+        }
+        let Ok(mut interpreter) = fresh_interpreter(self.file, self.model, self.host) else { return };
+        let rig: &mut Rig = &mut interpreter.rig;
+        let mut tracer: Option<Box<Tracer>> =
+            trace.map(|(options, sink)| Box::new(rig.tracer(options, sink, rig.clock())));
+        rig.instruments().tracer = tracer.take_if(|_| traces_setup || self.case.is_none());
+        camera.into_iter().for_each(|camera| rig.start_filming(camera));
+        // The verdict is known already.
+        _ = self.play(&mut interpreter, |rig| {
+            if tracer.is_some() {
+                rig.instruments().tracer = tracer;
+            }
+        });
+        let rig: &mut Rig = &mut interpreter.rig;
+        rig.instruments().tracer.take().into_iter().for_each(|tracer| rig.finish_trace(*tracer));
+        rig.finish_filming();
+    }
+}

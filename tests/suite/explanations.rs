@@ -1,0 +1,221 @@
+//! What a failure says and leaves, and the traces, films and charts of `test` and `run`.
+
+use crate::support::Scratch;
+
+/// Counts frames on line 251, and waits in between.
+const COUNTER: &str = "
+        .zp count
+main:   sei
+        lda #0
+        sta count
+frame:  lda #251
+wait:   cmp $d012
+        bne wait
+        inc count
+        inc $d020
+-       cmp $d012
+        beq -
+        bne frame
+";
+
+/// A raster interrupt on line 100, through the KERNAL, that calls `work`.
+const HANDLER: &str = "
+main:   sei
+        lda #$7f
+        sta $dc0d
+        bit $dc0d
+        lda #<handler
+        sta $0314
+        lda #>handler
+        sta $0315
+        lda #$1b
+        sta $d011
+        lda #100
+        sta $d012
+        lda #1
+        sta $d019
+        sta $d01a
+        cli
+idle:   jmp idle
+handler:
+        asl $d019
+        jsr work
+        jmp $ea81
+";
+
+fn with_program(code: &str, tests: &str) -> Scratch {
+    Scratch::new()
+        .with("p.asm", format!(" .basic_start main{code}\n"))
+        .with("t.t65", format!("load \"p.asm\"\n{tests}\n"))
+}
+
+#[track_caller]
+fn assert_says(text: &str, phrases: &[&str]) {
+    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "wanted {phrase:?} in:\n{text}"));
+}
+
+#[test]
+fn a_failure_after_a_run_tells_when_and_how() {
+    let scratch = with_program(COUNTER, "test \"small\" { for n in 0..9 { run for 1 frames : expect [count] < 4 } }");
+    insta::assert_snapshot!(scratch.run("test").failed_with("stands in frame 4, on raster line 0").stderr);
+}
+
+#[test]
+fn a_failure_leaves_its_picture_until_it_is_mended() {
+    const PICTURE: &str = "failures/t__border@pal.failed.png";
+    let test = |name: &str, colour: u8| {
+        format!("load \"p.asm\"\ntest \"{name}\" {{ run for 2 frames : expect pixel(5, 100) == {colour} }}")
+    };
+    let scratch = with_program("\nmain: lda #2\n sta $d020\n- jmp -", "").with("t.t65", test("border", 5));
+    scratch.run("test --html report").failed_with("t__border@pal.failed.png");
+    scratch.run("run p.asm --frames 2 --screenshot seen.png").succeeded();
+    assert!(scratch.read(PICTURE) == scratch.read("seen.png"));
+    assert_says(&scratch.text("report/index.html"), &["<img alt=\"The screen at the failure\""]);
+
+    for (name, command) in [("border", "test -k border"), ("renamed", "test")] {
+        scratch.write("t.t65", test("border", 5));
+        scratch.run("test").failed_with("the picture is");
+        scratch.write("t.t65", test(name, 2));
+        scratch.run(command).succeeded();
+        assert!(!scratch.path("failures").exists(), "{command}");
+    }
+}
+
+#[test]
+fn a_picture_that_cannot_be_written_hides_no_failure() {
+    let scratch =
+        with_program(COUNTER, "test \"t\" { run for 2 frames : expect [count] == 9 }").with("failures", "mine");
+    let outcome = scratch.run("test").failed_with("expected [count] == 9").failed_with("the picture was not kept");
+    assert_says(&outcome.stdout, &["0 passed, 1 failed"]);
+    assert_eq!(scratch.text("failures"), "mine");
+}
+
+#[test]
+fn a_setup_that_fails_is_explained_and_traced_too() {
+    let scratch = with_program(COUNTER, "setup { run for 2 frames : expect [count] == 9 }\ntest \"t\" { expect true }");
+    let outcome = scratch.run("test --trace").failed_with("stands in frame 2");
+    assert_says(&outcome.stdout, &["inc count"]);
+    assert!(scratch.path("failures/t__(setup)@pal.failed.png").exists());
+}
+
+#[test]
+fn a_crash_names_the_store_behind_it() {
+    let wait = "\n ldx #50\n- dex\n bne -\n";
+    for (code, wanted) in [
+        (
+            format!("\nvictim: lda #1\n rts\nmain: lda #0\n sta victim{wait} jsr victim\n rts"),
+            "(victim), p.asm:2: `victim: lda #1`, was overwritten with $00 by `sta victim` at $0812 (main+2), p.asm:5",
+        ),
+        // The new opcode runs, and it is its operand that crashes.
+        (
+            format!("\nvictim: lda #2\n rts\nmain: lda #$ea\n sta victim{wait} jsr victim\n rts"),
+            "was overwritten with $ea by `sta victim`",
+        ),
+        (
+            format!("\nmain: lda #0\n sta $fb\n lda #$40\n sta $fc\n jmp ($fb){wait}"),
+            "the vector at $00fb was last written by `sta $fc`",
+        ),
+        (
+            format!("\nmain: lda #$40\n sta go+2{wait}go: jmp main"),
+            "operand at $0818 (go+1) was last written by `sta go+2`",
+        ),
+        (format!("\nmain: lda #2\n sta $c000{wait} jmp $c000"), "the byte at $c000 was written by `sta $c000`"),
+        (
+            format!("\nmain: lda #2\n pha{wait} rts"),
+            "on top of the stack was pushed by `pha` at $080f (main+2), p.asm:3",
+        ),
+    ] {
+        with_program(&code, "test \"t\" { call main : expect true }").run("test").failed_with(wanted);
+    }
+    let sound = "\nmain: lda #1\n sta value+1\nvalue: lda #0\n brk";
+    let outcome = with_program(sound, "test \"t\" { call main : expect true }").run("test").failed_with("`brk`");
+    assert!(!outcome.stderr.contains("written"), "{}", outcome.stderr);
+}
+
+#[test]
+fn the_call_stack_names_the_handler_and_what_it_interrupted() {
+    let scratch = with_program(&format!("{HANDLER}work: .byte 2"), "test \"t\" { run for 2 frames : expect true }");
+    let outcome =
+        scratch.run("test").failed_with("in work, from handler (an interrupt, which came at $0833 (idle), p.asm:18)");
+    assert_says(&outcome.stderr, &["IRQ  handler  frame 0  line 100 until now", "is set for line 100, by `sta $d012`"]);
+}
+
+#[test]
+fn a_trace_reaches_the_failing_case_and_folds_the_waiting() {
+    let scratch = with_program(COUNTER, "test \"t\" for n in (1, 30) { run for n frames : expect [count] < 30 }");
+    let trace = scratch.run("test --trace").failed_with("n=30").stdout;
+    assert_eq!(trace.matches("inc count").count(), 30);
+    assert!(trace.contains("more laps of this loop") && trace.lines().count() < 1000, "{trace}");
+}
+
+#[test]
+fn run_and_test_trace_the_same_frames_and_stores() {
+    let scratch = with_program(COUNTER, "setup { run for 2 frames }\ntest \"t\" { run for 3 frames : expect true }")
+        .with("other.t65", "test \"has no such label\" { expect true }");
+    // The frame, the line, and what was stored.
+    let stores = |command: &str| -> Vec<String> {
+        let trace = scratch.run(command).succeeded().stdout;
+        let rows = trace.lines().filter(|row| row.contains(" = $"));
+        rows.map(|row| row.split_whitespace().collect::<Vec<_>>())
+            .map(|cells| format!("{} {} {}", cells[0], &cells[2][..cells[2].len() - 3], cells[cells.len() - 2]))
+            .collect()
+    };
+    for command in ["run p.asm --frames 5", "test"] {
+        assert_eq!(stores(&format!("{command} --trace-writes count --trace-frames 1..3")), ["1 251 $02", "2 251 $03"]);
+        assert_eq!(
+            stores(&format!("{command} --trace-writes 0xd000..=0xd020,count+0 --trace-frames 4")),
+            ["4 251 $05", "4 251 $f3"]
+        );
+        assert_says(&scratch.run(&format!("{command} --trace-writes 0xd000..0xd020")).stdout, &["the trace is empty"]);
+        for wrong in ["--trace-writes cuont", "--trace-writes 5..5", "--trace-frames 3..3", "--trace-frames x"] {
+            assert_eq!(scratch.run(&format!("{command} {wrong}")).status, 2, "{command} {wrong}");
+        }
+    }
+    let trace = scratch.run("run p.asm --frames 4 --trace-frames 2..=2").succeeded().stdout;
+    assert!(trace.lines().skip(1).all(|row| row.starts_with("    2 ")) && trace.lines().count() > 5000);
+}
+
+fn delays(gif: &[u8]) -> Vec<u16> {
+    let mut decoder = gif::Decoder::new(gif).unwrap();
+    std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.delay)).collect()
+}
+
+#[test]
+fn a_test_is_filmed_as_run_films_the_program() {
+    let tests = "setup { run for 1 frames }\ntest \"a\" { run for 2 frames : expect true }\n\
+                 test \"b\" { run for 4 frames : expect [count] == 0 }";
+    let scratch = with_program(COUNTER, tests);
+    for (command, frames) in [("test --gif t.gif", 5), ("test -k a --gif t.gif", 3)] {
+        scratch.run(command);
+        scratch.run(&format!("run p.asm --frames {frames} --gif r.gif")).succeeded();
+        assert!(scratch.read("t.gif") == scratch.read("r.gif"), "{command}");
+    }
+    with_program(COUNTER, "test \"t\" { expect true }").run("test --gif t.gif").failed_with("no test ran a frame");
+}
+
+#[test]
+fn an_ntsc_gif_loses_one_frame_in_six() {
+    let scratch = with_program(COUNTER, "");
+    scratch.run("run p.asm --model ntsc --frames 18 --gif r.gif").succeeded();
+    assert_eq!(delays(&scratch.read("r.gif")), [2; 15]);
+}
+
+#[test]
+fn the_profile_and_the_chart_show_the_worst() {
+    // The third call goes 200 times round the loop, and the others once.
+    let work = "work: ldx #1\n dec left\n bne +\n ldx #200\n+ stx $d020\n- dex\n bne -\n rts\nleft: .byte 3";
+    let scratch = with_program(&format!("{HANDLER}{work}"), "test \"t\" { run for 6 frames : expect true }");
+    let profile = scratch.run("test --profile --html report").succeeded().stdout;
+    let row = profile.lines().find(|row| row.starts_with("work")).unwrap();
+    assert!(row.ends_with(" 1,021"), "{profile}");
+    assert_says(
+        &scratch.text("report/index.html"),
+        &[
+            "in frame 2, the worst of 5",
+            "main (waiting)",
+            "IRQ 100 handler",
+            "<title>$d020 = $c8 on line 101",
+            "2 VIC-II writes",
+        ],
+    );
+}
