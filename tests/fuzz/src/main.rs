@@ -8,11 +8,12 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use rasterline_rig::{Program};
-use rasterline_asm::Options;
-use rasterline_dialects::{Dialect, Job, Setup, cbmprg};
+use rasterline_asm::{Assembly, Options};
+use rasterline_dialects::{Dialect, Job, Setup, ca65, cbmprg, classic};
 use rasterline_formats::elf::{SourceFinder, read_executable, select_objects};
-use rasterline_link::{Config, Layout};
+use rasterline_link::{Config, ConfigOptions, ConfiguredLink, Layout, Linked, Report};
+use rasterline_object::Object;
+use rasterline_rig::Program;
 use rasterline_runner::{Host, LoadRequest, Problem};
 use rasterline_source::{Diagnostic, FileId, Loader, MemoryLoader, SourceMap, decode};
 
@@ -28,22 +29,44 @@ fn locate<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, sources: &S
 }
 
 fn assemble(dialect: Dialect, file: FileId, sources: &mut SourceMap) {
-    let text = sources.file(file).text().to_vec();
+    let text: Vec<u8> = sources.file(file).text().to_vec();
     rasterline_dialects::detect("input".as_ref(), &text);
-    let options =
-        Options { debug_information: text.len() % 2 == 0, without_shortcut: text.len() % 3 == 0, ..Options::default() };
+    let options = Options {
+        debug_information: text.len().is_multiple_of(2),
+        without_shortcut: text.len().is_multiple_of(3),
+        ..Options::default()
+    };
     let loader = Rc::new(MemoryLoader::default().with("f", text).with("g", " nop\n"));
-    let assembly = dialect.assemble(Job::new(&[file], sources, loader, options));
+    let assembly: Assembly = dialect.assemble(Job::new(&[file], sources, loader, options));
     locate(&assembly.diagnostics, sources);
     assert_eq!(assembly.object.is_none(), assembly.diagnostics.iter().any(Diagnostic::is_error));
     if let Some(object) = assembly.object {
-        let linked = rasterline_link::link(&[object], &Layout::default());
-        locate(&linked.diagnostics, sources);
-        if !linked.has_errors() {
-            linked.image.flatten();
-            rasterline_formats::listing::write(&linked.image, sources);
-        }
+        link(&[object], &Layout::default(), sources);
     }
+}
+
+fn link(objects: &[Object], layout: &Layout, sources: &SourceMap) {
+    let linked: Linked = rasterline_link::link(objects, layout);
+    locate(&linked.diagnostics, sources);
+    linked.map.to_text(&linked.image.symbols);
+    if !linked.has_errors() {
+        linked.image.flatten();
+        rasterline_formats::listing::write(&linked.image, sources);
+    }
+}
+
+/// A program for a layout or a configuration to place, since much of what they say is checked only then.
+fn sample(dialect: Dialect, text: &str, sources: &mut SourceMap) -> Object {
+    let file: FileId = sources.add("sample", text.as_bytes().to_vec());
+    let loader = Rc::new(MemoryLoader::default());
+    dialect.assemble(Job::new(&[file], sources, loader, Options::default())).object.expect("the sample assembles")
+}
+
+fn configured_link(config: &Config, sources: &mut SourceMap) {
+    let object: Object = sample(ca65::DIALECT, include_str!("configured.s"), sources);
+    let reports: Vec<Report> = vec![Report::Map { is_verbose: true }, Report::Labels, Report::Debug];
+    let link: ConfiguredLink = config.link(vec![object], &ConfigOptions { reports, ..Default::default() }, sources);
+    locate(&link.linked.diagnostics, sources);
 }
 
 /// Serves one test file, and no program or C64.
@@ -79,7 +102,7 @@ impl Host for OneFile {
 
 fn test_file(bytes: &[u8]) {
     // A sweep or a run may rightly take hours, so a file that could have one is only parsed.
-    let may_be_long =
+    let may_be_long: bool =
         bytes.windows(3).any(|word| word.eq_ignore_ascii_case(b"for") || word.eq_ignore_ascii_case(b"run"));
     let options = rasterline_runner::Options {
         filter: may_be_long.then(|| "\n".to_owned()),
@@ -94,24 +117,29 @@ fn elf(bytes: &[u8]) {
     let mut finder = SourceFinder::new(&loader, &mut sources);
     let _ = read_executable(bytes, &mut finder);
     if let Ok(objects) = select_objects(Vec::new(), &[("input".into(), bytes.to_vec())], &mut finder) {
-        rasterline_link::link(&objects, &Layout::default());
+        link(&objects, &Layout::default(), &sources);
     }
 }
 
 fn text_file(parser: &str, bytes: &[u8]) {
     let Ok(text) = decode(bytes.to_vec()) else { return };
     let mut sources = SourceMap::default();
-    let file = sources.add(format!("input.{parser}"), text);
+    let file: FileId = sources.add(format!("input.{parser}"), text);
     match parser {
         "labels" => locate(rasterline_formats::labels::read(sources.file(file)).err().as_deref(), &sources),
-        "layout" => locate(Layout::parse(sources.file(file)).err().as_deref(), &sources),
+        "layout" => match Layout::parse(sources.file(file)) {
+            Ok(layout) => {
+                link(&[sample(classic::DIALECT, include_str!("laid_out.asm"), &mut sources)], &layout, &sources)
+            }
+            Err(error) => locate([&*error], &sources),
+        },
         "cfg" => match Config::parse(sources.file(file)) {
-            Ok(config) => drop(config.link(Vec::new(), &Default::default(), &sources)),
+            Ok(config) => configured_link(&config, &mut sources),
             Err(error) => locate([&*error], &sources),
         },
         "cbmprj" => assemble(cbmprg::DIALECT, file, &mut sources),
         name => {
-            let dialect = Dialect::named(name).expect("an unknown PARSER");
+            let dialect: Dialect = Dialect::named(name).expect("an unknown PARSER");
             assemble(dialect, file, &mut sources);
         }
     }
