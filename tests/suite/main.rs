@@ -26,6 +26,7 @@ mod rust_library;
 mod screens;
 mod simulator;
 mod support;
+mod terminal;
 mod test_command;
 mod test_language;
 mod tidy;

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rasterline_formats::elf::ElfError;
-use rasterline_source::{Diagnostic, SourceMap};
+use rasterline_source::{Diagnostic, SourceMap, portable};
 
 #[derive(Debug)]
 pub enum Failure {
@@ -25,7 +25,7 @@ impl Failure {
     }
 
     pub(crate) fn cannot(action: &str, path: &Path, reason: impl Display) -> Failure {
-        Failure::input(format!("cannot {action} {}: {reason}", path.display()))
+        Failure::input(format!("cannot {action} {}: {reason}", portable(path).display()))
     }
 
     /// What is wrong with the ELF file or archive called `name`.

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rasterline_build::Failure;
-use rasterline_source::{Diagnostic, SourceMap};
+use rasterline_source::{Diagnostic, SourceMap, portable};
 
 use crate::report;
 
@@ -81,7 +81,7 @@ impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.cause() {
             Failure::File { action, path, source } => {
-                write!(formatter, "cannot {action} {}: {}", path.display(), plain_reason(source))
+                write!(formatter, "cannot {action} {}: {}", portable(path).display(), plain_reason(source))
             }
             Failure::Input { message, .. } | Failure::Usage(message) => formatter.write_str(message),
             Failure::Source { diagnostics, sources } => {

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use rasterline_source::portable;
+
 /// `path` without `.` and `folder/..`, so that one file has one name however it was reached.
 pub fn tidy_path(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
@@ -11,5 +13,5 @@ pub fn tidy_path(path: &Path) -> PathBuf {
             _ => tidy.push(component),
         }
     }
-    tidy
+    portable(tidy)
 }

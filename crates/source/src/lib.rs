@@ -6,15 +6,17 @@ mod interner;
 mod loader;
 mod map;
 mod origin;
+mod paths;
 mod span;
 mod suggest;
 
 pub use decode::{DecodeError, MAX_FILE_SIZE, decode, describe_character};
 pub use diagnostic::{ALL_LINTS, Diagnostic, Label, Level, Lint, LintLevels, Severity};
 pub use interner::{Interner, Name};
-pub use loader::{Found, Loader, MemoryLoader, find_file, host_path, match_case};
+pub use loader::{Found, Loader, MemoryLoader, find_file, match_case};
 pub use map::{Expansion, ExpansionKind, Location, SourceFile, SourceMap};
 pub use origin::{Origin, Origins};
+pub use paths::{host_path, portable};
 pub use span::{ExpansionId, FileId, Site, Span};
 pub use suggest::closest;
 

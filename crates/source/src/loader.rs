@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use crate::paths::{host_path, portable};
+
 /// Where files come from: a disk, an editor's buffers, a test's memory.
 pub trait Loader {
     /// The bytes of a file. A loader may stop after [`MAX_FILE_SIZE`](crate::MAX_FILE_SIZE) + 1 of them.
@@ -49,17 +51,12 @@ pub struct Found {
     pub wrong_case: bool,
 }
 
-/// The path that a source wrote, perhaps on Windows.
-pub fn host_path(written: &str) -> PathBuf {
-    PathBuf::from(written.replace('\\', "/"))
-}
-
 /// Reads the file that a source calls `written` from the first of `folders` that has it. Backslashes separate folders.
 /// Where no folder has it as written, a name in another letter case serves if exactly one matches.
 pub fn find_file(loader: &dyn Loader, written: &str, folders: &[&Path]) -> io::Result<Found> {
     let relative: PathBuf = host_path(written);
     let read = |path: PathBuf, wrong_case: bool| match loader.read(&path) {
-        Ok(bytes) => Some(Ok(Found { path, bytes, wrong_case })),
+        Ok(bytes) => Some(Ok(Found { path: portable(path), bytes, wrong_case })),
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => None,
         Err(error) => Some(Err(error)),
     };

@@ -127,7 +127,7 @@ pub struct SourceMap {
 impl SourceMap {
     /// Adds decoded text. Positions are `u32`, so callers bound [`SourceMap::size`].
     pub fn add(&mut self, path: impl Into<PathBuf>, text: Vec<u8>) -> FileId {
-        self.push(Arc::from(path.into()), text, None, Origins::default())
+        self.push(Arc::from(crate::portable(path)), text, None, Origins::default())
     }
 
     /// Adds text that was made from the text at `origin`. Without any `origins`, each part stands for all of that.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use rasterline_source::{FileId, Loader, Location, Site, SourceFile, SourceMap, decode};
+use rasterline_source::{FileId, Loader, Location, Site, SourceFile, SourceMap, decode, host_path};
 
 use super::extras::{FileName, Place};
 
@@ -80,8 +80,9 @@ impl<'a> SourceFinder<'a> {
     }
 
     fn load(&self, name: &FileName, line_index: usize) -> Option<(PathBuf, Vec<u8>)> {
-        let near = self.folders.iter().map(|folder| folder.join(&name.path));
-        std::iter::once(PathBuf::from(&name.path)).chain(near).find_map(|path| {
+        let written: PathBuf = host_path(&name.path);
+        let near = self.folders.iter().map(|folder| folder.join(&written));
+        std::iter::once(written.clone()).chain(near).find_map(|path| {
             let text: Vec<u8> = decode(self.loader.read(&path).ok()?).ok()?;
             let has_line: bool = text.split_inclusive(|&byte| byte == b'\n').nth(line_index).is_some();
             (has_line && (name.size == 0 || name.size == text.len() as u64)).then_some((path, text))

@@ -1,7 +1,6 @@
 //! `rasterline acme`: ACME's own command line.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -262,17 +261,17 @@ impl Flags {
     fn warning(&self, Message { site, context, text, .. }: &Message, sources: &SourceMap) -> String {
         let Location { file, line, .. }: Location = sources.location(site.span);
         let path = sources.file(file).path().display();
-        match self.msvc {
+        report::printable(match self.msvc {
             true => format!("{path}({line}) : Warning ({context}): !warn: {text}\n"),
             false => format!("Warning - File {path}, line {line} ({context}): !warn: {text}\n"),
-        }
+        })
     }
 
     fn complain(&self, console: Console, text: String) {
         if self.use_stdout {
-            console.print(text);
+            console.print_styled(&text);
         } else {
-            let _ = io::stderr().write_all(text.as_bytes());
+            console.complain_styled(&text);
         }
     }
 }
@@ -282,5 +281,6 @@ fn for_visual_studio(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
         let Location { file, line, .. }: Location = sources.location(label.site.span);
         format!("{}({line}) : ", sources.file(file).path().display())
     });
-    format!("{place}{}: {}\n", if diagnostic.is_error() { "Error" } else { "Warning" }, diagnostic.message)
+    let severity: &str = if diagnostic.is_error() { "Error" } else { "Warning" };
+    report::printable(format!("{place}{severity}: {}\n", diagnostic.message))
 }

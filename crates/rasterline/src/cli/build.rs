@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rasterline_build::{BuiltProject, Project};
+use rasterline_source::portable;
 
 use super::console::Console;
 use super::{finish, watch};
@@ -29,7 +30,7 @@ impl Build {
         let job = || {
             let project = Project::load(&manifest, &FileSystem).map_err(Error::new)?;
             for path in build(&project, self.deps.as_deref(), console, &mut Vec::new())? {
-                console.status(format_args!("wrote {}", path.display()));
+                console.status(format_args!("wrote {}", portable(path).display()));
             }
             Ok(())
         };

@@ -135,7 +135,7 @@ impl Flags {
         };
         let mut built: Built = build(&self.plan(source), &FileSystem);
         // ca65 prints as it goes, so a source that fails has had its say.
-        console.print(std::mem::take(&mut built.printed));
+        console.print_bytes(&std::mem::take(&mut built.printed));
         finish::report(&mut built, console)?;
         files::write(&built.files, &built.inputs)
     }

@@ -1,11 +1,18 @@
 //! Standard output and standard error. A reader that has closed its pipe is not an error.
+//!
+//! Text is made printable on its way out, even into a pipe, since a log is read in a terminal too. A Windows console
+//! also needs that, because it takes only UTF-8.
 
 use std::io::{self, IsTerminal, Write};
 
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice};
 use rasterline_source::{Diagnostic, SourceMap};
 
 use super::messages::{self, MessageFormat};
 use crate::Error;
+use crate::files::note_printing;
+use crate::report::printable;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Console {
@@ -13,9 +20,17 @@ pub(crate) struct Console {
 }
 
 /// Whether to colour what goes to `stream`.
-pub(crate) fn wants_colour(stream: &impl IsTerminal) -> bool {
-    let disabled: bool = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    !disabled && stream.is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+pub(crate) fn wants_colour(stream: &impl RawStream) -> bool {
+    AutoStream::choice(stream) != ColorChoice::Never
+}
+
+/// On Windows, `AutoStream` turns on the console's escape mode, or else sets the colours itself.
+fn write_styled(stream: impl RawStream + AsLockedWrite, text: &str) -> io::Result<()> {
+    write(AutoStream::always(stream), text.as_bytes())
+}
+
+fn write(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(bytes).and_then(|()| stream.flush())
 }
 
 impl Console {
@@ -25,21 +40,38 @@ impl Console {
 
     /// Writes to standard output, adding no line end.
     pub(crate) fn print(self, text: impl AsRef<[u8]>) {
-        let mut output: io::StdoutLock<'_> = io::stdout().lock();
-        crate::files::note_printing(output.write_all(text.as_ref()).and_then(|()| output.flush()));
+        note_printing(write(io::stdout(), printable(text).as_bytes()));
+    }
+
+    /// Writes what a source printed. A pipe or a file gets the very bytes, since build scripts read them.
+    pub(crate) fn print_bytes(self, bytes: &[u8]) {
+        if io::stdout().is_terminal() {
+            self.print(bytes);
+        } else {
+            note_printing(write(io::stdout(), bytes));
+        }
+    }
+
+    /// Writes text with our own colour codes to standard output. The user's words in it must be printable already.
+    pub(crate) fn print_styled(self, text: &str) {
+        note_printing(write_styled(io::stdout(), text));
+    }
+
+    /// The same, to standard error.
+    pub(crate) fn complain_styled(self, text: &str) {
+        let _ = write_styled(io::stderr(), text);
     }
 
     /// Writes a line for a person to standard error. Editors that asked for another format do not get it.
     pub(crate) fn status(self, line: impl std::fmt::Display) {
         if self.format == MessageFormat::Human {
-            let _ = writeln!(io::stderr(), "{line}");
+            let _ = write(io::stderr(), printable(format!("{line}\n")).as_bytes());
         }
     }
 
     pub(crate) fn diagnostics(self, diagnostics: &[Diagnostic], sources: &SourceMap) {
         if !diagnostics.is_empty() {
-            let text: String = messages::render(diagnostics, sources, self.format, wants_colour(&io::stderr()));
-            let _ = io::stderr().write_all(text.as_bytes());
+            self.complain_styled(&messages::render(diagnostics, sources, self.format, wants_colour(&io::stderr())));
         }
     }
 

@@ -49,7 +49,7 @@ pub(super) fn build_and_write(plan: &Plan, console: Console) -> Result<()> {
 /// Prints a build's text and warnings, and fails if it failed. A program that did not fit still gets its map.
 pub(super) fn report(built: &mut Built, console: Console) -> Result<()> {
     if built.is_whole {
-        console.print(&built.printed);
+        console.print_bytes(&built.printed);
         console.diagnostics(&built.diagnostics, &built.sources);
     } else {
         files::write(&built.files, &built.inputs).unwrap_or_else(|error| console.error(&error));

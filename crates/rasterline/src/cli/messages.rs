@@ -5,6 +5,8 @@ use std::fmt::Write;
 use rasterline_source::{Diagnostic, ExpansionKind, Label, Location, Severity, Site, SourceMap, Span};
 use serde_json::{Value, json};
 
+use crate::report::printable;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum MessageFormat {
     /// With the source lines
@@ -33,7 +35,7 @@ pub(super) fn render(diagnostics: &[Diagnostic], sources: &SourceMap, format: Me
             diagnostics.iter().map(|diagnostic| short(diagnostic, place)).collect()
         }
         MessageFormat::Json => {
-            diagnostics.iter().map(|diagnostic| format!("{}\n", as_json(diagnostic, sources))).collect()
+            diagnostics.iter().map(|diagnostic| printable(format!("{}\n", as_json(diagnostic, sources)))).collect()
         }
     }
 }
@@ -56,7 +58,7 @@ fn short(diagnostic: &Diagnostic, place: impl Fn(Span) -> String) -> String {
     if let Some(help) = &diagnostic.help {
         let _ = write!(line, " ({help})");
     }
-    line.replace('\n', " ") + "\n"
+    printable(line.replace('\n', " ")) + "\n"
 }
 
 fn as_json(diagnostic: &Diagnostic, sources: &SourceMap) -> Value {

@@ -19,13 +19,15 @@ mod output_flags;
 mod review;
 mod rom_flags;
 mod run;
+mod stand_ins;
 mod test;
 mod trace_flags;
 mod watch;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::ExitCode;
+use std::thread::Builder;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use rasterline_build::Failure;
@@ -33,6 +35,10 @@ use rasterline_build::Failure;
 use crate::Result;
 use console::Console;
 use messages::MessageFormat;
+use stand_ins::STAND_INS;
+
+/// What a main thread has on Linux and macOS, and what the limits on nesting count on. On Windows it has 1 MB.
+const STACK_SIZE: usize = 8 << 20;
 
 /// Assemble, link, run and test 6502 programs.
 #[derive(Debug, Parser)]
@@ -103,20 +109,28 @@ impl Command {
     }
 }
 
-/// This process's arguments. Through a link that is named after another tool, they are for the subcommand that
-/// stands in for it.
+/// This process's arguments, with the wildcards expanded that a Windows shell leaves to the program. Through a link or
+/// a copy that is named after another tool, they are for the subcommand that stands in for it.
 fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    let name: Option<OsString> =
-        arguments.first().and_then(|program| Path::new(program).file_stem()).map(OsString::from);
-    if let Some(tool) = name.filter(|name| ["acme", "beebasm", "ca65", "ld65"].iter().any(|tool| name == tool)) {
-        arguments.insert(1, tool);
+    let mut arguments: Vec<OsString> = wild::args_os().collect();
+    let name: &OsStr = arguments.first().and_then(|program| Path::new(program).file_stem()).unwrap_or_default();
+    if let Some(tool) = STAND_INS.iter().find(|tool| name.eq_ignore_ascii_case(tool)) {
+        arguments.insert(1, tool.into());
     }
     arguments
 }
 
 /// Runs the `rasterline` command with this process's arguments.
 pub fn command_line() -> ExitCode {
+    if cfg!(windows)
+        && let Ok(thread) = Builder::new().stack_size(STACK_SIZE).spawn(run_command)
+    {
+        return thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    }
+    run_command()
+}
+
+fn run_command() -> ExitCode {
     let arguments: CommandLine = match CommandLine::try_parse_from(arguments()) {
         Ok(arguments) => arguments,
         Err(answer) => return finish::answer_for_clap(&answer),
@@ -126,4 +140,20 @@ pub fn command_line() -> ExitCode {
         console.error(&error);
         ExitCode::from(if matches!(error.cause(), Failure::Usage(_)) { 2 } else { 1 })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_stand_in_is_listed() {
+        let command = CommandLine::command();
+        let stands_in = |sub: &&clap::Command| sub.get_about().unwrap().to_string().starts_with("Stand in");
+        let mut names: Vec<_> = command.get_subcommands().filter(stands_in).map(clap::Command::get_name).collect();
+        let mut listed = STAND_INS.to_vec();
+        names.sort();
+        listed.sort();
+        assert_eq!(names, listed);
+    }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use rasterline_build::{Files, MANIFEST_NAME};
+use rasterline_source::portable;
 
 use super::console::Console;
 use crate::{Error, Result, files};
@@ -28,7 +29,7 @@ impl New {
         if let Some(taken) =
             TEMPLATE.iter().map(|(path, _)| self.name.join(path)).find(|path| path.symlink_metadata().is_ok())
         {
-            let message: String = format!("{} exists already", taken.display());
+            let message: String = format!("{} exists already", portable(taken).display());
             return Err(Error::input_with_help(message, "choose a name that is not in use"));
         }
         let folder: PathBuf = self.name.canonicalize().unwrap_or_else(|_| self.name.clone());

@@ -11,6 +11,7 @@ use rasterline_runner::{Content, Mismatch, SNAPSHOT_FOLDER, StoredName};
 use super::console::{Console, wants_colour};
 use super::test::current_project;
 use crate::files::FileSystem;
+use crate::report::printable;
 use crate::testing::{discard_pending, find_files};
 use crate::{Error, Result};
 
@@ -49,7 +50,7 @@ impl Review {
             let mismatch: Result<Mismatch> = read_pending(name);
             let answer: Answer = match (&mismatch, standing) {
                 (Ok(mismatch), _) => {
-                    console.print(coloured(&mismatch.details(name)));
+                    console.print_styled(&coloured(&printable(mismatch.details(name))));
                     standing.unwrap_or_else(|| ask(console, &mut standing))
                 }
                 (Err(_), Some(Answer::Reject)) => Answer::Reject,

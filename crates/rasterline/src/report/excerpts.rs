@@ -7,6 +7,8 @@ use std::ops::Range;
 use codespan_reporting::files::{Error, Files};
 use rasterline_source::{FileId, SourceFile, SourceMap, Span};
 
+use super::printable;
+
 /// A longer line would fill the terminal, so its diagnostics name their place without showing it.
 const LONGEST_LINE_SHOWN: usize = 1000;
 
@@ -20,25 +22,13 @@ struct Excerpt {
     line_starts: Vec<usize>,
 }
 
-/// Keeps one character for each of the source's, and lets none of them control the terminal.
-fn printable(bytes: &[u8], text: &mut String) {
-    for chunk in bytes.utf8_chunks() {
-        let characters = chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte)));
-        text.extend(characters.map(|character| match character {
-            '\t' | '\n' => character,
-            _ if character.is_control() => char::REPLACEMENT_CHARACTER,
-            _ => character,
-        }));
-    }
-}
-
 impl Excerpt {
     fn new(file: &SourceFile) -> Excerpt {
         let mut excerpt = Excerpt { text: String::new(), line_starts: Vec::new() };
         for index in 0..file.line_count() {
             excerpt.line_starts.push(excerpt.text.len());
             let line: &[u8] = &file.text()[file.line_range(index)];
-            printable(if line.len() > LONGEST_LINE_SHOWN { "…\n".as_bytes() } else { line }, &mut excerpt.text);
+            excerpt.text += &printable(if line.len() > LONGEST_LINE_SHOWN { "…\n".as_bytes() } else { line });
         }
         excerpt
     }
@@ -65,8 +55,8 @@ impl<'a> Excerpts<'a> {
             Entry::Vacant(entry) => entry.insert(Excerpt::new(file)),
         };
         let convert = |offset: usize| {
-            let mut before = String::new();
-            printable(&file.text()[line.start..offset.min(line.end.saturating_sub(1)).max(line.start)], &mut before);
+            let before: String =
+                printable(&file.text()[line.start..offset.min(line.end.saturating_sub(1)).max(line.start)]);
             excerpt.text.floor_char_boundary(excerpt.line_starts[index] + before.len())
         };
         Some((id, convert(offsets.start)..convert(offsets.end).max(convert(offsets.start))))
@@ -83,7 +73,7 @@ impl<'a> Files<'a> for Excerpts<'_> {
     type Source = &'a str;
 
     fn name(&'a self, id: FileId) -> Result<String, Error> {
-        Ok(self.sources.file(id).path().display().to_string())
+        Ok(printable(self.sources.file(id).path().display().to_string()))
     }
 
     fn source(&'a self, id: FileId) -> Result<&'a str, Error> {

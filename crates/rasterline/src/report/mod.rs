@@ -1,6 +1,7 @@
 //! Diagnostics with their source lines, drawn by codespan-reporting.
 
 mod excerpts;
+mod printable;
 
 use codespan_reporting::diagnostic::{self as codespan, LabelStyle};
 use codespan_reporting::term::termcolor::Buffer;
@@ -8,6 +9,7 @@ use codespan_reporting::term::{self, Config};
 use rasterline_source::{Diagnostic, Expansion, ExpansionKind, FileId, Severity, SourceMap, Span};
 
 use excerpts::Excerpts;
+pub(crate) use printable::printable;
 
 /// Of a longer chain of macro calls and includes, only this many links at each end are shown.
 const CHAIN_ENDS_SHOWN: usize = 3;
@@ -53,12 +55,12 @@ fn convert(diagnostic: &Diagnostic, sources: &SourceMap, excerpts: &mut Excerpts
         Severity::Warning => codespan::Severity::Warning,
         Severity::Error => codespan::Severity::Error,
     });
-    converted.message = diagnostic.message.clone();
+    converted.message = printable(&diagnostic.message);
     converted.code = diagnostic.code().map(str::to_owned);
     for (style, span, message) in labels {
         match excerpts.locate(span) {
             Some((file, range)) => {
-                converted.labels.push(codespan::Label::new(style, file, range).with_message(message))
+                converted.labels.push(codespan::Label::new(style, file, range).with_message(printable(message)))
             }
             None => converted.notes.push(format!("at {} {message}", sources.describe(span)).trim_end().to_owned()),
         }
@@ -66,5 +68,6 @@ fn convert(diagnostic: &Diagnostic, sources: &SourceMap, excerpts: &mut Excerpts
     converted.notes.extend(notes);
     converted.notes.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
     converted.notes.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+    converted.notes.iter_mut().for_each(|note| *note = printable(&note));
     converted
 }

@@ -5,6 +5,8 @@ use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rasterline_source::portable;
+
 use crate::files::{journal, or_working_folder};
 use crate::{Error, Result};
 
@@ -27,6 +29,7 @@ pub(crate) fn find_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool + Cop
         let short: &Path = path.strip_prefix(".").unwrap_or(path);
         if metadata.is_dir() { walk(short, wanted, &mut found)? } else { found.files.push(short.to_owned()) }
     }
+    found.files = found.files.into_iter().map(portable).collect();
     if paths.len() > 1 {
         let mut seen = HashSet::<PathBuf>::new();
         found.files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));

@@ -122,9 +122,10 @@ pub(crate) fn result_line(test: &TestResult, colour: bool) -> String {
         .filter(|figures| !figures.is_empty())
         .map(|figures| format!("  ({figures})"))
         .unwrap_or_default();
+    let (title, figures): (String, String) = (report::printable(test.title()), report::printable(figures));
     match colour {
-        true => format!("  \x1b[1;{code}m{word}\x1b[0m  {}\x1b[2m{figures}\x1b[0m", test.title()),
-        false => format!("  {word}  {}{figures}", test.title()),
+        true => format!("  \x1b[1;{code}m{word}\x1b[0m  {title}\x1b[2m{figures}\x1b[0m"),
+        false => format!("  {word}  {title}{figures}"),
     }
 }
 
@@ -176,7 +177,7 @@ impl TestReport {
 }
 
 pub(crate) fn failure_heading(test: &TestResult) -> String {
-    format!("── {}: {}", test.file.display(), test.title())
+    report::printable(format!("── {}: {}", test.file.display(), test.title()))
 }
 
 impl fmt::Display for TestReport {

@@ -212,11 +212,14 @@ impl<'file> Plan<'file> {
 
     /// The note that says how to repeat one case.
     fn command(&self, bindings: &[String]) -> String {
-        let path: String = shell_word(&self.file.parsed.path.to_string_lossy());
+        let path: String = self.file.parsed.path.display().to_string();
         let case: Vec<&str> = bindings.iter().map(String::as_str).chain(self.shown_model().map(Model::name)).collect();
-        let case: String =
-            if case.is_empty() { String::new() } else { format!(" --case {}", shell_word(&case.join(","))) };
-        format!("to repeat it: rasterline test {path} -k {}{case}", shell_word(&self.test.name.text))
+        let case: String = case.join(",");
+        let mut words: Vec<&str> = vec!["rasterline", "test", &path, "-k", &self.test.name.text];
+        if !case.is_empty() {
+            words.extend(["--case", &case]);
+        }
+        super::shell::lines("to repeat it", &words)
     }
 
     pub(super) fn replay(&self, case: u64) -> Replay<'_> {
@@ -291,11 +294,4 @@ impl<'file> Plan<'file> {
             duration: findings.duration,
         }
     }
-}
-
-/// `text` as one word of a POSIX shell.
-fn shell_word(text: &str) -> String {
-    let is_plain: bool =
-        text.chars().all(|character| character.is_ascii_alphanumeric() || "_-./=,".contains(character));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

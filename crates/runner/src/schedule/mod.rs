@@ -4,6 +4,7 @@ mod batch;
 mod pool;
 mod prepare;
 mod replay;
+mod shell;
 
 use std::num::NonZeroUsize;
 use std::ops::Range;

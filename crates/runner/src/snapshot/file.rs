@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rasterline_rig::counted;
-use rasterline_source::{Loader, decode};
+use rasterline_source::{Loader, decode, portable};
 use similar::TextDiff;
 
 use super::{Content, Picture};
@@ -42,7 +42,11 @@ impl StoredName {
     }
 
     fn path(&self, text_ending: &str, picture_ending: &str) -> PathBuf {
-        self.folder.join(format!("{}{}", self.stem, if self.is_picture { picture_ending } else { text_ending }))
+        portable(self.folder.join(format!(
+            "{}{}",
+            self.stem,
+            if self.is_picture { picture_ending } else { text_ending }
+        )))
     }
 
     pub fn accepted(&self) -> PathBuf {

@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use rasterline_build::{Files, Project};
 use rasterline_runner::{CaseFilter, Options, Shard, html_report, junit_report};
+use rasterline_source::portable;
 
 use super::assembly_flags::{AssemblyFlags, with_test_warnings};
 use super::console::Console;
@@ -100,7 +101,7 @@ impl Test {
         }
         files::write(&self.outputs(&report), inputs)?;
         if let Some(folder) = &self.html {
-            console.print(format!("the report is {}\n", folder.join("index.html").display()));
+            console.print(format!("the report is {}\n", portable(folder.join("index.html")).display()));
         }
         if report.results.found_nothing() {
             return Err(self.nothing_found(&tests.paths));

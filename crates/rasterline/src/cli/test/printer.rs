@@ -11,6 +11,7 @@ use rasterline_runner::{Listener, Problem, Spectators, TestResult};
 use super::audience::Audience;
 use crate::TestReport;
 use crate::cli::console::{Console, wants_colour};
+use crate::report::printable;
 use crate::testing::{failure_heading, result_line};
 
 const TIME_BEFORE_PROGRESS: Duration = Duration::from_millis(300);
@@ -88,7 +89,7 @@ impl Listener for Printer {
                 ProgressStyle::with_template("        {msg} {wide_bar} {human_pos} of {human_len}")
                     .unwrap_or_else(|_| ProgressStyle::default_bar())
             };
-            let bar = || ProgressBar::new(cases).with_style(style()).with_message(name.to_owned());
+            let bar = || ProgressBar::new(cases).with_style(style()).with_message(printable(name));
             self.progress.get_or_insert_with(bar).set_position(cases_done);
         }
     }
@@ -99,7 +100,7 @@ impl Listener for Printer {
         if self.file.as_ref() != Some(&test.file) {
             self.console.print(format!("{}\n", self.file.insert(test.file.clone()).display()));
         }
-        self.console.print(result_line(test, self.colour) + "\n");
+        self.console.print_styled(&(result_line(test, self.colour) + "\n"));
     }
 
     fn spectators(&mut self, test: &TestResult, programs: &Programs) -> Spectators {
