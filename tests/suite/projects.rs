@@ -72,7 +72,9 @@ fn a_new_project_builds_and_runs() {
     scratch.run("new hello").succeeded();
     assert!(!scratch.run("build hello").succeeded().stderr.contains("warning"));
     assert!(scratch.run("run hello/build/hello.prg --frames 5 --text").succeeded().stdout.starts_with("HELLO, WORLD"));
-    assert!(scratch.text("hello/.github/workflows/ci.yml").contains("run: rasterline test"));
+    let workflow = scratch.text("hello/.github/workflows/ci.yml");
+    assert!(workflow.contains("run: rasterline test"));
+    assert!(workflow.lines().filter(|line| line.contains("cargo install")).all(|line| line.contains("--git")));
 
     scratch.write("hello/src/main.asm", "mine");
     scratch.run("new hello").failed_with("exists already");
