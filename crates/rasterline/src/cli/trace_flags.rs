@@ -83,7 +83,7 @@ impl TraceFlags {
 /// Standard output. The trace ends when a write fails, as it does in a pipe to `head`.
 pub(super) fn standard_output() -> TraceSink {
     Arc::new(|text: &str| {
-        let written: io::Result<()> = io::stdout().lock().write_all(text.as_bytes());
+        let written: io::Result<()> = io::stdout().lock().write_all(crate::report::printable(text).as_bytes());
         let is_read: bool = written.is_ok();
         files::note_printing(written);
         is_read
