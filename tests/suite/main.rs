@@ -29,6 +29,8 @@ mod support;
 mod terminal;
 mod test_command;
 mod test_language;
+mod test_limits;
+mod test_statements;
 mod tidy;
 mod warnings;
 mod watch;

@@ -71,6 +71,11 @@ pub enum Fault {
         address: Address,
         by_test: bool,
     },
+    GuardedStore {
+        guard: Span,
+        address: Address,
+        value: u8,
+    },
     OutsideLines {
         budget: Span,
         line: u16,
@@ -108,6 +113,7 @@ impl Fault {
             | Fault::NeverReached { .. }
             | Fault::RunsUnmodelledRom(_)
             | Fault::NotMapped { .. }
+            | Fault::GuardedStore { .. }
             | Fault::OutsideLines { .. }
             | Fault::OverCycles { .. } => None,
         }

@@ -35,6 +35,7 @@ pub use trail::{Camera, TraceOptions, TraceSink, Tracer};
 pub use watcher::Instruments;
 pub use watcher::budget::{Budget, Limit};
 pub use watcher::record::{Entry, MAX_ENTRIES, Watched};
+pub use watcher::stores::{Guard, MAX_STORES, SidWrite, StoreInterest};
 pub use watcher::taint::Taint;
 pub use wording::{counted, grouped, table};
 pub use words::{Check, Model, Register, Vocabulary};

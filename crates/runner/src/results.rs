@@ -43,6 +43,8 @@ pub struct TestResult {
     pub warnings: Vec<Arc<Problem>>,
     pub cycles: Option<CycleRange>,
     pub snapshots: Vec<SnapshotResult>,
+    /// The lines of its `print` statements.
+    pub printed: Vec<String>,
     /// What was on the screen at the failure, as a PNG, if a report may show it.
     pub failure_picture: Option<Vec<u8>>,
     pub chart: Option<RasterChart>,

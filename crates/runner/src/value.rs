@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use rasterline_rig::{Entry, TenantId};
+use rasterline_sim::DrawnSprite;
 
 /// The most numbers that a list holds, counting those of the lists inside it.
 pub(crate) const MAX_LIST_WEIGHT: usize = 1 << 20;
@@ -22,6 +23,8 @@ pub(crate) enum Value {
     Calls(Arc<Vec<Entry>>),
     /// What `sprite[…]` gives.
     Sprite(u8),
+    /// An item of `drawn`.
+    Drawn(Arc<DrawnSprite>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,7 +101,7 @@ impl Value {
             Value::Real(_) => "a real number",
             Value::List(_) => "a list",
             Value::Calls(_) => "a record of calls",
-            Value::Sprite(_) => "a sprite",
+            Value::Sprite(_) | Value::Drawn(_) => "a sprite",
         }
     }
 
@@ -144,6 +147,7 @@ impl Value {
             (Value::List(_), Value::Integer(number)) | (Value::Integer(number), Value::List(_)) => {
                 Err(format!("cannot compare a list with a number; a list of one is written `({number},)`"))
             }
+            (Value::Drawn(left), Value::Drawn(right)) => Ok(left == right),
             (Value::Calls(_), _) | (_, Value::Calls(_)) => {
                 Err("cannot compare a record of calls: use `len(…)`, `.a`, `.x` or `.y`".to_owned())
             }
@@ -191,6 +195,7 @@ impl fmt::Display for Value {
             }
             Value::Calls(entries) => write!(formatter, "{}", rasterline_rig::counted(entries.len() as u64, "call")),
             Value::Sprite(number) => write!(formatter, "sprite[{number}]"),
+            Value::Drawn(sprite) => write!(formatter, "sprite {} at {}/{}", sprite.number, sprite.state.x, sprite.line),
         }
     }
 }

@@ -34,7 +34,7 @@ pub use ram::Ram;
 pub use rasterline_isa::Address;
 pub use roms::{KERNAL_RAM, Roms};
 pub use signals::{InterruptSource, Signals};
-pub use vic::{Model, SpriteState, VicState};
+pub use vic::{DrawnSprite, Model, SpriteState, VicState};
 
 /// A clock cycle, counted from power-on, or a number of them.
 pub type Cycle = u64;

@@ -115,17 +115,18 @@ pub(crate) fn render(problem: &Problem) -> String {
     report::render(&problem.diagnostics, &problem.sources, false)
 }
 
-/// A test's line in a list of results, without its line end.
+/// A test's line in a list of results, and under it what the test printed, without the last line end.
 pub(crate) fn result_line(test: &TestResult, colour: bool) -> String {
     let (word, code): (&str, u8) = if test.failure.is_some() { ("FAIL", 31) } else { ("ok  ", 32) };
     let figures: String = Some(test.figures())
         .filter(|figures| !figures.is_empty())
         .map(|figures| format!("  ({figures})"))
         .unwrap_or_default();
+    let printed: String = test.printed.iter().map(|line| format!("\n        {line}")).collect();
     let (title, figures): (String, String) = (report::printable(test.title()), report::printable(figures));
     match colour {
-        true => format!("  \x1b[1;{code}m{word}\x1b[0m  {title}\x1b[2m{figures}\x1b[0m"),
-        false => format!("  {word}  {title}{figures}"),
+        true => format!("  \x1b[1;{code}m{word}\x1b[0m  {title}\x1b[2m{figures}\x1b[0m{printed}"),
+        false => format!("  {word}  {title}{figures}{printed}"),
     }
 }
 

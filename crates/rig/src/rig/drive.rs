@@ -1,7 +1,7 @@
 //! Calling a routine, and running a program.
 
 use rasterline_object::Address;
-use rasterline_sim::{Cycle, Machine, NEVER, Observer, Registers, Stop};
+use rasterline_sim::{Cycle, Machine, Model, NEVER, Observer, Registers, Stop};
 
 use super::computer::{Computer, on_machine};
 use super::timeline::Action;
@@ -186,6 +186,14 @@ impl Rig {
         self.begin_run_to((self.computer.cycle() / length).saturating_add(frames).saturating_mul(length));
     }
 
+    /// Runs until the beam next enters `line`, so that each of several such runs makes one lap.
+    pub fn begin_run_to_line(&mut self, line: u16) {
+        let Some(machine) = self.as_c64() else { return };
+        let (model, (now, cycle)): (Model, (u16, u8)) = (machine.model(), machine.beam());
+        let lines: u16 = (line + model.lines() - now - 1) % model.lines() + 1;
+        self.begin_run_for_cycles(Cycle::from(lines) * Cycle::from(model.cycles_per_line()) - Cycle::from(cycle));
+    }
+
     pub fn begin_run_to(&mut self, end: Cycle) {
         self.record(|| Action::RunTo(end));
         self.resume_program();
@@ -225,6 +233,23 @@ impl Rig {
     pub fn abandon(&mut self) {
         self.record(|| Action::Abandon);
         self.state.task = None;
+    }
+
+    /// Returns from the stub at which the rig has paused, and goes no further.
+    pub fn leave_stub(&mut self) -> Result<(), Fault> {
+        self.record(|| Action::LeaveStub);
+        if self.state.task.as_mut().and_then(|task| task.at_stub.take()) == Some(self.computer.registers().pc) {
+            self.return_from_stub();
+        }
+        self.watcher.progress.fault.take().map_or(Ok(()), Err)
+    }
+
+    /// Ends the run in progress here, as if it had reached its goal.
+    pub fn end_run(&mut self) {
+        self.record(|| Action::EndRun);
+        if let Some(task) = self.state.task.take() {
+            self.finish(task);
+        }
     }
 
     /// Goes on with the call or run that has begun.
@@ -364,7 +389,7 @@ impl Rig {
             // or the routine asked for that, or if they were masked before.
             let has_own_mask: bool = task.was_given_mask || self.watcher.progress.has_masked_interrupts;
             self.state.masks_interrupts = is_masked && (has_own_mask || self.state.masks_interrupts);
-            self.state.disturbed_at = now;
+            self.state.called_at = now;
             self.release_key();
         } else {
             self.state.masks_interrupts = is_masked;

@@ -44,6 +44,10 @@ impl Rig {
         let opcode: u8 = instruction.map_or(0, |instruction| instruction.opcode.byte);
         match fault {
             Fault::NotMapped { target, instead } => self.explain_not_mapped(*target, *instead),
+            Fault::GuardedStore { guard, address, value } => {
+                Diagnostic::error(format!("{actor} stored ${value:02x} in {}, which is watched", place(address)))
+                    .also(*guard, "the watch")
+            }
             Fault::Brk => Diagnostic::error(format!("the CPU reached a `brk` at {here}")),
             Fault::Jam => Diagnostic::error(format!("the CPU jammed on {actor} (${opcode:02x}) at {here}")),
             Fault::UnstableOpcode if instruction.is_some_and(|found| found.opcode.mnemonic == Mnemonic::Nop) => {

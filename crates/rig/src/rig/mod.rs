@@ -10,6 +10,7 @@ mod mapping;
 mod spectators;
 mod start;
 mod stop;
+mod stores;
 mod story;
 #[cfg(test)]
 mod tests;
@@ -82,8 +83,10 @@ struct State {
     inputs: Option<(Registers, RegisterShadow)>,
     /// The registers that were unset when the call or one of the runs began, each as its bit in a taint's sources.
     unset_sources: u8,
-    /// When the test last called a routine or changed memory.
-    disturbed_at: Cycle,
+    /// When the programs were loaded, or the test last called a routine.
+    called_at: Cycle,
+    /// When the test last changed memory.
+    stored_at: Cycle,
     drawing: Drawing,
     keyboard: Keyboard,
 }
@@ -138,7 +141,8 @@ impl Rig {
             masks_interrupts: registers.interrupt,
             inputs: None,
             unset_sources: 0,
-            disturbed_at: computer.cycle(),
+            called_at: computer.cycle(),
+            stored_at: computer.cycle(),
             drawing: Drawing::LastFrame,
             keyboard: Keyboard::default(),
         };
@@ -172,6 +176,7 @@ impl Rig {
         }
         self.watcher.begin(Goal::Time);
         self.watcher.shadow.settle();
+        (self.watcher.stores.sid, self.watcher.stores.calls) = (Vec::new(), 0);
         self.watcher.budgets.iter_mut().for_each(|budget| budget.has_run = false);
         (self.state.timing, self.state.inputs) = (None, None);
     }
@@ -193,6 +198,10 @@ impl Rig {
     pub fn set_cycle_limit(&mut self, cycles: Cycle) {
         self.record(|| Action::SetCycleLimit(cycles));
         self.state.cycle_limit = cycles;
+    }
+
+    pub fn cycle_limit(&self) -> Cycle {
+        self.state.cycle_limit
     }
 
     /// Makes the routine at `target` pause the call or run, and then return at once.
@@ -291,6 +300,11 @@ impl Rig {
         }
     }
 
+    /// Whether a read of `address` reaches a chip, whose registers may change by themselves.
+    pub fn is_chip(&self, address: Address) -> bool {
+        matches!(self.computer.region(address, Direction::Read), Region::Io | Region::UnmodelledIo)
+    }
+
     /// What the CPU would read, without the side effects. The bits in `mask` must be set.
     pub fn read(&self, address: Address, mask: u8) -> Result<u8, Fault> {
         match self.computer.region(address, Direction::Read) {
@@ -332,7 +346,7 @@ impl Rig {
     fn disturb(&mut self) {
         self.still = None;
         if self.state.task.is_none() {
-            self.state.disturbed_at = self.computer.cycle();
+            self.state.stored_at = self.computer.cycle();
         }
     }
 

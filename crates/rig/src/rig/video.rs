@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rasterline_object::Address;
-use rasterline_sim::{C64, Cycle, FrameBuffer, Machine, Model, NEVER, Registers, VicState};
+use rasterline_sim::{C64, Cycle, DrawnSprite, FrameBuffer, Machine, Model, NEVER, Registers, VicState};
 
 use super::{Computer, Fault, IDLE_LOOP, Place, Rig};
 use crate::boot::end_of_frame;
@@ -38,6 +38,13 @@ impl Rig {
     /// The choice takes effect when the next run begins.
     pub fn set_drawing(&mut self, drawing: Drawing) {
         self.state.drawing = drawing;
+    }
+
+    /// Where the last frame of a run would be drawn, draws all: the test may look before the run is over.
+    pub fn draw_every_frame(&mut self) {
+        if self.state.drawing == Drawing::LastFrame {
+            self.state.drawing = Drawing::From(0);
+        }
     }
 
     /// Tells the VIC-II what to draw in a run that cannot end before `earliest_end`.
@@ -109,22 +116,48 @@ impl Rig {
         }
     }
 
-    /// The last complete frame. If any of it was drawn before the test's last call or assignment, it would show what is
-    /// no longer so; the picture is then of a copy of the machine, with its CPU standing still. `None` without a VIC-II.
+    /// Whether the last whole frame shows what the test has done. A call stops the program, so it must have come before
+    /// the frame. A store takes no time, so it need only have come before the frame's end.
+    fn is_last_frame_current(&self, machine: &C64) -> bool {
+        let model: Model = machine.model();
+        let end: Cycle = end_of_frame(model, machine.cycle(), 0);
+        end.checked_sub(model.cycles_per_frame()).is_some_and(|start| {
+            self.state.called_at < start + BLANK_LINES * Cycle::from(model.cycles_per_line())
+                && self.state.stored_at < end
+        })
+    }
+
+    /// The last whole frame. If that would show what is no longer so, the picture is of a copy of the machine, with its
+    /// CPU standing still. `None` without a VIC-II.
     pub fn picture(&mut self) -> Result<Option<Arc<FrameBuffer>>, Fault> {
         let Some(machine) = self.as_c64().filter(|_| self.still.is_none()) else { return Ok(self.still.clone()) };
         self.check_graphics(machine)?;
-        let model: Model = machine.model();
-        let first_drawn =
-            |frame: u64| frame * model.cycles_per_frame() + BLANK_LINES * Cycle::from(model.cycles_per_line());
-        let last_frame: Option<u64> = (machine.cycle() / model.cycles_per_frame()).checked_sub(1);
-        let is_fresh: bool = last_frame.is_some_and(|frame| self.state.disturbed_at < first_drawn(frame));
-        self.still = machine.frame().filter(|_| is_fresh).cloned().or_else(|| still_of(machine.clone()));
+        let drawn: Option<&Arc<FrameBuffer>> = machine.frame().filter(|_| self.is_last_frame_current(machine));
+        self.still = drawn.cloned().or_else(|| standing_still(machine).frame().cloned());
         Ok(self.still.clone())
+    }
+
+    /// Keeps the list for [`Rig::drawn_sprites`] from now on.
+    pub fn log_sprites(&mut self) {
+        if let Computer::C64(machine) = &mut self.computer {
+            machine.log_sprites();
+        }
+    }
+
+    /// Each use of a sprite in the frame that [`Rig::picture`] shows. `None` without [`Rig::log_sprites`].
+    pub fn drawn_sprites(&self) -> Result<Option<Arc<[DrawnSprite]>>, Fault> {
+        let Some(machine) = self.as_c64() else { return Ok(None) };
+        self.check_sprite_pointers(&machine.vic_state())?;
+        Ok(match self.is_last_frame_current(machine) {
+            true => machine.drawn_sprites(),
+            false => standing_still(machine).drawn_sprites(),
+        })
     }
 }
 
-fn still_of(mut machine: C64) -> Option<Arc<FrameBuffer>> {
+/// A copy of `machine` after a whole frame in which its CPU did nothing.
+fn standing_still(machine: &C64) -> C64 {
+    let mut machine: C64 = machine.clone();
     let end: Cycle = end_of_frame(machine.model(), machine.cycle(), 2);
     machine.load(IDLE_LOOP, &super::start::IDLE_CODE);
     machine.set_registers(Registers { pc: IDLE_LOOP, sp: 0x80, interrupt: true, ..machine.registers() });
@@ -133,5 +166,5 @@ fn still_of(mut machine: C64) -> Option<Arc<FrameBuffer>> {
     while machine.cycle() < end {
         machine.run(end);
     }
-    machine.frame().cloned()
+    machine
 }

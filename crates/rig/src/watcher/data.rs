@@ -108,6 +108,9 @@ impl Watcher {
             Region::Io => self.require_set(Purpose::Chip(address), taint),
             _ => _ = self.shadow.write(address, taint, Writer::Instruction(pc)),
         }
+        if self.stores.is_on {
+            self.stores.taint_last(address, taint);
+        }
         let is_own: bool = self.progress.goal != Goal::Return || !self.stack.is_in_interrupt();
         if is_own && !self.shadow.get(address).is_listed {
             let cell: &mut Cell = self.shadow.get_mut(address);

@@ -10,6 +10,7 @@ pub(crate) mod observers;
 pub(crate) mod record;
 pub(crate) mod shadow;
 pub(crate) mod stack;
+pub(crate) mod stores;
 mod stubs;
 pub(crate) mod taint;
 
@@ -33,6 +34,7 @@ pub use instruments::Instruments;
 use record::{Entry, History, MAX_ENTRIES, Step, StepKind, Watched};
 use shadow::Shadow;
 use stack::{CallKind, CallStack};
+use stores::Stores;
 use taint::{Taint, Tainted};
 
 const RTS: u8 = 0x60;
@@ -137,6 +139,7 @@ pub(crate) struct Watcher {
     pub late_stubs: Vec<Address>,
     /// Each address that was written, with the first instruction to do so.
     pub writes: Vec<(Address, Address)>,
+    pub stores: Stores,
     pub instruments: Instruments,
     pub doubts: Doubts,
     interruptions: Vec<Interruption>,
@@ -164,6 +167,7 @@ impl Watcher {
             entered_in: Vec::new(),
             late_stubs: Vec::new(),
             writes: Vec::new(),
+            stores: Stores::default(),
             instruments: Instruments::default(),
             doubts: Doubts::default(),
             interruptions: Vec::new(),
@@ -185,6 +189,7 @@ impl Watcher {
         self.history.clear();
         self.entries.clear();
         self.writes.clear();
+        self.stores.restore(&original.stores);
         self.late_stubs.clear();
         self.instruments.profiler.iter_mut().for_each(Profiler::begin);
     }
@@ -196,6 +201,7 @@ impl Watcher {
         self.history.clear();
         self.entries.clear();
         self.entered_in.clear();
+        self.stores.begin(goal);
         self.late_stubs.clear();
         for (address, _) in self.writes.drain(..) {
             self.shadow.get_mut(address).is_listed = false;
@@ -378,6 +384,9 @@ impl Observer for Watcher {
         let Access { address, value, region, .. } = access;
         if access.direction == Direction::Write && self.is_followed {
             self.instruments.note_write(access);
+        }
+        if access.direction == Direction::Write && access.role != Role::Dummy && self.stores.is_on {
+            self.note_store(access);
         }
         match (access.role, access.direction) {
             (Role::Opcode | Role::Dummy, _) | (Role::Stack, Direction::Write) => {}

@@ -34,6 +34,10 @@ impl Watched {
         Watched((!table.is_empty()).then(|| Arc::new(table)))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     #[inline]
     pub(crate) fn contains(&self, address: Address) -> bool {
         self.0.as_ref().is_some_and(|table| table.get(usize::from(address)) == Some(&true))

@@ -10,6 +10,9 @@ use crate::syntax::{
 };
 use crate::value::Value;
 
+/// A suggestion costs a look at every label, and with the wrong label file every name is unknown.
+const ERRORS_WITH_SUGGESTIONS: usize = 10;
+
 /// The value of a checked expression that holds only numbers and labels.
 pub(super) fn fold(expression: &Expression) -> Option<i64> {
     match &expression.kind {
@@ -44,13 +47,14 @@ impl Checker<'_> {
 
     fn resolve(&mut self, expression: &mut Expression, is_address: bool) {
         let span: Span = expression.span;
+        self.claim_item(&mut expression.kind);
         let resolved: Result<ExpressionKind, Box<Diagnostic>> = match &mut expression.kind {
             ExpressionKind::Name { text, quoted: true } => self.label(text, span),
             ExpressionKind::Name { text, quoted: false } => self.name(text, span, is_address),
             ExpressionKind::Apply(name, arguments) => self.application(name, std::mem::take(arguments)),
             kind => {
                 let first_is_address: bool = match kind {
-                    ExpressionKind::Byte(_) | ExpressionKind::Word(_) | ExpressionKind::Bytes(_) => true,
+                    ExpressionKind::Byte(..) | ExpressionKind::Word(_) | ExpressionKind::Bytes(..) => true,
                     ExpressionKind::Binary(Binary::Add | Binary::Subtract, _) => is_address,
                     _ => false,
                 };
@@ -82,7 +86,9 @@ impl Checker<'_> {
         let is_label: bool = self.programs.has_symbol(name);
         match (self.variable(first), rest) {
             (Some(variable), None) => return Ok(ExpressionKind::Variable(variable)),
-            (Some(variable), Some(field)) if Field::from_word(field).is_some() || !is_label => {
+            (Some(variable), Some(field))
+                if !is_label || Field::from_word(field).is_some_and(|field| !field.gives_way()) =>
+            {
                 let subject = Expression::new(
                     ExpressionKind::Variable(variable),
                     Span { end: span.start + first.len() as u32, ..span },
@@ -94,6 +100,14 @@ impl Checker<'_> {
                 return Register::from_word(register)
                     .map(ExpressionKind::Register)
                     .ok_or_else(|| Box::new(Register::unknown(register, span)));
+            }
+            (None, _) if first == "drawn" && !self.programs.knows(name) => {
+                let drawn =
+                    Expression::new(ExpressionKind::Drawn, Span { end: span.start + first.len() as u32, ..span });
+                let Some(field) = rest else { return Ok(drawn.kind) };
+                self.inspect(&drawn);
+                let field = Field::from_word(field).ok_or_else(|| Field::unknown(field, span))?;
+                return Ok(ExpressionKind::Field(Box::new(drawn), field));
             }
             _ => {}
         }
@@ -117,11 +131,14 @@ impl Checker<'_> {
                 Address::try_from(symbol.value).ok().and_then(|address| self.programs.target(name, address).tenant),
             )
         };
+        if self.diagnostics.len() >= ERRORS_WITH_SUGGESTIONS && !self.programs.knows(name) {
+            return Err(Box::new(Diagnostic::error(format!("unknown name `{name}`")).at(span)));
+        }
         self.programs.resolve(name).map(meaning).map_err(|diagnostic| {
             let variables = self.scope.iter().map(|(name, _)| name.as_str()).chain(Reading::spellings());
             let hint: Option<String> = match Register::from_word(&name.to_lowercase()) {
                 Some(register) => Some(format!("cpu.{}", register.word())),
-                None if self.functions.iter().any(|function| function.name.text == name) => Some(format!("{name}(…)")),
+                None if self.has_function(name) => Some(format!("{name}(…)")),
                 None => closest(name, variables).filter(|_| diagnostic.help.is_none()).map(str::to_owned),
             };
             Box::new(diagnostic.at(span).suggest(hint))
@@ -129,8 +146,14 @@ impl Checker<'_> {
     }
 
     fn application(&mut self, name: &Word, mut arguments: Vec<Expression>) -> Result<ExpressionKind, Box<Diagnostic>> {
-        let builtin: Option<Builtin> = Builtin::from_word(&name.text);
-        arguments.iter_mut().for_each(|argument| self.resolve(argument, builtin == Some(Builtin::Calls)));
+        let builtin: Option<Builtin> =
+            Builtin::from_word(&name.text).filter(|builtin| !(builtin.gives_way() && self.has_function(&name.text)));
+        for argument in &mut arguments {
+            if builtin == Some(Builtin::Len) {
+                self.claim_list(argument);
+            }
+            self.resolve(argument, matches!(builtin, Some(Builtin::Calls | Builtin::Stores)));
+        }
         if let Some(builtin) = builtin {
             check_arity(name, builtin.arity(), arguments.len())?;
             return Ok(ExpressionKind::Builtin(builtin, arguments));
@@ -165,6 +188,14 @@ impl Checker<'_> {
                 Some(address) => self.watched.extend(Address::try_from(address)),
                 None => self.watches_by_variable = true,
             },
+            ExpressionKind::Builtin(Builtin::Stores, arguments) => match fold(&arguments[0]) {
+                Some(address) => self.stored.extend(Address::try_from(address)),
+                None => self.stores_by_variable = true,
+            },
+            ExpressionKind::Drawn => {
+                self.require_vic("`drawn`", span);
+                self.looks_at_sprites = true;
+            }
             ExpressionKind::Binary(Binary::NotEqual, operands) => {
                 self.reject_impossible(&operands[0], &operands[1]);
                 self.reject_impossible(&operands[1], &operands[0]);
@@ -181,7 +212,7 @@ impl Checker<'_> {
     fn reject_impossible(&mut self, reading: &Expression, other: &Expression) {
         let maximum: u16 = match reading.kind {
             ExpressionKind::Register(register) => register.maximum(),
-            ExpressionKind::Byte(_) => 0xFF,
+            ExpressionKind::Byte(..) => 0xFF,
             ExpressionKind::Word(_) => 0xFFFF,
             _ => return,
         };

@@ -1,10 +1,12 @@
 //! Name checking: before anything runs, every name in a file is given its meaning or reported.
 
 mod expression;
+mod newer_words;
 mod statement;
+mod until;
 
 use rasterline_object::Address;
-use rasterline_rig::{Check, Programs, Vocabulary, Watched};
+use rasterline_rig::{Check, Programs, StoreInterest, Vocabulary, Watched};
 use rasterline_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,6 +20,8 @@ pub(crate) struct Facts {
     pub needs_frames: bool,
     /// Every `allow`, wherever it stands.
     pub allows: Vec<(Check, Span)>,
+    pub needs_sprites: bool,
+    pub stores: StoreInterest,
 }
 
 /// A `fn` or a `proc`, as its users see it.
@@ -30,6 +34,8 @@ struct Checker<'file> {
     programs: &'file Programs,
     has_vic: bool,
     functions: Vec<Signature>,
+    /// For each `fn`, whether it gives true or false.
+    conditions: Vec<bool>,
     procedures: Vec<Signature>,
     /// The variables in sight, innermost last.
     scope: Vec<(String, Variable)>,
@@ -40,6 +46,11 @@ struct Checker<'file> {
     /// The arguments of `calls(…)` that are constant, and whether there are others.
     watched: Vec<Address>,
     watches_by_variable: bool,
+    /// The same for `stores(…)`.
+    stored: Vec<Address>,
+    stores_by_variable: bool,
+    looks_at_sid: bool,
+    looks_at_sprites: bool,
     /// Every number that could be an address.
     literals: Vec<Address>,
     /// Whether `up` and `fire` are values here: in what a joystick, a variable or a parameter is given.
@@ -68,6 +79,8 @@ pub(crate) fn check(file: &mut File, programs: &Programs) -> Result<Facts, Vec<D
         checker.declare_parameters(globals, &function.parameters);
         checker.expression(&mut function.result);
     }
+    let results: Vec<&Expression> = file.functions.iter().map(|function| &function.result).collect();
+    checker.conditions = until::conditions_among(&results);
     for procedure in &mut file.procedures {
         checker.declare_parameters(globals, &procedure.parameters);
         checker.body(&mut procedure.body);
@@ -99,6 +112,12 @@ pub(crate) fn check(file: &mut File, programs: &Programs) -> Result<Facts, Vec<D
         watched: Watched::new(checker.watched),
         needs_frames: file.tests.iter().any(|test| test.needs_frames),
         allows: checker.allows,
+        needs_sprites: checker.looks_at_sprites,
+        stores: StoreInterest {
+            addresses: Watched::new(checker.stored),
+            is_everywhere: checker.stores_by_variable,
+            has_sid: checker.looks_at_sid,
+        },
     })
 }
 
@@ -130,12 +149,17 @@ impl<'file> Checker<'file> {
             programs,
             has_vic: true,
             functions: Vec::new(),
+            conditions: Vec::new(),
             procedures: Vec::new(),
             scope: Vec::new(),
             reassigned: Vec::new(),
             slots_read: 0,
             watched: Vec::new(),
             watches_by_variable: false,
+            stored: Vec::new(),
+            stores_by_variable: false,
+            looks_at_sid: false,
+            looks_at_sprites: false,
             literals: Vec::new(),
             admits_directions: false,
             looks_at_frames: false,
@@ -161,7 +185,8 @@ impl<'file> Checker<'file> {
         let definitions = self.functions.iter().chain(&self.procedures).map(|signature| &signature.name);
         let mut diagnostics: Vec<Diagnostic> = repeats("definition", definitions);
         diagnostics.extend(repeats("test", tests.iter().map(|test| &test.name)));
-        let builtin = self.functions.iter().filter(|function| Builtin::from_word(&function.name.text).is_some());
+        let is_builtin = |name: &Word| Builtin::from_word(&name.text).is_some_and(|builtin| !builtin.gives_way());
+        let builtin = self.functions.iter().filter(|function| is_builtin(&function.name));
         let is_taken = |name: &Word| Verb::from_word(&name.text).is_some_and(|verb| !verb.gives_way());
         let verbs = self.procedures.iter().filter(|procedure| is_taken(&procedure.name));
         for Signature { name, .. } in builtin.chain(verbs) {

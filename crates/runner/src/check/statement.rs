@@ -5,6 +5,7 @@ use rasterline_source::{Diagnostic, Span, closest};
 
 use super::Checker;
 use super::expression::{find_definition, fold};
+use super::until::is_condition;
 use crate::syntax::{
     Allowance, Binding, Direction, Expression, ExpressionKind, Part, Range, RunEnd, Statement, StatementKind, Subject,
     Unit, Variable, Word,
@@ -20,13 +21,19 @@ impl Checker<'_> {
 
     pub(super) fn statement(&mut self, statement: &mut Statement) {
         let span: Span = statement.span;
+        self.claim_statement(&mut statement.kind);
         match &mut statement.kind {
             StatementKind::Let { name, slot, value } => {
                 self.with_directions(|this| this.expression(value));
                 *slot = self.declare(name);
             }
             StatementKind::Assign { target, value } => {
-                self.expression(value);
+                match target.kind {
+                    ExpressionKind::Name { ref text, .. } if !text.contains('.') => {
+                        self.with_directions(|this| this.expression(value));
+                    }
+                    _ => self.expression(value),
+                }
                 self.target(target);
             }
             StatementKind::Call { target, inputs } => {
@@ -35,10 +42,7 @@ impl Checker<'_> {
             }
             StatementKind::Run { from, end } => {
                 from.iter_mut().for_each(|from| self.address(from));
-                match end {
-                    RunEnd::After(count, unit) => self.duration(count, *unit, span),
-                    RunEnd::Until(address) => self.address(address),
-                }
+                self.run_end(end, span);
             }
             StatementKind::Limit(count, unit) => self.duration(count, *unit, span),
             StatementKind::Stub { target, block } => {
@@ -49,7 +53,14 @@ impl Checker<'_> {
             StatementKind::Expect(conditions) => {
                 conditions.iter_mut().for_each(|condition| self.condition(condition, !self.programs.has_sources()))
             }
-            StatementKind::ExpectWritesOnly(ranges) => ranges.iter_mut().for_each(|range| self.addresses(range)),
+            StatementKind::ExpectWritesOnly(ranges) | StatementKind::Watch(ranges) => {
+                ranges.iter_mut().for_each(|range| self.addresses(range))
+            }
+            StatementKind::Print(items) => items.iter_mut().for_each(|item| self.expression(item)),
+            StatementKind::While { condition, block } => {
+                self.condition(condition, false);
+                self.block(block);
+            }
             StatementKind::Budget { code, allowance } => self.budget(code, allowance, span),
             StatementKind::Snapshot { parts, .. } => parts.iter_mut().for_each(|part| self.part(part)),
             StatementKind::Joystick { directions, .. } => {
@@ -86,6 +97,24 @@ impl Checker<'_> {
         }
     }
 
+    fn run_end(&mut self, end: &mut RunEnd, span: Span) {
+        self.claim_line(end);
+        match end {
+            RunEnd::After(count, unit) => self.duration(count, *unit, span),
+            RunEnd::UntilLine(line) => {
+                self.require_vic("a raster line", span);
+                self.expression(line);
+            }
+            RunEnd::Until(goal) | RunEnd::UntilTrue(goal) => {
+                self.address(goal);
+                if is_condition(goal, &self.conditions) {
+                    self.reject_bare_label(goal, false);
+                    *end = RunEnd::UntilTrue(goal.take());
+                }
+            }
+        }
+    }
+
     /// Here a label stands for its bank even if it is on filler, where it otherwise means whatever is there.
     fn label_of_bank(&mut self, label: &mut Expression) {
         let name: Option<String> =
@@ -107,6 +136,9 @@ impl Checker<'_> {
             ExpressionKind::Name { text, quoted: false } => Some(text.clone()),
             _ => None,
         };
+        if binding.values.end.is_none() {
+            self.claim_list(&mut binding.values.start);
+        }
         let names: Vec<Option<String>> = binding.values.start.kind.operands().iter().map(name_of).collect();
         self.with_directions(|this| this.range(&mut binding.values));
         if let ExpressionKind::List(items) = &binding.values.start.kind {
@@ -151,9 +183,9 @@ impl Checker<'_> {
             ExpressionKind::Variable(Variable::Local(slot)) => self.reassigned[*slot] = true,
             ExpressionKind::Variable(_)
             | ExpressionKind::Register(_)
-            | ExpressionKind::Byte(_)
+            | ExpressionKind::Byte(..)
             | ExpressionKind::Word(_)
-            | ExpressionKind::Bytes(_) => {}
+            | ExpressionKind::Bytes(..) => {}
             ExpressionKind::Name { .. } => {
                 if let Some(unknown) = self.diagnostics.last_mut() {
                     unknown.help.get_or_insert_with(|| "`let` makes a new variable".to_owned());
@@ -193,6 +225,8 @@ impl Checker<'_> {
             self.require_vic(&format!("a snapshot of `{}`", part.subject.word()), part.span);
         }
         self.looks_at_frames |= part.subject == Subject::Screen;
+        self.looks_at_sprites |= part.subject == Subject::Drawn;
+        self.looks_at_sid |= part.subject == Subject::Sid;
     }
 
     /// A label is no direction, even if it is named `up` or `jump`.

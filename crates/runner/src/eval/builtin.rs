@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use rasterline_object::{ArithmeticError, petscii};
-use rasterline_rig::{Entry, MAX_ENTRIES, Target, grouped};
+use rasterline_object::{Address, ArithmeticError, petscii};
+use rasterline_rig::{Entry, MAX_ENTRIES, MAX_STORES, Target, grouped};
 use rasterline_sim::FrameBuffer;
 use rasterline_source::Span;
 
 use super::expression::{at, finite};
 use super::{Interpreter, OrFailure, error};
 use crate::syntax::{Builtin, Expression};
-use crate::value::Value;
+use crate::value::{MAX_LIST_WEIGHT, Value};
 
 /// Passing over the entries of other addresses is quick, but not free.
 const ENTRIES_IN_A_STEP: usize = 64;
@@ -19,7 +19,9 @@ impl<'file> Interpreter<'file> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &'file [Expression], span: Span) -> OrFailure<Value> {
         match builtin {
             Builtin::Calls => self.calls(&arguments[0], span),
+            Builtin::Stores => self.stores(&arguments[0], span),
             Builtin::Pixel => {
+                self.look(span)?;
                 let frame: Arc<FrameBuffer> = self.picture(span)?;
                 let x: i64 = self.bounded(&arguments[0], 0..=frame.width() as i64 - 1, "a pixel's x")?;
                 let y: i64 = self.bounded(&arguments[1], 0..=frame.height() as i64 - 1, "a pixel's y")?;
@@ -38,6 +40,24 @@ impl<'file> Interpreter<'file> {
 
     pub(super) fn picture(&mut self, span: Span) -> OrFailure<Arc<FrameBuffer>> {
         self.rig.picture().map_err(|fault| self.fault(&fault, span))?.ok_or_else(|| error("there is no picture", span))
+    }
+
+    fn stores(&mut self, address: &'file Expression, span: Span) -> OrFailure<Value> {
+        let address: Address = self.address(address)?;
+        if !self.rig.is_busy() {
+            self.timing(span)?;
+        }
+        self.sense_stores(address);
+        let too_many = |limit: usize| {
+            error(format!("more than the limit of {} stores were to be listed", grouped(limit as u64)), span)
+        };
+        let values: Vec<u8> =
+            self.rig.stores(address).ok_or_else(|| too_many(MAX_STORES))?.map_err(|fault| self.fault(&fault, span))?;
+        if values.len() > MAX_LIST_WEIGHT {
+            return Err(too_many(MAX_LIST_WEIGHT));
+        }
+        self.spend(values.len(), span)?;
+        Ok(Value::bytes(values))
     }
 
     fn calls(&mut self, address: &'file Expression, span: Span) -> OrFailure<Value> {
@@ -104,7 +124,7 @@ fn pure(builtin: Builtin, arguments: &[Value]) -> Result<Value, String> {
         (Builtin::Ln, _) => real(f64::ln),
         (Builtin::Log2, _) => real(f64::log2),
         (Builtin::Log10, _) => real(f64::log10),
-        (Builtin::Calls | Builtin::Pixel, _) => Err("this needs a machine".to_owned()),
+        (Builtin::Calls | Builtin::Stores | Builtin::Pixel, _) => Err("this needs a machine".to_owned()),
     }
 }
 

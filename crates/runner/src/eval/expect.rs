@@ -55,7 +55,7 @@ impl<'file> Interpreter<'file> {
         diagnostic.into()
     }
 
-    fn text_of(&self, span: Span) -> String {
+    pub(super) fn text_of(&self, span: Span) -> String {
         let text: String = self.sources.snippet(span).split_whitespace().collect::<Vec<&str>>().join(" ");
         match text.char_indices().nth(LONGEST_TEXT) {
             Some((cut, _)) => format!("{}…", &text[..cut]),
@@ -64,7 +64,7 @@ impl<'file> Interpreter<'file> {
     }
 
     /// Works the false `condition` out again, piece by piece.
-    fn explain(&mut self, mut condition: &'file Expression) -> Box<Failure> {
+    pub(super) fn explain(&mut self, mut condition: &'file Expression) -> Box<Failure> {
         self.tally.steps = 0;
         while let ExpressionKind::Binary(Binary::LogicalAnd, operands) = &condition.kind {
             condition = &operands[usize::from(self.truth(&operands[0]).unwrap_or(false))];
@@ -147,7 +147,7 @@ impl<'file> Interpreter<'file> {
 
     fn places_of_item(&mut self, operands: &'file [Expression; 2], index: usize) -> Option<Vec<Place>> {
         let place = |operand: &'file Expression| match &operand.kind {
-            ExpressionKind::Bytes(extent) => {
+            ExpressionKind::Bytes(_, extent) => {
                 Some(Place::Memory(self.extent(extent).ok()?.0.wrapping_add(index as Address)))
             }
             _ => None,

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::{Address, MEMORY_SIZE};
-use rasterline_rig::{Place, Register, Target, TenantId, Timing, Vocabulary};
-use rasterline_sim::{C64, SpriteState};
+use rasterline_rig::{Fault, Place, Target, TenantId, Timing};
+use rasterline_sim::C64;
 use rasterline_source::Span;
 
+use super::until::Pace;
 use super::{Activation, Interpreter, OrFailure, error};
-use crate::syntax::{Binary, Expression, ExpressionKind, Field, Range, Reading, Unary};
+use crate::syntax::{Binary, Expression, ExpressionKind, Layer, Range, Reading, Unary};
 use crate::value::Value;
 
 const ALL_BITS: u8 = 0xFF;
@@ -37,16 +38,15 @@ impl<'file> Interpreter<'file> {
             ExpressionKind::Constant(value) => value.clone(),
             ExpressionKind::Label(value, _, tenant) => Value::label(*value, *tenant),
             ExpressionKind::Variable(variable) => self.variable(*variable, span)?.clone(),
-            ExpressionKind::Register(_) | ExpressionKind::Byte(_) => self.masked(expression, ALL_BITS)?,
+            ExpressionKind::Register(_) | ExpressionKind::Byte(..) => self.masked(expression, ALL_BITS)?,
             ExpressionKind::Reading(reading) => Value::Integer(self.reading(*reading, span)?),
             ExpressionKind::Word(address) => {
                 let address: Address = self.block_start(address, 2)?;
-                Value::Integer(
-                    u16::from_le_bytes([self.read(address, ALL_BITS, span)?, self.read(address + 1, ALL_BITS, span)?])
-                        .into(),
-                )
+                let mut byte = |offset: Address| self.read(Layer::Mapped, address + offset, ALL_BITS, span);
+                Value::Integer(u16::from_le_bytes([byte(0)?, byte(1)?]).into())
             }
-            ExpressionKind::Bytes(operands) => self.bytes(operands, span)?,
+            ExpressionKind::Bytes(layer, operands) => self.bytes(*layer, operands, span)?,
+            ExpressionKind::Drawn => self.drawn(span)?,
             ExpressionKind::Sprite(number) => Value::Sprite(self.bounded(number, 0..=7, "a sprite's number")? as u8),
             ExpressionKind::List(items) => self.list(items, span)?,
             ExpressionKind::Index(operands) => {
@@ -54,7 +54,10 @@ impl<'file> Interpreter<'file> {
                 let items: &[Value] = at(list.items(), operands[0].span)?;
                 items[self.index(&operands[1], items.len())?].clone()
             }
-            ExpressionKind::Field(subject, field) => self.field(subject, *field, span)?,
+            ExpressionKind::Field(subject, field) => {
+                let subject: Value = self.value(subject)?;
+                self.field(&subject, *field, span)?
+            }
             ExpressionKind::Unary(operator, operand) => match (operator, self.value(operand)?) {
                 (Unary::Negate, Value::Real(real)) => Value::Real(-real),
                 (_, value) => Value::Integer(operator.apply(at(value.integer(), operand.span)?)),
@@ -138,32 +141,38 @@ impl<'file> Interpreter<'file> {
         usize::try_from(number).ok().filter(|&place| place < length).ok_or_else(outside)
     }
 
-    fn read(&mut self, address: Address, mask: u8, span: Span) -> OrFailure<u8> {
+    fn read(&mut self, layer: Layer, address: Address, mask: u8, span: Span) -> OrFailure<u8> {
         self.reads.iter_mut().for_each(|reads| reads.push(Place::Memory(address)));
-        self.rig.read(address, mask).map_err(|fault| self.fault(&fault, span))
+        self.sense_memory(address);
+        let byte: Result<u8, Fault> = match layer {
+            Layer::Mapped => self.rig.read(address, mask),
+            Layer::Ram => self.rig.read_ram(address, mask),
+        };
+        byte.map_err(|fault| self.fault(&fault, span))
     }
 
     /// A value of which only the bits in `mask` matter, so that the others may be unset.
-    fn masked(&mut self, expression: &'file Expression, mask: u8) -> OrFailure<Value> {
+    pub(super) fn masked(&mut self, expression: &'file Expression, mask: u8) -> OrFailure<Value> {
         match &expression.kind {
             ExpressionKind::Register(register) => {
                 self.reads.iter_mut().for_each(|reads| reads.push(Place::Register(*register)));
+                self.sense(Pace::EachInstruction);
                 let value: u16 =
                     self.rig.register(*register, mask).map_err(|fault| self.fault(&fault, expression.span))?;
                 Ok(Value::Integer(value.into()))
             }
-            ExpressionKind::Byte(address) => {
+            ExpressionKind::Byte(layer, address) => {
                 let address: Address = self.address(address)?;
-                Ok(Value::Integer(self.read(address, mask, expression.span)?.into()))
+                Ok(Value::Integer(self.read(*layer, address, mask, expression.span)?.into()))
             }
             _ => self.value(expression),
         }
     }
 
-    fn bytes(&mut self, operands: &'file [Expression; 2], span: Span) -> OrFailure<Value> {
+    fn bytes(&mut self, layer: Layer, operands: &'file [Expression; 2], span: Span) -> OrFailure<Value> {
         let (start, length): (Address, usize) = self.extent(operands)?;
         let bytes: OrFailure<Vec<u8>> =
-            (0..length).map(|offset| self.read(start + offset as Address, ALL_BITS, span)).collect();
+            (0..length).map(|offset| self.read(layer, start + offset as Address, ALL_BITS, span)).collect();
         Ok(Value::bytes(bytes?))
     }
 
@@ -184,37 +193,13 @@ impl<'file> Interpreter<'file> {
             .ok_or_else(|| error("this is about the last `call` or `run`, and the test has made none", span))
     }
 
-    fn reading(&self, reading: Reading, span: Span) -> OrFailure<i64> {
+    fn reading(&mut self, reading: Reading, span: Span) -> OrFailure<i64> {
+        self.sense(Pace::EachInstruction);
         Ok(match reading {
             Reading::Cycles => self.timing(span)?.cycles as i64,
             Reading::Elapsed => self.timing(span)?.elapsed as i64,
             Reading::Raster => self.c64(span)?.beam().0.into(),
         })
-    }
-
-    fn field(&mut self, subject: &'file Expression, field: Field, span: Span) -> OrFailure<Value> {
-        let value: Value = self.value(subject)?;
-        let missing = || error(format!("{} has no `.{}`", value.kind(), field.word()), span);
-        match &value {
-            Value::Calls(entries) => {
-                let register = Register::from_word(field.word()).ok_or_else(missing)?;
-                self.spend(entries.len(), span)?;
-                let values = entries.iter().map(|entry| self.rig.register_at_entry(entry, register));
-                values.collect::<Result<Vec<u8>, _>>().map(Value::bytes).map_err(|fault| self.fault(&fault, span))
-            }
-            Value::Sprite(number) => {
-                let sprite: SpriteState = self.c64(span)?.sprite((*number).into()).ok_or_else(missing)?;
-                Ok(Value::Integer(match field {
-                    Field::Enabled => sprite.enabled.into(),
-                    Field::X => sprite.x.into(),
-                    Field::Y => sprite.y.into(),
-                    Field::Colour => sprite.colour.into(),
-                    Field::VisibleWidth => sprite.visible_width.into(),
-                    Field::A => return Err(missing()),
-                }))
-            }
-            _ => Err(missing()),
-        }
     }
 
     fn binary(&mut self, operator: Binary, [left, right]: &'file [Expression; 2], span: Span) -> OrFailure<Value> {
@@ -251,7 +236,8 @@ impl<'file> Interpreter<'file> {
         let base: usize = self.push_arguments(arguments)?;
         let outer: Activation<'file> = self.tally.activation;
         self.tally.activation.base = base;
-        let value: OrFailure<Value> = self.descend(result.height, span, |this| this.value(result));
+        let value: OrFailure<Value> =
+            self.recurse(span, |this| this.descend(result.height, span, |this| this.value(result)));
         self.tally.activation = outer;
         self.variables.truncate(base);
         value

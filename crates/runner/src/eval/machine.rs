@@ -1,10 +1,12 @@
-//! The statements that drive the machine: `call`, `run`, `stub`, `map`, `budget` and `snapshot`.
+//! The statements that drive the machine: `call`, `run`, `stub`, `map`, `watch`, `budget` and `snapshot`.
 
 use std::ops::RangeInclusive;
 
 use rasterline_object::Address;
-use rasterline_rig::{Budget, Caller, Check, Fault, Limit, Pause, Register, Target, TenantId};
-use rasterline_sim::{Cycle, Model};
+use rasterline_rig::{
+    Budget, Caller, Check, Fault, Guard, Limit, MAX_STORES, Pause, Register, SidWrite, Target, grouped,
+};
+use rasterline_sim::{Cycle, Model, NEVER};
 use rasterline_source::{Diagnostic, Span};
 
 use super::{Activation, Interpreter, OrFailure, Stub, error};
@@ -20,6 +22,18 @@ const CYCLES_IN_A_STEP: Cycle = 256;
 const STEPS_IN_A_MAP: usize = 64;
 const MAX_SNAPSHOTS_IN_A_CASE: usize = 1000;
 const MAX_STUBS_AND_BUDGETS: usize = 10_000;
+const FIXED_CONDITION: &str =
+    "a variable or a parameter holds a condition's value, not the condition; write that after `run until` itself";
+
+/// Where a run is to end.
+#[derive(Clone, Copy)]
+enum Goal<'file> {
+    Frames(u64),
+    Cycles(Cycle),
+    Address(Target),
+    Line(u16),
+    Condition(&'file Expression),
+}
 
 impl<'file> Interpreter<'file> {
     fn require_rest(&self, span: Span) -> OrFailure<()> {
@@ -63,9 +77,15 @@ impl<'file> Interpreter<'file> {
     pub(super) fn run(&mut self, from: Option<&'file Expression>, end: &'file RunEnd, span: Span) -> OrFailure<()> {
         self.require_rest(span)?;
         let from: Option<Address> = from.map(|from| self.destination(from)).transpose()?;
-        let (amount, tenant): (u64, Option<TenantId>) = match end {
-            RunEnd::After(count, unit) => (self.duration(count, *unit)?.0, None),
-            RunEnd::Until(target) => self.target(target).map(|target| (target.address.into(), target.tenant))?,
+        let goal: Goal<'file> = match end {
+            RunEnd::After(count, Unit::Frames) => Goal::Frames(self.duration(count, Unit::Frames)?.0),
+            RunEnd::After(count, Unit::Cycles) => Goal::Cycles(self.duration(count, Unit::Cycles)?.0),
+            RunEnd::Until(target) => Goal::Address(self.target(target)?),
+            RunEnd::UntilLine(line) => {
+                let last: i64 = i64::from(self.c64(span)?.model().lines()) - 1;
+                Goal::Line(self.bounded(line, 0..=last, "a raster line on this model")? as u16)
+            }
+            RunEnd::UntilTrue(condition) => Goal::Condition(condition),
         };
         match from {
             Some(start) => self.rig.start_program(start, Caller::IdleLoop),
@@ -77,18 +97,28 @@ impl<'file> Interpreter<'file> {
                     .into());
             }
         }
-        match end {
-            RunEnd::After(_, Unit::Frames) => self.rig.begin_run_for_frames(amount),
-            RunEnd::After(_, Unit::Cycles) => self.rig.begin_run_for_cycles(amount),
-            RunEnd::Until(_) => self.rig.begin_run_until(Target { address: amount as Address, tenant }),
-        }
         self.tally.has_run = true;
-        self.proceed(span)
+        if self.stubs.iter().any(|stub| !stub.block.is_empty()) {
+            self.rig.draw_every_frame();
+        }
+        match goal {
+            Goal::Frames(frames) => self.rig.begin_run_for_frames(frames),
+            Goal::Cycles(cycles) => self.rig.begin_run_for_cycles(cycles),
+            Goal::Address(target) => self.rig.begin_run_until(target),
+            Goal::Line(line) => self.rig.begin_run_to_line(line),
+            Goal::Condition(condition) => return self.run_until_true(condition, span),
+        }
+        self.proceed(span).map_err(|mut failure| {
+            if failure.is_runaway && matches!(goal, Goal::Address(Target { address: 0..=1, .. })) {
+                failure.diagnostic.help = Some(FIXED_CONDITION.to_owned());
+            }
+            failure
+        })
     }
 
-    /// Lets the rig go on to its next pause.
-    fn advance(&mut self, span: Span) -> OrFailure<Pause> {
-        let ending: Result<Pause, Fault> = self.rig.proceed();
+    /// Lets the rig go on to its next pause, at cycle `pause_at` if not before. Every call and run goes through here.
+    pub(super) fn advance(&mut self, pause_at: Cycle, span: Span) -> OrFailure<Pause> {
+        let ending: Result<Pause, Fault> = self.rig.proceed_to(pause_at);
         if self.rig.has_warnings() {
             self.hear_rig(span);
         }
@@ -96,16 +126,35 @@ impl<'file> Interpreter<'file> {
     }
 
     fn proceed(&mut self, span: Span) -> OrFailure<()> {
-        while let Pause::Stub(_) = self.advance(span)? {
-            let current: Option<Target> = self.rig.current_stub();
-            if let Some(stub) =
-                self.stubs.iter().rfind(|stub| Some(stub.target) == current).filter(|stub| !stub.block.is_empty())
-            {
-                let outcome: OrFailure<()> = self.run_stub(&stub.clone());
-                self.within(outcome, span, |_| "while this ran".to_owned())?;
-            }
+        while let Pause::Stub(_) = self.advance(NEVER, span)? {
+            self.enter_stub(span)?;
         }
+        self.conclude_run(span)
+    }
+
+    /// Runs the block of the stub at which the call or run at `span` has paused.
+    pub(super) fn enter_stub(&mut self, span: Span) -> OrFailure<()> {
+        let current: Option<Target> = self.rig.current_stub();
+        let Some(stub) =
+            self.stubs.iter().rfind(|stub| Some(stub.target) == current).filter(|stub| !stub.block.is_empty())
+        else {
+            return Ok(());
+        };
+        let outcome: OrFailure<()> = self.run_stub(&stub.clone());
+        self.within(outcome, span, |_| "while this ran".to_owned())
+    }
+
+    /// Accounts for a call or a run that is over. One under a `watch` was a check.
+    pub(super) fn conclude_run(&mut self, span: Span) -> OrFailure<()> {
+        self.tally.has_asserted |= !self.rig.guards().is_empty();
         self.spend((self.timing(span)?.elapsed / CYCLES_IN_A_STEP) as usize, span)
+    }
+
+    pub(super) fn watch(&mut self, range: &'file Range) -> OrFailure<()> {
+        self.require_room(range.span())?;
+        let guard = Guard { addresses: self.addresses(range)?, statement: range.span() };
+        self.rig.add_guard(guard);
+        Ok(())
     }
 
     pub(super) fn stub(&mut self, target: &'file Expression, block: &'file [Statement]) -> OrFailure<()> {
@@ -127,10 +176,10 @@ impl<'file> Interpreter<'file> {
     }
 
     fn require_room(&mut self, span: Span) -> OrFailure<()> {
-        if self.stubs.len() + self.rig.budgets().len() < MAX_STUBS_AND_BUDGETS {
+        if self.stubs.len() + self.rig.budgets().len() + self.rig.guards().len() < MAX_STUBS_AND_BUDGETS {
             return Ok(());
         }
-        Err(error(format!("a case may have at most {MAX_STUBS_AND_BUDGETS} stubs and budgets"), span))
+        Err(error(format!("a case may have at most {MAX_STUBS_AND_BUDGETS} stubs, budgets and watches"), span))
     }
 
     fn run_stub(&mut self, stub: &Stub<'file>) -> OrFailure<()> {
@@ -184,11 +233,22 @@ impl<'file> Interpreter<'file> {
         Ok(first as u16..=last.rem_euclid(most_lines) as u16)
     }
 
+    fn sid_section(&mut self, span: Span) -> OrFailure<String> {
+        let writes: Vec<SidWrite> = self.rig.take_sid_writes().ok_or_else(|| {
+            error(
+                format!("the program made more than the limit of {} writes to the SID", grouped(MAX_STORES as u64)),
+                span,
+            )
+        })?;
+        Ok(snapshot::sid(&writes, self.tally.first_cycle, self.c64(span)?.model()))
+    }
+
     pub(super) fn snapshot(&mut self, name: &Word, parts: &'file [Part], span: Span) -> OrFailure<()> {
         if self.tally.is_in_setup {
             return Err(error("a snapshot belongs to a test, not to `setup`", span));
         }
-        if self.snapshots.len() >= MAX_SNAPSHOTS_IN_A_CASE {
+        self.tally.snapshots += 1;
+        if self.tally.snapshots > MAX_SNAPSHOTS_IN_A_CASE {
             return Err(error(format!("a case may take at most {MAX_SNAPSHOTS_IN_A_CASE} snapshots"), span));
         }
         let mut sections = Vec::<String>::new();
@@ -204,6 +264,8 @@ impl<'file> Interpreter<'file> {
                     snapshot::memory(&self.rig, addresses)
                 }
                 (Subject::Registers, _) => snapshot::registers(&self.rig),
+                (Subject::Drawn, _) => Ok(snapshot::drawn(&self.drawn_sprites(part.span)?)),
+                (Subject::Sid, _) => Ok(self.sid_section(part.span)?),
                 (Subject::Vic, _) => Ok(snapshot::vic(self.c64(part.span)?)),
                 (Subject::Sprites, _) => snapshot::sprites(&self.rig, self.c64(part.span)?),
                 (_, None) => snapshot::screen_text(&self.rig, self.c64(part.span)?),

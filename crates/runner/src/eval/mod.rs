@@ -4,28 +4,37 @@ mod builtin;
 mod expect;
 mod expression;
 mod machine;
+mod print;
+mod sprites;
 mod statement;
 mod sweep;
+mod until;
 mod warn;
 
 use std::sync::Arc;
 
 use rasterline_rig::{Drawing, FRAMES_PER_KEY, Fault, Place, Rig, Target, Warning, counted, grouped};
+use rasterline_sim::Cycle;
 use rasterline_source::{Diagnostic, SourceMap, Span};
 
 use crate::snapshot::Taken;
 use crate::syntax::{Body, File, Statement, StatementKind, Test, Variable};
 use crate::value::Value;
+pub(crate) use print::Printed;
 pub(crate) use sweep::Sweep;
+use until::Senses;
 
 /// The most statements, uses of functions and list items that one case may work through.
 const MAX_STEPS: u64 = 20_000_000;
 
+/// How many uses of a `fn` or a `proc` may be in progress.
+const MAX_RECURSION: usize = 2000;
+
 /// How deep the interpreter may recurse: the blocks in progress, plus the heights of their expressions.
-const MAX_DEPTH: usize = 4000;
+const MAX_DEPTH: usize = 20_000;
 
 /// Room for [`MAX_DEPTH`] levels, with the large frames of an unoptimised build.
-pub(crate) const STACK_SIZE: usize = 32 << 20;
+pub(crate) const STACK_SIZE: usize = 64 << 20;
 
 /// A case in which nothing went wrong.
 #[derive(Clone, Copy, Debug)]
@@ -99,7 +108,10 @@ pub(crate) struct Interpreter<'file> {
     pub explains: bool,
     /// What has been read, while an expectation that failed is worked out again.
     reads: Option<Vec<Place>>,
+    /// What has been read, while the condition of a `run until` is worked out.
+    senses: Option<Senses>,
     pub snapshots: Vec<Taken>,
+    pub printed: Printed,
     /// These outlive a case, so that a sweep puts each into words only once.
     warnings: Vec<Warning>,
     warned_at: Vec<(rasterline_rig::Check, Span)>,
@@ -114,6 +126,10 @@ struct Tally<'file> {
     globals_set: usize,
     steps: u64,
     depth: usize,
+    recursion: usize,
+    snapshots: usize,
+    /// When `setup` was over.
+    first_cycle: Cycle,
     is_in_setup: bool,
     has_asserted: bool,
     has_run: bool,
@@ -130,6 +146,9 @@ impl<'file> Interpreter<'file> {
             globals_set: 0,
             steps: 0,
             depth: 0,
+            recursion: 0,
+            snapshots: 0,
+            first_cycle: 0,
             is_in_setup: true,
             has_asserted: false,
             has_run: false,
@@ -147,9 +166,11 @@ impl<'file> Interpreter<'file> {
             tally,
             explains: true,
             reads: None,
+            senses: None,
             snapshots: Vec::new(),
             warnings: Vec::new(),
             warned_at: Vec::new(),
+            printed: Printed::default(),
         }
     }
 
@@ -170,6 +191,7 @@ impl<'file> Interpreter<'file> {
         self.rig.settle();
         self.tally = Tally {
             steps: 0,
+            first_cycle: self.rig.cycle(),
             is_in_setup: false,
             has_asserted: false,
             has_run: false,
@@ -187,6 +209,7 @@ impl<'file> Interpreter<'file> {
         self.stubs.truncate(original.stubs.len());
 
         self.snapshots.clear();
+        self.printed.clear();
         self.tally = original.tally;
     }
 
@@ -243,11 +266,28 @@ impl<'file> Interpreter<'file> {
         Ok(())
     }
 
+    /// Runs `inner` as a use of a `fn` or a `proc`.
+    #[inline]
+    fn recurse<T>(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> OrFailure<T>) -> OrFailure<T> {
+        if self.tally.recursion == MAX_RECURSION {
+            let limit: String = grouped(MAX_RECURSION as u64);
+            return Err(runaway(&format!("the recursion is too deep: more than the limit of {limit} levels"), span));
+        }
+        self.tally.recursion += 1;
+        let outcome: OrFailure<T> = inner(self);
+        self.tally.recursion -= 1;
+        outcome
+    }
+
     /// Runs `inner` `levels` deeper.
     #[inline]
     fn descend<T>(&mut self, levels: usize, span: Span, inner: impl FnOnce(&mut Self) -> OrFailure<T>) -> OrFailure<T> {
         if self.tally.depth + levels > MAX_DEPTH {
-            return Err(runaway("the recursion is too deep", span));
+            let limit: String = grouped(MAX_DEPTH as u64);
+            return Err(runaway(
+                &format!("the recursion is too deep: over {limit} blocks and operators are open"),
+                span,
+            ));
         }
         self.tally.depth += levels;
         let outcome: OrFailure<T> = inner(self);

@@ -10,7 +10,7 @@ use rasterline_source::{Label, Span};
 use super::expression::at;
 use super::sweep::Domain;
 use super::{Interpreter, OrFailure, error};
-use crate::syntax::{Binding, Expression, ExpressionKind, Statement, StatementKind, Variable, Word};
+use crate::syntax::{Binding, Expression, ExpressionKind, Layer, Statement, StatementKind, Variable, Word};
 use crate::value::Value;
 
 /// A failure names at most this many of the `proc` uses and loops that it is in.
@@ -19,7 +19,7 @@ const CONTEXTS_SHOWN: usize = 4;
 impl<'file> Interpreter<'file> {
     pub(super) fn block(&mut self, statements: &'file [Statement]) -> OrFailure<()> {
         let Some(first) = statements.first() else { return Ok(()) };
-        self.descend(4, first.span, |this| statements.iter().try_for_each(|statement| this.statement(statement)))
+        self.descend(1, first.span, |this| statements.iter().try_for_each(|statement| this.statement(statement)))
     }
 
     pub(super) fn statement(&mut self, statement: &'file Statement) -> OrFailure<()> {
@@ -53,6 +53,14 @@ impl<'file> Interpreter<'file> {
                 self.tally.last_typing = span;
             }
             StatementKind::For { binding, block } => self.repeat(binding, block)?,
+            StatementKind::While { condition, block } => {
+                while self.truth(condition)? {
+                    self.spend(1, condition.span)?;
+                    self.block(block)?;
+                }
+            }
+            StatementKind::Print(items) => self.print(items, span)?,
+            StatementKind::Watch(ranges) => ranges.iter().try_for_each(|range| self.watch(range))?,
             StatementKind::If { branches, otherwise } => {
                 for (condition, block) in branches {
                     if self.truth(condition)? {
@@ -100,7 +108,7 @@ impl<'file> Interpreter<'file> {
 
     fn perform(&mut self, name: &Word, index: usize, arguments: &'file [Expression], span: Span) -> OrFailure<()> {
         let base: usize = self.push_arguments(arguments)?;
-        let outcome: OrFailure<()> = self.body(&self.file.procedures[index].body, base);
+        let outcome: OrFailure<()> = self.recurse(span, |this| this.body(&this.file.procedures[index].body, base));
         self.within(outcome, span, |this| {
             let values: Vec<String> = this.variables[base..][..arguments.len()].iter().map(Value::abridged).collect();
             format!("in {}({})", name.text, values.join(", "))
@@ -116,8 +124,12 @@ impl<'file> Interpreter<'file> {
         })
     }
 
-    fn write(&mut self, start: Address, bytes: &[u8], span: Span) -> OrFailure<()> {
+    fn write(&mut self, layer: Layer, start: Address, bytes: &[u8], span: Span) -> OrFailure<()> {
         let mut stores = bytes.iter().enumerate();
+        if layer == Layer::Ram {
+            stores.for_each(|(offset, &byte)| self.rig.write_ram(start + offset as Address, byte));
+            return Ok(());
+        }
         stores
             .try_for_each(|(offset, &byte)| self.rig.write(start + offset as Address, byte))
             .map_err(|fault| self.fault(&fault, span))
@@ -135,17 +147,17 @@ impl<'file> Interpreter<'file> {
                 let value: u16 = self.register_value(*register, value)?;
                 self.rig.set_register(*register, value);
             }
-            ExpressionKind::Byte(address) => {
+            ExpressionKind::Byte(layer, address) => {
                 let address: Address = self.address(address)?;
                 let byte: i64 = self.bounded(value, -0x80..=0xFF, "a byte")?;
-                self.write(address, &[byte as u8], span)?;
+                self.write(*layer, address, &[byte as u8], span)?;
             }
             ExpressionKind::Word(address) => {
                 let address: Address = self.block_start(address, 2)?;
                 let word: i64 = self.bounded(value, -0x8000..=0xFFFF, "a word")?;
-                self.write(address, &(word as u16).to_le_bytes(), span)?;
+                self.write(Layer::Mapped, address, &(word as u16).to_le_bytes(), span)?;
             }
-            ExpressionKind::Bytes(operands) => self.assign_bytes(operands, value, span)?,
+            ExpressionKind::Bytes(layer, operands) => self.assign_bytes(*layer, operands, value, span)?,
             ExpressionKind::Index(operands) => self.assign_item(operands, value, span)?,
             _ => return Err(error("this cannot be assigned to", span)),
         }
@@ -154,6 +166,7 @@ impl<'file> Interpreter<'file> {
 
     fn assign_bytes(
         &mut self,
+        layer: Layer,
         operands: &'file [Expression; 2],
         value: &'file Expression,
         span: Span,
@@ -162,7 +175,7 @@ impl<'file> Interpreter<'file> {
         let mismatch = |given: usize| {
             error(format!("there is room for {}, and this has {given}", counted(length as u64, "byte")), value.span)
         };
-        if let ExpressionKind::Bytes(source) = &value.kind {
+        if let (Layer::Mapped, ExpressionKind::Bytes(Layer::Mapped, source)) = (layer, &value.kind) {
             let (from, given): (Address, usize) = self.extent(source)?;
             if given != length {
                 return Err(mismatch(given));
@@ -178,7 +191,7 @@ impl<'file> Interpreter<'file> {
             Value::List(list) => at(list.items().iter().map(byte).collect(), value.span)?,
             filler => vec![at(byte(&filler), value.span)?; length],
         };
-        self.write(start, &bytes, span)
+        self.write(layer, start, &bytes, span)
     }
 
     fn assign_item(

@@ -152,7 +152,7 @@ impl<'file> Interpreter<'file> {
             self.spend(usize::try_from(domain.len()).unwrap_or(usize::MAX), sweep_span(test))?;
             for index in 0..domain.len() {
                 self.variables.push(domain.get(index));
-                self.descend(4, test.name.span, |this| this.add_groups(test, filter, sweep))?;
+                self.descend(1, test.name.span, |this| this.add_groups(test, filter, sweep))?;
                 self.variables.pop();
             }
             return Ok(());

@@ -71,10 +71,13 @@ fn write_test(page: &mut String, test: &TestResult, render: Renderer<'_>) -> Res
     );
     let mut pictures: Vec<&SnapshotResult> =
         test.snapshots.iter().filter(|snapshot| snapshot.picture.is_some()).collect();
-    if test.failure.is_none() && test.chart.is_none() && pictures.is_empty() {
+    if test.failure.is_none() && test.chart.is_none() && pictures.is_empty() && test.printed.is_empty() {
         return writeln!(page, r#"<div class="row">{heading}</div>"#);
     }
     writeln!(page, "<details{open}><summary>{heading}</summary>")?;
+    if !test.printed.is_empty() {
+        writeln!(page, "<pre>{}</pre>", escaped(&test.printed.join("\n")))?;
+    }
     if let Some(problem) = &test.failure {
         writeln!(page, "<pre>{}</pre>", escaped(render(problem).trim_end()))?;
     }

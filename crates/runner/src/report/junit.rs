@@ -27,8 +27,9 @@ fn case_of(test: &TestResult, render: Renderer<'_>) -> TestCase {
     };
     let mut case = TestCase::new(representable(&test.title()), status);
     case.set_classname(test.file.to_string_lossy().as_ref()).set_time(test.duration);
-    if !test.figures().is_empty() {
-        case.set_system_out(test.figures());
+    let output: String = [test.figures(), test.printed.join("\n")].join("\n");
+    if !output.trim().is_empty() {
+        case.set_system_out(representable(output.trim()));
     }
     if !test.warnings.is_empty() {
         case.set_system_err(representable(&test.warnings.iter().map(|problem| render(problem)).collect::<String>()));

@@ -12,7 +12,7 @@ use rasterline_source::Diagnostic;
 use super::Options;
 use super::prepare::CheckedFile;
 use super::replay::{Replay, picture_path};
-use crate::eval::{Failure, Interpreter, OrFailure, Pass, Sweep};
+use crate::eval::{Failure, Interpreter, OrFailure, Pass, Printed, Sweep};
 use crate::host::{Host, Problem};
 use crate::results::{CycleRange, TestResult};
 use crate::snapshot::{Owner, SnapshotResult};
@@ -54,6 +54,7 @@ pub(super) struct Findings {
     cycles: Option<(u64, u64, u64)>,
     has_many_calls: bool,
     snapshots: Vec<SnapshotResult>,
+    printed: Printed,
     /// Whether some case stopped before its end.
     pub is_cut_short: bool,
     /// The first case whose failure a replay would tell more about, and the cycle at which it failed.
@@ -89,6 +90,7 @@ impl Findings {
         self.runaway = later.runaway;
         later.cycles.into_iter().for_each(|cycles| self.note_cycles(cycles));
         self.snapshots.extend(later.snapshots);
+        self.printed.append("", &later.printed);
         self.has_many_calls |= later.has_many_calls;
         self.is_cut_short |= later.is_cut_short;
         self.to_replay = self.to_replay.or(later.to_replay);
@@ -119,6 +121,9 @@ impl<'file> Plan<'file> {
         let started: Duration = self.host.now();
         workbench.take_if(|(source, _)| !Arc::ptr_eq(source, original));
         let (_, interpreter) = workbench.get_or_insert_with(|| (Arc::clone(original), Interpreter::clone(original)));
+        if cases.start == 0 {
+            findings.printed.append("setup: ", &original.printed);
+        }
         for case in cases.take_while(|&case| case <= self.runaway.load(Ordering::Relaxed)) {
             interpreter.restore(original);
             interpreter.explains = findings.first_failure.is_none();
@@ -127,6 +132,11 @@ impl<'file> Plan<'file> {
                 _ => interpreter.run_case(self.test, sweep, case),
             };
             findings.cases += 1;
+            if !interpreter.printed.is_empty() {
+                let inputs: String = sweep.bindings(self.test, case).join(", ");
+                let prefix: String = if inputs.is_empty() { inputs } else { format!("{inputs}: ") };
+                findings.printed.append(&prefix, &interpreter.printed);
+            }
             let diagnostics: Vec<Diagnostic> = match outcome {
                 Ok(Pass { has_checked, last_call_cycles, has_many_calls }) => {
                     findings.has_many_calls |= has_many_calls;
@@ -289,6 +299,7 @@ impl<'file> Plan<'file> {
             warnings: Vec::new(),
             cycles,
             snapshots: findings.snapshots,
+            printed: findings.printed.into_lines(),
             failure_picture: findings.picture.or_else(|| self.setup_picture.clone()).filter(|_| self.options.profile),
             chart: findings.chart,
             duration: findings.duration,

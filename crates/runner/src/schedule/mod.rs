@@ -1,6 +1,7 @@
 //! Running test files: choosing the tests, setting up their machines, and sharing the cases among threads.
 
 mod batch;
+mod include;
 mod pool;
 mod prepare;
 mod replay;
@@ -145,6 +146,8 @@ fn set_up<'file>(
         let replay = Replay { file, model, host, case: None };
         findings.picture = replay.explain(&mut failure.diagnostic, interpreter.rig.cycle());
     }
+    let printed: Vec<String> = interpreter.printed.into_lines();
+    failure.diagnostic.notes.extend((!printed.is_empty()).then(|| format!("it printed:\n{}", printed.join("\n"))));
     Err(problem(failure.diagnostic.note("this is before any test, so they all fail")))
 }
 

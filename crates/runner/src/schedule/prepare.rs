@@ -1,17 +1,17 @@
 //! From a test file's path to its checked tree, its programs, and a machine that holds them.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rasterline_isa::Cpu;
 use rasterline_object::{Address, Block, Reservation};
-use rasterline_rig::{Check, Model, Program, Programs, Rig, Warning, tidy_path};
-use rasterline_source::{Diagnostic, FileId, Found, SourceMap, decode, find_file};
+use rasterline_rig::{Check, Model, Program, Programs, Rig, Warning};
+use rasterline_source::{Diagnostic, FileId, SourceMap, decode};
 
+use super::include::{self, reason};
 use crate::check::{self, Facts};
 use crate::host::{Host, LoadRequest, Problem};
-use crate::syntax::{self, File, Load, Word};
+use crate::syntax::{File, Load, Word};
 use crate::warnings::{self, EarlyWarnings};
 
 pub(super) struct ParsedFile {
@@ -35,24 +35,22 @@ pub(super) fn parse(path: &Path, host: &dyn Host) -> Result<ParsedFile, Problem>
     let bytes: Vec<u8> = host.read(path).map_err(|error| unreadable(reason(&error)))?;
     let mut sources = SourceMap::default();
     let id: FileId = sources.add(path, decode(bytes).map_err(|error| unreadable(error.to_string()))?);
+    let parsed: Result<File, Box<Diagnostic>> = include::parse_all(id, &mut sources, host);
     let sources = Arc::<SourceMap>::new(sources);
-    let mut tree: File = syntax::parse(sources.file(id))
-        .map_err(|error| Problem { diagnostics: vec![*error], sources: Arc::clone(&sources) })?;
+    let mut tree: File =
+        parsed.map_err(|error| Problem { diagnostics: vec![*error], sources: Arc::clone(&sources) })?;
     if tree.models.is_empty() {
         tree.models.push(Model::Pal);
     }
     let file = ParsedFile { path: path.to_owned(), sources, tree };
     match file.tree.tests.is_empty() {
-        true => Err(file.problem(vec![Diagnostic::error(format!("{} has no tests", path.display()))])),
+        true => {
+            let is_library: bool = !file.tree.functions.is_empty() || !file.tree.procedures.is_empty();
+            let help: Option<String> = is_library.then(|| "if it is only to be included, name it .t65i".to_owned());
+            Err(file
+                .problem(vec![Diagnostic { help, ..Diagnostic::error(format!("{} has no tests", path.display())) }]))
+        }
         false => Ok(file),
-    }
-}
-
-fn reason(error: &io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".to_owned(),
-        _ if error.raw_os_error().is_some() => error.kind().to_string(),
-        _ => error.to_string(),
     }
 }
 
@@ -83,12 +81,7 @@ impl ParsedFile {
     }
 
     fn find(&self, name: &Word, host: &dyn Host) -> Result<PathBuf, Vec<Diagnostic>> {
-        let folder: &Path = self.path.parent().unwrap_or(Path::new(""));
-        find_file(host, &name.text, &[folder]).map(|Found { path, .. }| path).map_err(|error| {
-            let message: String =
-                format!("cannot read {}: {}", tidy_path(&folder.join(&name.text)).display(), reason(&error));
-            vec![Diagnostic::error(message).at(name.span).note("paths are relative to the test file")]
-        })
+        include::find(name, &self.sources, host).map(|found| found.path).map_err(|error| vec![*error])
     }
 
     fn request(

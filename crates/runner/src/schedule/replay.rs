@@ -45,6 +45,10 @@ pub(super) fn fresh_interpreter<'file>(
 ) -> Result<Interpreter<'file>, Box<Diagnostic>> {
     let mut rig: Rig = build_rig(model, Arc::clone(&file.programs), host)?;
     rig.watch(file.facts.watched.clone());
+    rig.record_stores(file.facts.stores.clone());
+    if file.facts.needs_sprites {
+        rig.log_sprites();
+    }
     rig.set_drawing(drawing(file.facts.needs_frames));
     Ok(Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig))
 }

@@ -2,6 +2,7 @@
 
 mod file;
 mod picture;
+mod sid;
 mod text;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +15,8 @@ use crate::syntax::{Test, Word};
 pub use file::StoredName;
 use file::text_difference;
 pub use picture::Picture;
-pub(crate) use text::{memory, registers, screen_text, sprites, vic};
+pub(crate) use sid::sid;
+pub(crate) use text::{drawn, memory, registers, screen_text, sprites, vic};
 
 /// The folder, beside a test file, that holds its snapshots.
 pub const SNAPSHOT_FOLDER: &str = "snapshots";

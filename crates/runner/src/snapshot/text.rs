@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rasterline_object::Address;
 use rasterline_rig::{Fault, Register, Rig, Vocabulary, table};
-use rasterline_sim::{C64, SpriteState, VicState, screen_character};
+use rasterline_sim::{C64, DrawnSprite, SpriteState, VicState, screen_character};
 
 const BYTES_IN_A_ROW: usize = 16;
 const COLUMNS: usize = 40;
@@ -112,24 +112,31 @@ pub(crate) fn vic(machine: &C64) -> String {
 pub(crate) fn sprites(rig: &Rig, machine: &C64) -> Result<String, Fault> {
     let state: VicState = machine.vic_state();
     rig.check_sprite_pointers(&state)?;
-    let row = |(number, sprite): (usize, &SpriteState)| {
-        if !sprite.enabled {
-            return format!("  {number}  off\n");
-        }
-        let SpriteState { x, y, pointer, visible_width, .. } = sprite;
-        let traits: [(bool, &str); 4] = [
-            (sprite.multicolour, ", multicolour"),
-            (sprite.expand_x, ", wide"),
-            (sprite.expand_y, ", tall"),
-            (sprite.behind_graphics, ", behind"),
-        ];
-        let traits: String = traits.into_iter().filter_map(|(has_it, name)| has_it.then_some(name)).collect();
-        let colour: String = colour(sprite.colour);
-        format!(
-            "  {number}  x {x}, y {y}, colour {colour}, pointer ${pointer:02x}, visible width {visible_width}{traits}\n"
-        )
+    let row = |(number, sprite): (usize, &SpriteState)| match sprite.enabled {
+        true => sprite_row(number, sprite.y.into(), sprite),
+        false => format!("  {number}  off\n"),
     };
     Ok(format!("sprites\n{}", state.sprites.iter().enumerate().map(row).collect::<String>()))
+}
+
+pub(crate) fn drawn(sprites: &[DrawnSprite]) -> String {
+    let rows: String = sprites.iter().map(|drawn| sprite_row(drawn.number.into(), drawn.line, &drawn.state)).collect();
+    format!("drawn\n{}", if rows.is_empty() { "  no sprites\n" } else { &rows })
+}
+
+fn sprite_row(number: usize, y: u16, sprite: &SpriteState) -> String {
+    let SpriteState { x, pointer, visible_width, .. } = sprite;
+    let traits: [(bool, &str); 4] = [
+        (sprite.multicolour, ", multicolour"),
+        (sprite.expand_x, ", wide"),
+        (sprite.expand_y, ", tall"),
+        (sprite.behind_graphics, ", behind"),
+    ];
+    let traits: String = traits.into_iter().filter_map(|(has_it, name)| has_it.then_some(name)).collect();
+    let colour: String = colour(sprite.colour);
+    format!(
+        "  {number}  x {x}, y {y}, colour {colour}, pointer ${pointer:02x}, visible width {visible_width}{traits}\n"
+    )
 }
 
 /// Unicode has no reversed characters, so their columns are listed beside the row.

@@ -5,11 +5,11 @@ use nom::combinator::opt;
 use rasterline_source::{Diagnostic, Span};
 
 use super::token::{Grammar, Input, Parsed, Problem, failure, identifier, scoped_name, skip_lines, text_of};
-use super::{Binary, Expression, ExpressionKind, Field, Range, Unary, Word, is_comparison, precedence};
+use super::{Binary, Expression, ExpressionKind, Field, Layer, Range, Unary, Word, is_comparison, precedence};
 use crate::value::Value;
 
 /// The most operators in a row, which nest without brackets.
-const MAX_HEIGHT: usize = 256;
+const MAX_OPERATORS: usize = 256;
 
 /// Longer signs come before those that they start with.
 const BINARY: [(&str, Binary); 18] = [
@@ -51,7 +51,7 @@ impl Grammar {
     /// An expression whose operators all have at least the precedence `least`.
     pub(super) fn operations<'text>(&self, input: Input<'text>, least: u8) -> Parsed<'text, Expression> {
         let start: Input<'text> = self.skip(input);
-        let (mut rest, mut left) = self.nested(start, |input| self.prefixed(input))?;
+        let (mut rest, mut left) = self.innermost(start, |input| self.prefixed(input))?;
         let mut compared: bool = false;
         loop {
             let next: Input<'text> = self.skip(rest);
@@ -73,8 +73,8 @@ impl Grammar {
 
     fn node(&self, kind: ExpressionKind, start: Input<'_>, rest: Input<'_>) -> Result<Expression, nom::Err<Problem>> {
         let expression = Expression::new(kind, self.span(start, rest));
-        if expression.height > MAX_HEIGHT {
-            let message: String = format!("this expression is more than {MAX_HEIGHT} operations deep");
+        if expression.height - 1 > MAX_OPERATORS {
+            let message: String = format!("this expression is more than {MAX_OPERATORS} operations deep");
             return Err(failure(Diagnostic::error(message).at(self.span(rest, rest))));
         }
         Ok(expression)
@@ -123,7 +123,7 @@ impl Grammar {
                     None => (rest, ExpressionKind::List(items)),
                 }
             }
-            [b'[', inside @ ..] => self.subscript(inside, ExpressionKind::Byte)?,
+            [b'[', inside @ ..] => self.subscript(inside, |address| ExpressionKind::Byte(Layer::Mapped, address))?,
             [b'"', ..] => {
                 let (rest, word) = self.quoted(input, b'"')?;
                 let codes: Vec<Value> = word.text.chars().map(|character| Value::Integer(character as i64)).collect();
@@ -166,7 +166,17 @@ impl Grammar {
             (b"bytes", Some(inside), _) => self.bracketed(inside, "]", |input| {
                 let (rest, address) = self.expression(input)?;
                 let (rest, count) = self.expression(self.require(rest, ",")?)?;
-                Ok((rest, ExpressionKind::Bytes(Box::new([address, count]))))
+                Ok((rest, ExpressionKind::Bytes(Layer::Mapped, Box::new([address, count]))))
+            }),
+            // With no count it may be an item of a variable named `ram`, which only the checker can tell.
+            (b"ram", Some(inside), _) => self.bracketed(inside, "]", |input| {
+                let (rest, address) = self.expression(input)?;
+                let Some(rest) = self.after(rest, ",") else {
+                    let list = Expression::new(ExpressionKind::Name { text: text_of(name), quoted: false }, span);
+                    return Ok((rest, ExpressionKind::Index(Box::new([list, address]))));
+                };
+                let (rest, count) = self.expression(rest)?;
+                Ok((rest, ExpressionKind::Bytes(Layer::Ram, Box::new([address, count]))))
             }),
             (_, _, Some(inside)) => {
                 let (rest, (arguments, _)) = self.items(inside)?;

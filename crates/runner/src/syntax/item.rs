@@ -6,19 +6,26 @@ use rasterline_source::{Diagnostic, SourceFile, Span};
 use super::token::{Grammar, Input, Parsed, Problem, failure, meaning_of, skip_lines};
 use super::{Binding, Body, Expression, File, Function, Heading, Load, Procedure, Test, Verb, Word};
 
-/// Parses a file up to its first error.
-pub(crate) fn parse(source: &SourceFile) -> Result<File, Box<Diagnostic>> {
+/// An `include` line, at which parsing has paused.
+pub(crate) struct Include {
+    pub path: Word,
+    /// The offset in the text at which to go on.
+    pub end: usize,
+}
+
+/// Adds the declarations from offset `start` to `file`, up to the next `include` or the first error.
+pub(crate) fn parse(source: &SourceFile, start: usize, file: &mut File) -> Result<Option<Include>, Box<Diagnostic>> {
     let grammar = Grammar::new(source.whole());
-    let mut file = File::default();
-    let mut rest: Input<'_> = skip_lines(source.text());
+    let mut rest: Input<'_> = skip_lines(&source.text()[start..]);
     while !rest.is_empty() {
-        match grammar.declaration(rest, &mut file).and_then(|(after, ())| grammar.end_of_statement(after)) {
-            Ok(after) => rest = skip_lines(after),
+        match grammar.declaration(rest, file).and_then(|(after, path)| Ok((grammar.end_of_statement(after)?, path))) {
+            Ok((after, None)) => rest = skip_lines(after),
+            Ok((after, Some(path))) => return Ok(Some(Include { path, end: source.text().len() - after.len() })),
             Err(nom::Err::Failure(Problem(Some(diagnostic)))) => return Err(diagnostic),
             Err(_) => return Err(Box::new(grammar.expected(rest, "a declaration"))),
         }
     }
-    Ok(file)
+    Ok(None)
 }
 
 /// One part of `--case`.
@@ -47,13 +54,15 @@ pub(crate) fn parse_case(text: &str) -> Result<Vec<CasePart>, String> {
 }
 
 impl Grammar {
-    fn declaration<'text>(&self, input: Input<'text>, file: &mut File) -> Parsed<'text, ()> {
+    /// Gives the path of an `include`, and adds anything else to `file`.
+    fn declaration<'text>(&self, input: Input<'text>, file: &mut File) -> Parsed<'text, Option<Word>> {
         let (rest, word) = self.name(input, "`machine`, `load`, `test` or another declaration")?;
         if Heading::from_word(&word.text).is_none() && Verb::from_word(&word.text).is_some() {
             let message: String = format!("`{}` belongs in a `test`, `setup` or `proc` block", word.text);
             return Err(failure(Diagnostic::error(message).at(word.span)));
         }
-        match meaning_of(&word)? {
+        let added: Parsed<'text, ()> = match meaning_of(&word)? {
+            Heading::Include => return self.path(rest).map(|(rest, path)| (rest, Some(path))),
             Heading::Machine if !file.models.is_empty() => {
                 let diagnostic = Diagnostic::error("a file has one `machine` line").at(word.span);
                 Err(failure(diagnostic.help("`machine c64 pal, ntsc` runs each test on both")))
@@ -67,7 +76,8 @@ impl Grammar {
             Heading::Let | Heading::Stub | Heading::Allow | Heading::Limit => {
                 self.statement(input).map(|(rest, statement)| (rest, file.preamble.statements.push(statement)))
             }
-        }
+        };
+        added.map(|(rest, ())| (rest, None))
     }
 
     fn models<'text>(&self, input: Input<'text>) -> Parsed<'text, Vec<Model>> {

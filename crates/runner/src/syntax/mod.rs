@@ -7,6 +7,6 @@ mod token;
 mod tree;
 mod words;
 
-pub(crate) use item::{CasePart, parse, parse_case};
+pub(crate) use item::{CasePart, Include, parse, parse_case};
 pub(crate) use tree::*;
 pub(crate) use words::{Builtin, Direction, Field, Heading, Reading, Subject, Unit, Verb};

@@ -50,12 +50,17 @@ impl Grammar {
             .ok()
             .filter(|(rest, _)| self.after(rest, "=").is_none())
             .and_then(|(rest, word)| Some((rest, Verb::from_word(&text_of(word))?)))
-            .filter(|(rest, verb)| !(verb.gives_way() && matches!(self.skip(rest), [b'(' | b'[' | b'.', ..])));
+            .filter(|(_, verb)| !(verb.gives_way() && self.is_whole(self.assignment_or_use(input))));
         let (rest, kind) = match verb {
             Some((rest, verb)) => self.after_verb(rest, verb)?,
             None => self.assignment_or_use(input)?,
         };
         Ok((rest, Statement { kind, span: self.span(input, rest) }))
+    }
+
+    /// Whether a way of reading the text takes all the rest of the statement.
+    fn is_whole<Output>(&self, parsed: Parsed<'_, Output>) -> bool {
+        parsed.is_ok_and(|(rest, _)| self.end_of_statement(rest).is_ok())
     }
 
     fn after_verb<'text>(&self, input: Input<'text>, verb: Verb) -> Parsed<'text, StatementKind> {
@@ -86,6 +91,17 @@ impl Grammar {
                 Ok((rest, StatementKind::For { binding, block }))
             }
             Verb::If => self.conditional(input),
+            Verb::While => {
+                let (rest, condition) = self.expression(input)?;
+                let (rest, block) = self.block(rest)?;
+                Ok((rest, StatementKind::While { condition, block }))
+            }
+            Verb::Print => self
+                .list(input, |input| self.expression(input))
+                .map(|(rest, items)| (rest, StatementKind::Print(items))),
+            Verb::Watch => {
+                self.list(input, |input| self.range(input)).map(|(rest, ranges)| (rest, StatementKind::Watch(ranges)))
+            }
             Verb::Allow => {
                 let (rest, checks) = self.list(input, |input| {
                     let (rest, mut word) = self.loose_name(input, "the name of a check")?;
@@ -166,7 +182,10 @@ impl Grammar {
         };
         let (rest, end): (Input<'text>, RunEnd) = match (self.after(rest, "for"), self.after(rest, "until")) {
             (Some(rest), _) => self.duration(rest).map(|(rest, (count, unit))| (rest, RunEnd::After(count, unit)))?,
-            (_, Some(rest)) => self.expression(rest).map(|(rest, address)| (rest, RunEnd::Until(address)))?,
+            (_, Some(goal)) => match self.after(goal, "line").filter(|_| !self.is_whole(self.expression(goal))) {
+                Some(rest) => self.expression(rest).map(|(rest, line)| (rest, RunEnd::UntilLine(line)))?,
+                None => self.expression(goal).map(|(rest, goal)| (rest, RunEnd::Until(goal)))?,
+            },
             _ => {
                 return Err(failure(
                     self.expected(rest, "`for` or `until`").help("write `run from start for 5 frames`"),

@@ -97,12 +97,31 @@ impl Grammar {
         many0_count(spaces).parse(input).map_or(input, |(rest, _)| rest)
     }
 
+    /// Parses the inside of a block.
     pub(super) fn nested<'text, Output>(
         &self,
         input: Input<'text>,
         rule: impl FnOnce(Input<'text>) -> Parsed<'text, Output>,
     ) -> Parsed<'text, Output> {
-        if self.nesting.get() == MAX_NESTING {
+        self.deeper(MAX_NESTING, input, rule)
+    }
+
+    /// Parses an operand, which is a level of nesting only if another lies inside it.
+    pub(super) fn innermost<'text, Output>(
+        &self,
+        input: Input<'text>,
+        rule: impl FnOnce(Input<'text>) -> Parsed<'text, Output>,
+    ) -> Parsed<'text, Output> {
+        self.deeper(MAX_NESTING + 1, input, rule)
+    }
+
+    fn deeper<'text, Output>(
+        &self,
+        most: usize,
+        input: Input<'text>,
+        rule: impl FnOnce(Input<'text>) -> Parsed<'text, Output>,
+    ) -> Parsed<'text, Output> {
+        if self.nesting.get() >= most {
             let message: String = format!("this is nested more than {MAX_NESTING} deep");
             return Err(failure(Diagnostic::error(message).at(self.span(input, input))));
         }

@@ -161,6 +161,13 @@ pub(crate) enum StatementKind {
         branches: Vec<(Expression, Vec<Statement>)>,
         otherwise: Vec<Statement>,
     },
+    While {
+        condition: Expression,
+        block: Vec<Statement>,
+    },
+    /// A string that stands alone is printed as text.
+    Print(Vec<Expression>),
+    Watch(Vec<Range>),
     Allow(Vec<Check>),
     Limit(Expression, Unit),
     /// A use of a `proc`; the checker sets `index`.
@@ -174,7 +181,10 @@ pub(crate) enum StatementKind {
 #[derive(Debug)]
 pub(crate) enum RunEnd {
     After(Expression, Unit),
+    /// An address. The checker makes it one of the next two, if that is what was meant.
     Until(Expression),
+    UntilTrue(Expression),
+    UntilLine(Expression),
 }
 
 #[derive(Debug)]
@@ -199,6 +209,14 @@ pub(crate) struct Expression {
     pub height: usize,
 }
 
+/// Which of the things at an address is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    /// What the CPU finds there.
+    Mapped,
+    Ram,
+}
+
 #[derive(Debug)]
 pub(crate) enum ExpressionKind {
     Constant(Value),
@@ -213,10 +231,11 @@ pub(crate) enum ExpressionKind {
     Variable(Variable),
     Register(Register),
     Reading(Reading),
-    Byte(Box<Expression>),
+    Drawn,
+    Byte(Layer, Box<Expression>),
     Word(Box<Expression>),
     /// The address and the count.
-    Bytes(Box<[Expression; 2]>),
+    Bytes(Layer, Box<[Expression; 2]>),
     Sprite(Box<Expression>),
     List(Vec<Expression>),
     /// The list and the index.
@@ -236,9 +255,9 @@ macro_rules! operands {
     ($kind:expr, $one:path, $many:ident, $none:expr) => {{
         use ExpressionKind::*;
         match $kind {
-            Constant(_) | Name { .. } | Label(..) | Variable(_) | Register(_) | Reading(_) => $none,
-            Byte(one) | Word(one) | Sprite(one) | Field(one, _) | Unary(_, one) => $one(one),
-            Bytes(two) | Index(two) | Binary(_, two) => two.$many(),
+            Constant(_) | Name { .. } | Label(..) | Variable(_) | Register(_) | Reading(_) | Drawn => $none,
+            Byte(_, one) | Word(one) | Sprite(one) | Field(one, _) | Unary(_, one) => $one(one),
+            Bytes(_, two) | Index(two) | Binary(_, two) => two.$many(),
             If(three) => three.$many(),
             Apply(_, many) | List(many) | Builtin(_, many) | Function(_, many) => many.$many(),
         }
@@ -259,6 +278,11 @@ impl Expression {
     pub(crate) fn new(kind: ExpressionKind, span: Span) -> Expression {
         let height: usize = kind.operands().iter().map(|operand| operand.height).max().unwrap_or(0) + 1;
         Expression { kind, span, height }
+    }
+
+    /// Moves it out of a node that is about to be replaced.
+    pub(crate) fn take(&mut self) -> Expression {
+        std::mem::replace(self, Expression::new(ExpressionKind::List(Vec::new()), self.span))
     }
 }
 

@@ -9,12 +9,13 @@ vocabulary! {
 vocabulary! {
     pub(crate) Field "field" {
         A "a" X "x" Y "y" Enabled "enabled" Colour "colour" "color" VisibleWidth "visible_width"
+        Pointer "pointer" Number "number" Multicolour "multicolour" "multicolor" Wide "wide" Tall "tall" Behind "behind"
     }
 }
 
 vocabulary! {
     pub(crate) Builtin "function" {
-        Calls "calls" Pixel "pixel" Len "len" Petscii "petscii" Screencodes "screencodes"
+        Calls "calls" Stores "stores" Pixel "pixel" Len "len" Petscii "petscii" Screencodes "screencodes"
         Min "min" Max "max" Abs "abs" Sign "sign" Float "float" Round "round" Floor "floor" Ceil "ceil" Trunc "trunc"
         Sin "sin" Cos "cos" Tan "tan" Asin "asin" Acos "acos" Atan "atan" Atan2 "atan2"
         Sqrt "sqrt" Pow "pow" Exp "exp" Ln "ln" Log2 "log2" Log10 "log10"
@@ -24,7 +25,8 @@ vocabulary! {
 vocabulary! {
     /// Something that a snapshot can hold.
     pub(crate) Subject "part of a snapshot" {
-        Memory "mem" Registers "registers" Vic "vic" Sprites "sprites" Text "text" Screen "screen"
+        Memory "mem" Registers "registers" Vic "vic" Sprites "sprites" Text "text" Screen "screen" Drawn "drawn"
+        Sid "sid"
     }
 }
 
@@ -41,13 +43,14 @@ vocabulary! {
     pub(crate) Verb "statement" {
         Let "let" Call "call" Run "run" Stub "stub" Expect "expect" Budget "budget" Snapshot "snapshot"
         Joy1 "joy1" Joy2 "joy2" Type "type" For "for" If "if" Allow "allow" Limit "limit" Map "map"
+        While "while" Print "print" Watch "watch"
     }
 }
 
 vocabulary! {
     /// The first word of a line outside any block.
     pub(crate) Heading "declaration" {
-        Machine "machine" Load "load" Fn "fn" Proc "proc" Setup "setup" Test "test"
+        Machine "machine" Include "include" Load "load" Fn "fn" Proc "proc" Setup "setup" Test "test"
         Let "let" Stub "stub" Allow "allow" Limit "limit"
     }
 }
@@ -55,7 +58,15 @@ vocabulary! {
 impl Verb {
     /// Whether a `proc` or a list may have its name too. Every verb that came after the first release must allow that.
     pub(crate) fn gives_way(self) -> bool {
-        self == Verb::Map
+        matches!(self, Verb::Map | Verb::While | Verb::Print | Verb::Watch)
+    }
+}
+
+impl Field {
+    /// Whether `enemy.pointer` is the program's label, where `enemy` is a variable too. That is so for every field that
+    /// came after the first release.
+    pub(crate) fn gives_way(self) -> bool {
+        !matches!(self, Field::A | Field::X | Field::Y | Field::Enabled | Field::Colour | Field::VisibleWidth)
     }
 }
 
@@ -67,6 +78,11 @@ impl Direction {
 }
 
 impl Builtin {
+    /// Whether a `fn` may have its name too, as for [`Verb::gives_way`].
+    pub(crate) fn gives_way(self) -> bool {
+        self == Builtin::Stores
+    }
+
     /// The least and most arguments that it takes.
     pub(crate) fn arity(self) -> (usize, usize) {
         match self {

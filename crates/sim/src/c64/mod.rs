@@ -16,8 +16,8 @@ use rasterline_isa::Cpu;
 
 use crate::vic::VideoMemory;
 use crate::{
-    Address, Bus, Cycle, Direction, FrameBuffer, Machine, Model, Observer, Peripherals, Processor, Ram, Region, Roms,
-    SpriteState, Stop, VicState, View,
+    Address, Bus, Cycle, Direction, DrawnSprite, FrameBuffer, Machine, Model, Observer, Peripherals, Processor, Ram,
+    Region, Roms, SpriteState, Stop, VicState, View,
 };
 pub use banking::CartridgeMode;
 use board::Board;
@@ -99,6 +99,17 @@ impl C64 {
     /// One of the eight sprites, more cheaply than through [`C64::vic_state`].
     pub fn sprite(&self, number: usize) -> Option<SpriteState> {
         (number < 8).then(|| self.board.chips.vic.sprite_state(number, &self.board.memory.video()))
+    }
+
+    /// Keeps the list for [`C64::drawn_sprites`] from now on. The program cannot tell the difference.
+    pub fn log_sprites(&mut self) {
+        self.board.catch_up_vic(self.cycle());
+        self.board.chips.vic.log_sprites();
+    }
+
+    /// Each use of a sprite in the last whole frame, from the top down. `None` without [`C64::log_sprites`].
+    pub fn drawn_sprites(&self) -> Option<Arc<[DrawnSprite]>> {
+        self.board.chips.vic.preview(self.cycle() + 1, &self.board.memory.video()).drawn_sprites()
     }
 
     /// The 25 rows of 40 screen codes that the VIC-II is set to show.

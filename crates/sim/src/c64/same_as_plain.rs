@@ -1,5 +1,5 @@
-//! Random accesses at random cycles give the same reads, stalls, interrupts and pictures on the fast VIC-II, drawing
-//! or not, as on the plain one.
+//! Random accesses at random cycles give the same reads, stalls, interrupts, pictures and lists of sprites on the fast
+//! VIC-II, drawing or not, as on the plain one.
 
 use std::sync::Arc;
 
@@ -53,6 +53,7 @@ impl Rig {
             |index: usize| if seed & 1 == 0 { noise(index) } else { noise(index) & noise(!index) & noise(index << 3) };
         board.memory.ram.load(0, &(0..0x10000).map(sparse).collect::<Vec<u8>>());
         board.memory.colours = std::array::from_fn(|index| noise(index) & 0x0f);
+        board.chips.vic.log_sprites();
         let mut rig = Self { board, now: 0 };
         for register in 0..0x2f {
             rig.perform(Pause::Reads(1), Action::Write(0xd000 + register, noise(register.into())));
@@ -171,6 +172,9 @@ fn check(model: Model, seed: u64, script: &Script) -> Vec<u8> {
             let [ours, theirs] = [&fast, &plain].map(|rig| rig.board.chips.vic.frame().expect("a frame has passed"));
             let wrong: Option<usize> = ours.pixels().iter().zip(theirs.pixels()).position(|(a, b)| a != b);
             assert_eq!(wrong.map(|at| (at % ours.width(), at / ours.width())), None, "picture {pictures}");
+            let [plain, fast, blind] = [&plain, &fast, &blind]
+                .map(|rig| rig.board.chips.vic.preview(rig.now + 1, &rig.board.memory.video()).drawn_sprites());
+            assert_eq!([&fast, &blind], [&plain; 2], "sprites of frame {pictures}");
         }
     }
     values_read

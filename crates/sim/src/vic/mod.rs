@@ -27,6 +27,7 @@
 
 mod border;
 mod display;
+mod drawn;
 mod graphics;
 mod interrupts;
 mod memory;
@@ -46,6 +47,8 @@ use std::sync::Arc;
 use crate::{Cycle, FrameBuffer};
 use border::Border;
 use display::Display;
+pub use drawn::DrawnSprite;
+use drawn::SpriteLog;
 use graphics::Sequencer;
 use interrupts::{Clearing, Collisions, Interrupts, LightPen};
 pub(crate) use memory::VideoMemory;
@@ -85,6 +88,8 @@ pub(crate) struct Vic {
     interrupts: Interrupts,
     light_pen: LightPen,
     painter: Painter,
+    /// Kept only on request.
+    sprite_log: Option<Box<SpriteLog>>,
 }
 
 impl Vic {
@@ -109,6 +114,7 @@ impl Vic {
             interrupts: Interrupts::default(),
             light_pen: LightPen::default(),
             painter: Painter::default(),
+            sprite_log: None,
         }
     }
 
@@ -125,6 +131,9 @@ impl Vic {
     pub(crate) fn catch_up(&mut self, end: Cycle, memory: &VideoMemory) {
         while self.end() < end {
             if self.cycle == self.model.cycles_per_line() {
+                if self.sprite_log.is_some() {
+                    self.log_line(memory);
+                }
                 self.next_line();
             }
             self.advance((end - self.line_start).min(self.model.cycles_per_line().into()) as LineCycle, memory);

@@ -14,13 +14,15 @@ const UNDRIVEN: u32 = 0xffff_ff00;
 pub(super) struct SpriteDma {
     pub(super) fetching: u8,
     pub(super) displayed: u8,
+    /// Their fetches have begun since the log of sprites last looked.
+    pub(super) started: u8,
     /// The Y expansion flip-flops: these sprites move on to their next row.
     advancing: u8,
     /// MC.
     counters: [u8; 8],
     /// MCBASE.
     bases: [u8; 8],
-    pointers: [u8; 8],
+    pub(super) pointers: [u8; 8],
     /// The row being fetched, in the top three bytes. The outer two arrive in the CPU's half of a cycle.
     rows: [u32; 8],
 }
@@ -30,6 +32,7 @@ impl Default for SpriteDma {
         Self {
             fetching: 0,
             displayed: 0,
+            started: 0,
             advancing: 0xff,
             counters: [0; 8],
             bases: [0; 8],
@@ -53,6 +56,7 @@ impl SpriteDma {
         for sprite in sprites_in(starting & !self.fetching) {
             self.bases[sprite] = 0;
             self.advancing |= 1 << sprite;
+            self.started |= 1 << sprite;
         }
         self.fetching |= starting;
     }

@@ -54,6 +54,11 @@ impl Vic {
     }
 
     pub(crate) fn sprite_state(&self, sprite: usize, memory: &VideoMemory) -> SpriteState {
+        self.state_if_enabled(sprite, self.registers[SPRITE_ENABLE] >> sprite & 1 != 0, memory)
+    }
+
+    /// A sprite that has begun is drawn to its end, whatever becomes of its bit in `$D015`.
+    pub(super) fn state_if_enabled(&self, sprite: usize, enabled: bool, memory: &VideoMemory) -> SpriteState {
         let flag = |register: u8| self.registers[register] >> sprite & 1 != 0;
         let x: u16 = self.registers.sprite_x(sprite);
         let width: u16 = if flag(SPRITE_EXPAND_X) { 48 } else { 24 };
@@ -61,9 +66,9 @@ impl Vic {
         let edges = Edges::of(&self.registers);
         let edge_x = |cycle: u8| self.model.beam_x(cycle) + u16::from(edges.delay);
         let is_visible = |column: &u16| (edge_x(edges.left)..edge_x(edges.right)).contains(&(column % wrap));
-        let is_shown: bool = flag(SPRITE_ENABLE) && x < wrap;
+        let is_shown: bool = enabled && x < wrap;
         SpriteState {
-            enabled: flag(SPRITE_ENABLE),
+            enabled,
             x,
             y: self.registers.sprite_y(sprite),
             colour: self.registers[SPRITE_COLOUR + sprite as u8] & 0x0f,

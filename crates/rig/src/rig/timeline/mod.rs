@@ -18,6 +18,7 @@ use crate::banks::Target;
 use crate::watcher::Instruments;
 use crate::watcher::budget::Budget;
 use crate::watcher::record::Watched;
+use crate::watcher::stores::Guard;
 use crate::watcher::taint::{Taint, Writer};
 use crate::words::{Check, Register};
 
@@ -49,6 +50,10 @@ pub(super) enum Action {
     RunTo(Cycle),
     RunUntil(Target),
     Abandon,
+    LeaveStub,
+    EndRun,
+    AddGuard(Guard),
+    WriteRam(Address, u8),
     Stub(Target),
     Aim(Target),
     Map(Target),
@@ -161,6 +166,10 @@ impl Rig {
             Action::RunTo(end) => self.begin_run_to(end),
             Action::RunUntil(target) => self.begin_run_until(target),
             Action::Abandon => self.abandon(),
+            Action::LeaveStub => _ = self.leave_stub(),
+            Action::EndRun => self.end_run(),
+            Action::AddGuard(ref guard) => self.add_guard(guard.clone()),
+            Action::WriteRam(address, value) => self.write_ram(address, value),
             Action::Stub(target) => self.stub(target),
             Action::Aim(target) => _ = self.aim_at(target),
             Action::Map(target) => _ = self.map_bank(target),
