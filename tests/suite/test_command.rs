@@ -166,7 +166,9 @@ fn a_snapshot_is_stored_only_when_it_is_accepted() {
 fn insta_reads_a_text_snapshot() {
     let scratch = square(&STILL.replace("\"still\"", r#""still: \"\\ #""#));
     scratch.run("test game --update").succeeded();
-    let snapshot = insta::Snapshot::from_file(&scratch.path(TEXT)).unwrap();
+    let files = std::fs::read_dir(scratch.path("game/snapshots")).unwrap().map(|entry| entry.unwrap().path());
+    let text: Vec<_> = files.filter(|path| path.extension().unwrap() == "snap").collect();
+    let snapshot = insta::Snapshot::from_file(&text[0]).unwrap();
     assert_eq!(
         (snapshot.metadata().source(), snapshot.metadata().description()),
         (Some("square.t65"), Some(r#"still: "\ #"#))
@@ -203,7 +205,7 @@ fn cases_models_and_similar_names_have_their_own_snapshots() {
     let scratch = square(&format!("machine c64 pal, ntsc\ntest \"n > 0\" {body}\ntest \"n < 0\" {body}"));
     scratch.run("test game --update").succeeded();
     assert_eq!(snapshot_files(&scratch).len(), 16);
-    assert!(scratch.text("game/snapshots/square__n-0__f-2@ntsc,n=-1.snap").ends_with("frame  ff\n"));
+    assert!(scratch.text("game/snapshots/square__n-0-d01f770f__f-2@ntsc,n=-1.snap").ends_with("frame  ff\n"));
 }
 
 #[test]

@@ -20,10 +20,16 @@ pub struct Count {
     /// For a branch, the times that it was not taken.
     pub straight: u64,
     pub taken: u64,
+    /// The times that something had stored to its operand.
+    pub modified: u64,
+    /// Whether its opcode ever came from a store, and not from loading.
+    pub was_written: bool,
 }
 
 impl Count {
-    fn add(&mut self, other: Count) {
+    pub fn add(&mut self, other: Count) {
+        self.modified += other.modified;
+        self.was_written |= other.was_written;
         self.straight += other.straight;
         self.taken += other.taken;
     }
@@ -34,10 +40,16 @@ impl Count {
 pub struct Hits(FxHashMap<(Located, u8), Count>);
 
 impl Hits {
-    pub fn count(&mut self, opcode: Opcode, place: Located, before: &Registers, after: &Registers) {
+    pub fn count(&mut self, opcode: Opcode, place: Located, before: &Registers, after: &Registers) -> &mut Count {
         let count: &mut Count = self.0.entry((place, opcode.byte)).or_default();
         let is_taken: bool = opcode.is_conditional_branch() && after.pc != before.pc.wrapping_add(opcode.size().into());
         *if is_taken { &mut count.taken } else { &mut count.straight } += 1;
+        count
+    }
+
+    /// Each instruction's place and opcode, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = (Located, u8, Count)> {
+        self.0.iter().map(|(&(place, opcode), &count)| (place, opcode, count))
     }
 
     pub fn merge(&mut self, other: Hits) {

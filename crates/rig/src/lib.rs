@@ -29,7 +29,7 @@ pub use doubt::Warning;
 pub use fault::{Fault, Place, Purpose};
 pub use paths::tidy_path;
 pub use profile::{ChartSpan, ChipWrite, Profile, Profiler, RasterChart};
-pub use program::{Program, Programs};
+pub use program::{Code, Program, Programs};
 pub use rig::{Caller, Drawing, FRAMES_PER_KEY, Keystroke, Pause, Preservation, Rig, Timing, keystrokes};
 pub use trail::{Camera, TraceOptions, TraceSink, Tracer};
 pub use watcher::Instruments;

@@ -63,6 +63,11 @@ vocabulary! {
         SharedVariable "shared-variable"
 
         BackwardRange "backward-range"
+
+        BlankSnapshot "blank-snapshot"
+        VagueSnapshot "vague-snapshot"
+        StaleLabels "stale-labels"
+        EmptyFolder "empty-folder"
     }
 }
 

@@ -10,11 +10,20 @@ use rasterline_rig::Program;
 use rasterline_sim::C64;
 use rasterline_source::{Diagnostic, Loader, SourceMap};
 
+use crate::snapshot::NewVersion;
+
 /// Diagnostics with the text that they point into.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub diagnostics: Vec<Diagnostic>,
     pub sources: Arc<SourceMap>,
+}
+
+impl Problem {
+    /// A diagnostic that points into no text.
+    pub fn placeless(diagnostic: Diagnostic) -> Problem {
+        Problem { diagnostics: vec![diagnostic], sources: Arc::default() }
+    }
 }
 
 /// A `load` line, with its paths found.
@@ -37,6 +46,8 @@ pub trait Host: Loader + Sync {
     fn load_warnings(&self, _request: &LoadRequest) -> Vec<Diagnostic> {
         Vec::new()
     }
+    /// Writes a snapshot that is not the stored one. They come as the run goes, in the order of the cases.
+    fn store(&self, _version: &NewVersion) {}
 
     fn boot(&self, model: rasterline_sim::Model) -> Result<C64, Box<Diagnostic>>;
 

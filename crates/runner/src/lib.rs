@@ -22,6 +22,8 @@ pub use host::{Host, LoadRequest, Problem};
 #[cfg(feature = "reports")]
 pub use report::{Renderer, html_report, junit_report};
 pub use results::{Results, TestResult};
-pub use schedule::{FAILURE_ENDING, FAILURE_FOLDER, Listener, Options, Spectators, build_rig, run_tests};
+pub use schedule::{
+    FAILURE_ENDING, FAILURE_FOLDER, Listener, Mutations, Options, Spectators, build_rig, mutate, run_tests,
+};
 pub use selection::{CaseFilter, Shard};
-pub use snapshot::{Content, Mismatch, Picture, SNAPSHOT_FOLDER, SnapshotResult, StoredName};
+pub use snapshot::{Content, Family, Mismatch, NewVersion, Picture, SNAPSHOT_FOLDER, SnapshotResult, StoredName};

@@ -37,6 +37,8 @@ pub struct TestResult {
     pub failed_cases: u64,
     /// The cases that reached no `expect`, `budget` or `snapshot`.
     pub unchecked_cases: u64,
+    /// Whether some case stopped before its end.
+    pub is_cut_short: bool,
     /// The first failure. Tests whose `setup` failed share one.
     pub failure: Option<Arc<Problem>>,
     /// Tests that raise the same warning share it.

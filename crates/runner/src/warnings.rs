@@ -88,7 +88,7 @@ impl Ledger {
     ) {
         for Warning { mut diagnostic, sources: own_sources, site } in warnings {
             let name: &'static str = diagnostic.check.unwrap_or_default();
-            let level: Level = Level::of(name, [(&options.allowed, Level::Allow), (&options.denied, Level::Deny)]);
+            let level: Level = options.level_of(&diagnostic);
             if level == Level::Allow {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! What ten times the input costs.
 
-use miette::Result;
+use miette::{IntoDiagnostic, Result};
 
 use super::Arena;
 use super::contest::{self, Cost, Entrant, Product};
@@ -9,7 +9,7 @@ use super::contest::{self, Cost, Entrant, Product};
 type Make = fn(&Arena<'_>, u32) -> Result<String>;
 
 /// The larger sizes are as large as 64 KB of output allows, so that start-up hides as little as it can.
-const KINDS: [(&str, u32, Make); 5] = [
+const KINDS: [(&str, u32, Make); 8] = [
     ("lines", 6000, |arena, count| source(arena, count, "* = 0\n", |_| " inx\n".to_owned())),
     ("symbols", 20_000, |arena, count| {
         source(arena, count, "* = 0\n nop\ns0 = 0\n", |index| format!("s{} = s{index} + 1\n", index + 1))
@@ -21,7 +21,39 @@ const KINDS: [(&str, u32, Make); 5] = [
     }),
     ("objects", 200, objects),
     ("test cases, in 256s", 25, super::simulation::sweep),
+    (FAILING[0], 100, pictures),
+    ("test files", 100, test_files),
+    (FAILING[1], 400, failing_tests),
 ];
+
+/// The kinds whose commands end with status 1.
+const FAILING: [&str; 2] = ["new pictures", "failing tests"];
+
+/// None is accepted, so they are new in every round.
+fn pictures(arena: &Arena<'_>, count: u32) -> Result<String> {
+    let name: String = format!("pictures{count}.t65");
+    arena.write(&name, &format!("test \"new\" for n in 0..{count} {{ snapshot \"s\" {{ screen }} }}\n"))?;
+    Ok(format!("test {name} -j 1"))
+}
+
+/// Each loads a program of its own.
+fn test_files(arena: &Arena<'_>, count: u32) -> Result<String> {
+    let folder: String = format!("files{count}");
+    std::fs::create_dir_all(arena.path(&folder)).into_diagnostic()?;
+    for index in 0..count {
+        arena.write(&format!("{folder}/{index}.asm"), "* = $c000\nf lda #1\n rts\n .fill 4000, 0\n")?;
+        let test: String = format!("load \"{index}.asm\"\ntest \"one\" {{ call f : expect cpu.a == 1 }}\n");
+        arena.write(&format!("{folder}/{index}.t65"), &test)?;
+    }
+    Ok(format!("test {folder} -j 1"))
+}
+
+fn failing_tests(arena: &Arena<'_>, count: u32) -> Result<String> {
+    let name: String = format!("failing{count}.t65");
+    let test = |index: u32| format!("test \"number {index}\" {{ let n = {index} : expect n < 0 }}\n");
+    arena.write(&name, &(0..count).map(test).collect::<String>())?;
+    Ok(format!("test {name} -j 1 --junit failing.xml"))
+}
 
 fn source(arena: &Arena<'_>, count: u32, head: &str, line: fn(u32) -> String) -> Result<String> {
     let name: String = format!("scale{count}.asm");
@@ -42,7 +74,10 @@ pub(super) fn run(arena: &Arena<'_>) -> Result<()> {
     println!("\nten times the input: CPU time and peak memory, as multiples");
     for (name, count, make) in KINDS {
         let entrant = |count: u32| {
-            make(arena, count).map(|arguments| Entrant::new(name, [arena.ours(&arguments)], Product::Nothing))
+            make(arena, count).map(|arguments| {
+                Entrant::new(name, [arena.ours(&arguments)], Product::Nothing)
+                    .ending_with(FAILING.contains(&name).into())
+            })
         };
         let costs: Vec<Cost> = contest::measure(&mut [entrant(count)?, entrant(10 * count)?], arena.bench.rounds)?;
         let time: f64 = costs[1].cpu.div_duration_f64(costs[0].cpu);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rasterline_build::{BuiltProject, Project};
+use rasterline_build::{BuiltProject, Files, Project};
 use rasterline_source::portable;
 
 use super::console::Console;
@@ -29,7 +29,10 @@ impl Build {
         let manifest: PathBuf = Project::manifest_for(start, &FileSystem).map_err(Error::new)?;
         let job = || {
             let project = Project::load(&manifest, &FileSystem).map_err(Error::new)?;
-            for path in build(&project, self.deps.as_deref(), console, &mut Vec::new())? {
+            let mut inputs = Vec::<PathBuf>::new();
+            let outputs: Files = outputs(&project, self.deps.as_deref(), console, &mut inputs)?;
+            files::write(&outputs, &inputs)?;
+            for path in outputs.paths() {
                 console.status(format_args!("wrote {}", portable(path).display()));
             }
             Ok(())
@@ -38,17 +41,16 @@ impl Build {
     }
 }
 
-/// Writes all of a project's outputs or none, and says which they are. What it reads is added to `inputs`.
-pub(super) fn build(
+/// Builds a project's outputs, without writing them. What it reads is added to `inputs`.
+pub(super) fn outputs(
     project: &Project,
     deps: Option<&Path>,
     console: Console,
     inputs: &mut Vec<PathBuf>,
-) -> Result<Vec<PathBuf>> {
+) -> Result<Files> {
     let BuiltProject { mut programs, files, inputs: mut read, failure } = project.build(deps, &FileSystem);
     inputs.append(&mut read);
     programs.iter_mut().try_for_each(|built| finish::report(built, console))?;
     failure.map(Error::new).map_or(Ok(()), Err)?;
-    files::write(&files, inputs)?;
-    Ok(files.paths().map(Path::to_owned).collect())
+    Ok(files)
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{fs, io};
 
-use rasterline_rig::counted;
+use rasterline_rig::{counted, tidy_path};
 use rasterline_runner::{Content, Mismatch, SNAPSHOT_FOLDER, StoredName};
 
 use super::console::{Console, wants_colour};
-use super::test::current_project;
-use crate::files::FileSystem;
+use super::test::test_paths;
+use crate::files::{FileSystem, or_working_folder};
 use crate::report::printable;
-use crate::testing::{discard_pending, find_files};
+use crate::testing::{self, discard_pending, find_tests};
 use crate::{Error, Result};
 
 #[derive(Debug, clap::Args)]
@@ -80,23 +80,18 @@ impl Review {
     }
 
     fn find_pending(&self) -> Result<BTreeSet<StoredName>> {
-        let paths: Vec<PathBuf> = match self.paths.as_slice() {
-            [] => current_project()?.map_or_else(|| vec![PathBuf::from(".")], |project| project.tests),
-            paths => paths.to_vec(),
-        };
         let mut pending = BTreeSet::<StoredName>::new();
-        for path in paths {
-            let owner: Option<&Path> = (path.is_file() && StoredName::of(&path).is_none()).then_some(&path);
-            let place: PathBuf = owner.map_or_else(|| path.clone(), |file| file.with_file_name(SNAPSHOT_FOLDER));
-            if owner.is_some() && !place.exists() {
-                continue;
-            }
+        for path in test_paths(&self.paths)? {
+            let named: Option<StoredName> = StoredName::of(&path).filter(|_| path.is_file());
             // A new version without a test file beside it is another tool's, such as insta's.
-            let is_wanted = |test_file: PathBuf| {
-                owner.map_or_else(|| test_file.exists(), |owner| owner.file_stem() == test_file.file_stem())
-            };
-            let names = find_files(&[place], |_| true)?.files.into_iter().filter_map(|file| StoredName::of(&file));
-            pending.extend(names.filter(|name| name.pending().exists() && name.test_file().is_some_and(is_wanted)));
+            let folder: &Path = if named.is_some() { path.parent().unwrap_or(&path) } else { &path };
+            let is_inside: bool =
+                or_working_folder(folder).canonicalize().is_ok_and(|real| real.ends_with(SNAPSHOT_FOLDER));
+            let place: PathBuf = if is_inside { tidy_path(&folder.join("..")) } else { folder.to_owned() };
+            let waiting = testing::pending(&find_tests(&[or_working_folder(&place).to_owned()])?.files).into_iter();
+            let is_same =
+                |one: &StoredName, other: &StoredName| one.accepted().file_name() == other.accepted().file_name();
+            pending.extend(waiting.filter(|name| named.as_ref().is_none_or(|named| is_same(name, named))));
         }
         Ok(pending)
     }
@@ -107,7 +102,7 @@ fn read_pending(name: &StoredName) -> Result<Mismatch> {
         .read(&name.pending(), &FileSystem)
         .unwrap_or_else(|| Err("it is gone".to_owned()))
         .map_err(|cause| Error::input(format!("cannot read {}: {cause}", name.pending().display())))?;
-    Ok(Mismatch { stored: name.read(&name.accepted(), &FileSystem), actual, bytes: Vec::new() })
+    Ok(Mismatch { stored: name.read(&name.accepted(), &FileSystem), actual })
 }
 
 fn coloured(difference: &str) -> String {

@@ -1,7 +1,6 @@
 //! Source bytes as the UTF-8 text that codespan-reporting wants.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use codespan_reporting::files::{Error, Files};
@@ -17,20 +16,24 @@ pub(super) struct Excerpts<'a> {
     files: HashMap<FileId, Excerpt>,
 }
 
+/// The lines of a file that one diagnostic may show. Converting whole files would make many messages slow.
+#[derive(Default)]
 struct Excerpt {
     text: String,
-    line_starts: Vec<usize>,
+    /// By the index of the line.
+    lines: BTreeMap<usize, Range<usize>>,
 }
 
 impl Excerpt {
-    fn new(file: &SourceFile) -> Excerpt {
-        let mut excerpt = Excerpt { text: String::new(), line_starts: Vec::new() };
-        for index in 0..file.line_count() {
-            excerpt.line_starts.push(excerpt.text.len());
+    /// Where a line starts in the text.
+    fn add(&mut self, file: &SourceFile, index: usize) -> usize {
+        let convert = || {
+            let start: usize = self.text.len();
             let line: &[u8] = &file.text()[file.line_range(index)];
-            excerpt.text += &printable(if line.len() > LONGEST_LINE_SHOWN { "…\n".as_bytes() } else { line });
-        }
-        excerpt
+            self.text += &printable(if line.len() > LONGEST_LINE_SHOWN { "…\n".as_bytes() } else { line });
+            start..self.text.len()
+        };
+        self.lines.entry(index).or_insert_with(convert).start
     }
 }
 
@@ -50,14 +53,14 @@ impl<'a> Excerpts<'a> {
         if line.len() > LONGEST_LINE_SHOWN {
             return None;
         }
-        let excerpt: &Excerpt = match self.files.entry(id) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Excerpt::new(file)),
-        };
+        let excerpt: &mut Excerpt = self.files.entry(id).or_default();
+        let start: usize = excerpt.add(file, index);
+        // A single line between two labels is shown too.
+        excerpt.add(file, index + 1);
         let convert = |offset: usize| {
             let before: String =
                 printable(&file.text()[line.start..offset.min(line.end.saturating_sub(1)).max(line.start)]);
-            excerpt.text.floor_char_boundary(excerpt.line_starts[index] + before.len())
+            excerpt.text.floor_char_boundary(start + before.len())
         };
         Some((id, convert(offsets.start)..convert(offsets.end).max(convert(offsets.start))))
     }
@@ -81,12 +84,11 @@ impl<'a> Files<'a> for Excerpts<'_> {
     }
 
     fn line_index(&'a self, id: FileId, offset: usize) -> Result<usize, Error> {
-        Ok(self.excerpt(id)?.line_starts.partition_point(|&start| start <= offset).saturating_sub(1))
+        let begun = self.excerpt(id)?.lines.iter().filter(|(_, line)| line.start <= offset);
+        Ok(begun.max_by_key(|(_, line)| (line.contains(&offset), line.start)).map_or(0, |(&index, _)| index))
     }
 
     fn line_range(&'a self, id: FileId, index: usize) -> Result<Range<usize>, Error> {
-        let excerpt: &Excerpt = self.excerpt(id)?;
-        let start = |index: usize| excerpt.line_starts.get(index).copied().unwrap_or(excerpt.text.len());
-        Ok(start(index)..start(index + 1))
+        Ok(self.excerpt(id)?.lines.get(&index).cloned().unwrap_or_default())
     }
 }

@@ -16,8 +16,8 @@ const CHAIN_ENDS_SHOWN: usize = 3;
 
 pub(crate) fn render(diagnostics: &[Diagnostic], sources: &SourceMap, colour: bool) -> String {
     let mut buffer: Buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
-    let mut excerpts = Excerpts::new(sources);
     for diagnostic in diagnostics {
+        let mut excerpts = Excerpts::new(sources);
         let converted: codespan::Diagnostic<FileId> = convert(diagnostic, sources, &mut excerpts);
         // Writing to memory cannot fail, and every label has been located.
         let _ = term::emit_to_write_style(&mut buffer, &Config::default(), &excerpts, &converted);
@@ -57,6 +57,10 @@ fn convert(diagnostic: &Diagnostic, sources: &SourceMap, excerpts: &mut Excerpts
     });
     converted.message = printable(&diagnostic.message);
     converted.code = diagnostic.code().map(str::to_owned);
+    // The text must have its lines in the file's order, since the earliest label in a file names the place.
+    let mut places: Vec<Span> = labels.iter().map(|&(_, span, _)| sources.place_of(span)).collect();
+    places.sort();
+    places.into_iter().for_each(|place| _ = excerpts.locate(place));
     for (style, span, message) in labels {
         match excerpts.locate(span) {
             Some((file, range)) => {

@@ -1,21 +1,22 @@
 //! The runner's way to files, programs and ROMs.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use rasterline_build::{Format, Plan, Subject};
 use rasterline_dialects::Dialect;
 use rasterline_link::Machine;
-use rasterline_rig::{self as rig, Firmware, tidy_path};
-use rasterline_runner::{Host, LoadRequest, Problem};
+use rasterline_rig::{self as rig, Check, Firmware, counted, tidy_path};
+use rasterline_runner::{Host, LoadRequest, NewVersion, Problem};
 use rasterline_sim::{C64, Model};
 use rasterline_source::{Diagnostic, Loader, SourceMap};
 
+use super::store::Store;
 use crate::files::FileSystem;
 use crate::roms::RomChoice;
 use crate::{Assembler, Error, Program, Result};
@@ -23,7 +24,13 @@ use crate::{Assembler, Error, Program, Result};
 /// How many folders above a source's own may be the one that its build runs in.
 const FOLDERS_ABOVE: usize = 3;
 
-/// Serves one run of the tests. Each program is assembled, and each model booted, at most once.
+/// How many programs are kept for later test files. Neighbouring files tend to load the same ones.
+const PROGRAMS_KEPT: usize = 16;
+
+/// A build writes a program and its labels within moments, even with a cruncher in between.
+const LABELS_MAY_LAG: Duration = Duration::from_secs(5 * 60);
+
+/// Serves one run of the tests. Each model is booted at most once.
 #[derive(Default)]
 pub(crate) struct DiskHost {
     assembler: Assembler,
@@ -32,17 +39,24 @@ pub(crate) struct DiskHost {
     booted: [OnceLock<std::result::Result<C64, Box<Diagnostic>>>; 2],
     loaded: Mutex<Loaded>,
     began: OnceLock<Instant>,
+    /// `None` if no snapshot is to be written.
+    pub(super) store: Option<Mutex<Store>>,
+    /// Whether a project's outputs could not be brought up to date, so that only sources may be loaded.
+    pub(super) has_stale_outputs: bool,
 }
 
 #[derive(Default)]
 struct Loaded {
-    programs: HashMap<LoadRequest, Arc<rig::Program>>,
+    /// The one used last is at the end.
+    programs: Vec<(LoadRequest, Arc<rig::Program>)>,
+    /// The programs whose warnings have been kept.
+    warned_of: HashSet<LoadRequest>,
     inputs: Vec<PathBuf>,
     warnings: Vec<Problem>,
 }
 
 /// An error as diagnostics, which the runner can place and report.
-fn problem_of(error: &Error) -> Problem {
+pub(crate) fn problem_of(error: &Error) -> Problem {
     let (diagnostics, sources): (Vec<Diagnostic>, SourceMap) = error.to_diagnostics();
     Problem { diagnostics, sources: Arc::new(sources) }
 }
@@ -79,6 +93,9 @@ impl DiskHost {
 
     fn read_program(&self, request: &LoadRequest) -> Result<Program> {
         let dialect: Option<Dialect> = request.dialect.as_deref().map(dialect_named).transpose()?;
+        if self.has_stale_outputs && dialect.is_none() && Dialect::of_extension(&request.path).is_none() {
+            return Err(Error::input("this may be an old build, since the project cannot be built"));
+        }
         let mut plan: Plan = self.assembler.plan(subject_of(request)?);
         plan.settings.dialect = dialect.or(plan.settings.dialect);
         plan.folders_above = FOLDERS_ABOVE;
@@ -135,12 +152,26 @@ fn shortened(path: &Path) -> PathBuf {
     if tidy == path || tidy.canonicalize().ok() == path.canonicalize().ok() { tidy } else { path.to_owned() }
 }
 
+fn stale_labels(labels: &Path, program: &Path) -> Option<Diagnostic> {
+    let written = |path: &Path| -> Option<SystemTime> { path.metadata().ok()?.modified().ok() };
+    let lag: Duration = written(program)?.duration_since(written(labels)?).ok().filter(|&lag| lag > LABELS_MAY_LAG)?;
+    let age: String = match lag.as_secs() / 60 {
+        minutes @ ..120 => counted(minutes, "minute"),
+        minutes @ ..2880 => counted(minutes / 60, "hour"),
+        minutes => counted(minutes / 1440, "day"),
+    };
+    let message: String = format!("{} is {age} older than {}", labels.display(), program.display());
+    Some(Check::StaleLabels.warning(message).help("its labels may have moved, so make both in one build"))
+}
+
 impl Host for DiskHost {
     fn load_program(&self, request: &LoadRequest) -> std::result::Result<Arc<rig::Program>, Problem> {
         let request = LoadRequest { path: shortened(&request.path), ..request.clone() };
         let mut loaded: MutexGuard<'_, Loaded> = self.loaded();
-        if let Some(program) = loaded.programs.get(&request) {
-            return Ok(Arc::clone(program));
+        if let Some(index) = loaded.programs.iter().position(|(known, _)| *known == request) {
+            let program = Arc::<rig::Program>::clone(&loaded.programs[index].1);
+            loaded.programs[index..].rotate_left(1);
+            return Ok(program);
         }
         loaded.inputs.extend(std::iter::once(&request.path).chain(&request.labels).cloned());
         let mut program: Program = self.read_program(&request).map_err(|error| {
@@ -148,13 +179,26 @@ impl Host for DiskHost {
             problem_of(&error)
         })?;
         loaded.inputs.append(&mut program.inputs);
-        if !program.warnings.is_empty() {
+        if !program.warnings.is_empty() && loaded.warned_of.insert(request.clone()) {
             loaded.warnings.push(Problem {
                 diagnostics: std::mem::take(&mut program.warnings),
                 sources: Arc::new(program.sources.clone()),
             });
         }
-        Ok(Arc::clone(loaded.programs.entry(request).or_insert(Arc::new(program.into()))))
+        let program = Arc::<rig::Program>::new(program.into());
+        if loaded.programs.len() == PROGRAMS_KEPT {
+            loaded.programs.remove(0);
+        }
+        loaded.programs.push((request, Arc::clone(&program)));
+        Ok(program)
+    }
+
+    fn load_warnings(&self, request: &LoadRequest) -> Vec<Diagnostic> {
+        request.labels.iter().filter_map(|labels| stale_labels(&shortened(labels), &shortened(&request.path))).collect()
+    }
+
+    fn store(&self, version: &NewVersion) {
+        self.store.iter().for_each(|store| store.lock().unwrap_or_else(PoisonError::into_inner).write(version));
     }
 
     fn boot(&self, model: Model) -> std::result::Result<C64, Box<Diagnostic>> {

@@ -5,21 +5,22 @@ mod failures;
 mod host;
 mod store;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rasterline_rig::Check;
 use rasterline_runner::{Listener, Options, Problem, Results, TestResult, run_tests};
-use rasterline_source::ALL_LINTS;
+use rasterline_source::{ALL_LINTS, Diagnostic, Level, Severity};
 
 use crate::roms::RomChoice;
 use crate::{Assembler, Error, Result, report};
+pub(crate) use discover::{Found, find_tests};
+pub(crate) use host::{DiskHost, problem_of};
+use store::Store;
 #[cfg(feature = "cli")]
-pub(crate) use discover::find_files;
-use discover::{Found, find_tests};
-pub(crate) use host::DiskHost;
-#[cfg(feature = "cli")]
-pub(crate) use store::discard_pending;
+pub(crate) use store::{discard_pending, pending};
 
 /// Runs `.t65` files, as `rasterline test` does.
 ///
@@ -33,6 +34,10 @@ pub struct Tests {
     pub(crate) options: Options,
     pub(crate) assembler: Assembler,
     pub(crate) roms: RomChoice,
+    /// Whether to leave the snapshot folders as they are.
+    pub(crate) is_dry: bool,
+    /// Whether a project's outputs could not be brought up to date.
+    pub(crate) has_stale_outputs: bool,
 }
 
 /// What [`Tests::run`] found. Its text has a line for each test, then every warning and failure.
@@ -53,6 +58,8 @@ impl Tests {
             options: Options::default(),
             assembler: Assembler::new(),
             roms: RomChoice::default(),
+            is_dry: false,
+            has_stale_outputs: false,
         }
     }
 
@@ -91,23 +98,57 @@ impl Tests {
             let choices: String = Check::warnings().collect::<Vec<&str>>().join(", ");
             return Err(Error::input_with_help(format!("unknown warning `{name}`"), format!("there are {choices}")));
         }
-        self.run_for(&mut ())
+        Ok(self.run_for(find_tests(&self.paths)?, &mut ()))
     }
 
-    pub(crate) fn run_for(&self, listener: &mut dyn Listener) -> Result<TestReport> {
-        let Found { files, folders } = find_tests(&self.paths)?;
+    pub(crate) fn run_for(&self, Found { files, folders, empty }: Found, listener: &mut dyn Listener) -> TestReport {
         if self.options.filter.is_none() && self.options.case.is_none() && self.options.shard.is_none() {
             failures::clear(&files);
         }
-        let host = DiskHost::new(self.assembler.clone(), self.roms.clone());
-        let results: Results = run_tests(&files, &self.options, &host, listener);
-        Ok(TestReport {
-            updated: store::store(&results, self.options.update)?,
-            unused: store::unused(&results, &folders),
+        let mut host = DiskHost::new(self.assembler.clone(), self.roms.clone());
+        (host.store, host.has_stale_outputs) = ((!self.is_dry).then(Mutex::default), self.has_stale_outputs);
+        let mut results: Results = run_tests(&files, &self.options, &host, listener);
+        let unused: Vec<PathBuf> = store::unused(&results, &folders);
+        let store: Option<Store> =
+            host.store.take().map(|store| store.into_inner().unwrap_or_else(PoisonError::into_inner));
+        store.iter().for_each(|store| store.clear_leftovers(&results, &self.options));
+        let Store { written, failure } = store.unwrap_or_default();
+        results.broken_files.extend(failure.map(|(path, error)| (path, vec![problem_of(&error)])));
+        if !results.found_nothing() {
+            empty.into_iter().for_each(|folder| self.point_out_empty(folder, &mut results));
+        }
+        TestReport {
+            updated: written.into_iter().filter(|_| self.options.update).collect(),
+            unused: unused.into_iter().filter(|path| path.exists()).collect(),
             warnings: host.take_warnings(),
             inputs: [files, folders, host.inputs()].concat(),
             results,
-        })
+        }
+    }
+
+    fn point_out_empty(&self, folder: PathBuf, results: &mut Results) {
+        let warning: Diagnostic = (Check::EmptyFolder.warning(format!("there are no tests in {}", folder.display())))
+            .help("tests are in files whose names end in .t65");
+        match self.options.level_of(&warning) {
+            Level::Allow => {}
+            Level::Warn => results.warnings.push(Arc::new(Problem::placeless(warning))),
+            Level::Deny => {
+                let denied = Problem::placeless(Diagnostic { severity: Severity::Error, ..warning });
+                results.broken_files.push((folder, vec![denied]));
+            }
+        }
+    }
+
+    /// Tries changes to the programs on the tests, which must pass.
+    #[cfg(feature = "cli")]
+    pub(crate) fn mutate(
+        &self,
+        scopes: &[String],
+        progress: &mut (dyn FnMut(u64, u64) + Send),
+    ) -> Result<rasterline_runner::Mutations> {
+        let host = DiskHost::new(self.assembler.clone(), self.roms.clone());
+        rasterline_runner::mutate(&find_tests(&self.paths)?.files, &self.options, scopes, &host, progress)
+            .map_err(|problem| Error::in_sources(problem.diagnostics, Arc::unwrap_or_clone(problem.sources)))
     }
 }
 
@@ -167,13 +208,9 @@ impl TestReport {
 
     /// The first of each run of tests that failed for one reason.
     pub(crate) fn failures(&self) -> Vec<(&TestResult, &Problem)> {
-        let mut failures = Vec::<(&TestResult, &Problem)>::new();
-        for (test, problem) in self.results.tests.iter().filter_map(|test| Some((test, test.failure.as_deref()?))) {
-            if !failures.iter().any(|&(_, earlier)| std::ptr::eq(earlier, problem)) {
-                failures.push((test, problem));
-            }
-        }
-        failures
+        let mut seen = HashSet::<*const Problem>::new();
+        let failures = self.results.tests.iter().filter_map(|test| Some((test, test.failure.as_deref()?)));
+        failures.filter(|&(_, problem)| seen.insert(problem)).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The programs in a machine. This is the one place that looks names up, and `places` goes from addresses back to
 //! names and lines.
 
+mod code;
 mod places;
 
 use std::sync::{Arc, OnceLock};
@@ -14,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::banks::{Banks, Target, TenantId};
 use crate::cartridge;
+pub use code::Code;
 use places::Name;
 
 const MEANINGS_SHOWN: usize = 6;

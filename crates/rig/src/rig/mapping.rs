@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rasterline_object::{Address, Bank};
-use rasterline_sim::{Machine, Mapped};
+use rasterline_sim::{Direction, Machine, Mapped, Region};
 use rasterline_source::Diagnostic;
 
 use super::Rig;
@@ -30,6 +30,14 @@ impl Rig {
     /// For a message: `$0810 (main+2)`, by the labels of what is there now.
     pub fn describe(&self, address: Address) -> String {
         self.programs.describe(self.programs.locate_data(address, &self.memory()))
+    }
+
+    /// If the CPU sees a ROM at `address`: the byte of RAM under it, and the mask of its bits that are set.
+    pub fn under_rom(&self, address: Address) -> Option<(u8, u8)> {
+        let is_rom: bool =
+            matches!(self.computer.region(address, Direction::Read), Region::Rom | Region::UnmodelledRom);
+        let byte: u8 = on_machine!(&self.computer, machine => machine.ram().read(address));
+        is_rom.then(|| (byte, !self.watcher.shadow.get(address).taint.bits()))
     }
 
     /// The address at which to call or start `target`. It is a fault if that would run something else.

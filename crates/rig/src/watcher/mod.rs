@@ -22,6 +22,7 @@ use rasterline_object::Address;
 use rasterline_sim::{Access, Cycle, Direction, Interrupt, Observer, Region, Registers, Role, View};
 
 use crate::banks::{Located, Memory, Occupant, Target};
+use crate::coverage::Count;
 use crate::doubt::{Doubt, Doubts, Sighting};
 use crate::fault::{Fault, Purpose};
 use crate::profile::Profiler;
@@ -326,7 +327,12 @@ impl Watcher {
         if let Some(hits) = &mut self.instruments.hits
             && (self.traffic.is_from_ram || place.occupant.tenant().is_some())
         {
-            hits.count(opcode, place, before, after);
+            let count: &mut Count = hits.count(opcode, place, before, after);
+            if self.traffic.is_from_ram {
+                let writer = |offset: u8| self.shadow.get(before.pc.wrapping_add(offset.into())).writer;
+                count.modified += u64::from((1..opcode.size()).any(|offset| writer(offset) != writer(0)));
+                count.was_written |= writer(0) != taint::Writer::Load;
+            }
         }
     }
 

@@ -132,7 +132,7 @@ pub(crate) fn constant(expression: &mut Expression, programs: &Programs) -> Resu
         .ok_or_else(|| vec![Diagnostic::error("this must be a constant number").at(expression.span)])
 }
 
-/// Names that differ only in their signs would share snapshots, so all but the first get a digest too.
+/// The first release gave a digest to a test only if an earlier one had the same slug.
 fn give_slugs(tests: &mut [Test]) {
     let mut taken = FxHashSet::<String>::default();
     for test in tests {

@@ -118,9 +118,12 @@ impl<'file> Interpreter<'file> {
 
     /// Lets the rig go on to its next pause, at cycle `pause_at` if not before. Every call and run goes through here.
     pub(super) fn advance(&mut self, pause_at: Cycle, span: Span) -> OrFailure<Pause> {
-        let ending: Result<Pause, Fault> = self.rig.proceed_to(pause_at);
+        let ending: Result<Pause, Fault> = self.rig.proceed_to(pause_at.min(self.deadline));
         if self.rig.has_warnings() {
             self.hear_rig(span);
+        }
+        if self.rig.cycle() >= self.deadline {
+            return Err(super::runaway("the program hangs", span));
         }
         ending.map_err(|fault| self.fault(&fault, span))
     }

@@ -14,7 +14,7 @@ mod warn;
 use std::sync::Arc;
 
 use rasterline_rig::{Drawing, FRAMES_PER_KEY, Fault, Place, Rig, Target, Warning, counted, grouped};
-use rasterline_sim::Cycle;
+use rasterline_sim::{Cycle, NEVER};
 use rasterline_source::{Diagnostic, SourceMap, Span};
 
 use crate::snapshot::Taken;
@@ -106,6 +106,8 @@ pub(crate) struct Interpreter<'file> {
     tally: Tally<'file>,
     /// Whether a failure should come with its details. Only the first failure of a sweep is shown.
     pub explains: bool,
+    /// The cycle at which a program that is still running counts as hung.
+    pub deadline: Cycle,
     /// What has been read, while an expectation that failed is worked out again.
     reads: Option<Vec<Place>>,
     /// What has been read, while the condition of a `run until` is worked out.
@@ -165,6 +167,7 @@ impl<'file> Interpreter<'file> {
 
             tally,
             explains: true,
+            deadline: NEVER,
             reads: None,
             senses: None,
             snapshots: Vec::new(),
@@ -237,6 +240,11 @@ impl<'file> Interpreter<'file> {
             last_call_cycles: self.tally.last_call_cycles,
             has_many_calls: self.tally.has_many_calls,
         })
+    }
+
+    /// How much work the last case was.
+    pub(crate) fn steps(&self) -> u64 {
+        self.tally.steps
     }
 
     /// Runs a body whose parameters are the variables from `base` on.

@@ -10,10 +10,8 @@ use rasterline_rig::{Coverage, FileCoverage, LineCoverage, Profile, Share, group
 use super::chart::write_chart;
 use super::{Renderer, escaped};
 use crate::results::{Results, TestResult};
+use crate::schedule::PICTURES_KEPT;
 use crate::snapshot::{Content, Picture, SnapshotResult};
-
-/// A sweep may have a thousand snapshots, which nobody wants on one page.
-const PICTURES_SHOWN_IN_A_TEST: usize = 12;
 
 const HEAD: &str = concat!(
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
@@ -83,7 +81,7 @@ fn write_test(page: &mut String, test: &TestResult, render: Renderer<'_>) -> Res
     }
     test.failure_picture.iter().try_for_each(|png| write_figure(page, "The screen at the failure", png))?;
     pictures.sort_by_key(|snapshot| snapshot.mismatch.is_none());
-    pictures.into_iter().take(PICTURES_SHOWN_IN_A_TEST).try_for_each(|snapshot| write_pictures(page, snapshot))?;
+    pictures.into_iter().take(PICTURES_KEPT).try_for_each(|snapshot| write_pictures(page, snapshot))?;
     if let Some(chart) = &test.chart {
         write_chart(page, chart)?;
     }

@@ -12,15 +12,11 @@ use rasterline_source::Diagnostic;
 use super::Options;
 use super::prepare::CheckedFile;
 use super::replay::{Replay, picture_path};
+use super::snapshots::{Snapshots, require_room};
 use crate::eval::{Failure, Interpreter, OrFailure, Pass, Printed, Sweep};
 use crate::host::{Host, Problem};
 use crate::results::{CycleRange, TestResult};
-use crate::snapshot::{Owner, SnapshotResult};
 use crate::syntax::Test;
-
-/// A sweep that took more would bury the repository in files.
-const MAX_CASES_WITH_SNAPSHOTS: u64 = 1024;
-const MISMATCHES_SHOWN: usize = 4;
 
 /// One test on one machine, ready to run.
 pub(super) struct Plan<'file> {
@@ -42,6 +38,15 @@ pub(super) struct Plan<'file> {
 /// A thread's copy of the machine that it last used, with the original.
 pub(super) type Workbench<'file> = Option<(Arc<Interpreter<'file>>, Interpreter<'file>)>;
 
+/// A copy of `original`: the one on the workbench, if it is that.
+pub(super) fn take_seat<'bench, 'file>(
+    workbench: &'bench mut Workbench<'file>,
+    original: &Arc<Interpreter<'file>>,
+) -> &'bench mut Interpreter<'file> {
+    workbench.take_if(|(source, _)| !Arc::ptr_eq(source, original));
+    &mut workbench.get_or_insert_with(|| (Arc::clone(original), Interpreter::clone(original))).1
+}
+
 #[derive(Default)]
 pub(super) struct Findings {
     cases: u64,
@@ -53,7 +58,7 @@ pub(super) struct Findings {
     /// The least cycles, the most, and the first case that took the most.
     cycles: Option<(u64, u64, u64)>,
     has_many_calls: bool,
-    snapshots: Vec<SnapshotResult>,
+    pub snapshots: Snapshots,
     printed: Printed,
     /// Whether some case stopped before its end.
     pub is_cut_short: bool,
@@ -89,7 +94,7 @@ impl Findings {
         self.first_failure = self.first_failure.take().or(later.first_failure);
         self.runaway = later.runaway;
         later.cycles.into_iter().for_each(|cycles| self.note_cycles(cycles));
-        self.snapshots.extend(later.snapshots);
+        self.snapshots.merge(later.snapshots);
         self.printed.append("", &later.printed);
         self.has_many_calls |= later.has_many_calls;
         self.is_cut_short |= later.is_cut_short;
@@ -119,8 +124,7 @@ impl<'file> Plan<'file> {
         let mut findings = Findings::default();
         let Ok((original, sweep)) = &self.start else { return Findings { is_cut_short: true, ..findings } };
         let started: Duration = self.host.now();
-        workbench.take_if(|(source, _)| !Arc::ptr_eq(source, original));
-        let (_, interpreter) = workbench.get_or_insert_with(|| (Arc::clone(original), Interpreter::clone(original)));
+        let interpreter: &mut Interpreter<'file> = take_seat(workbench, original);
         if cases.start == 0 {
             findings.printed.append("setup: ", &original.printed);
         }
@@ -137,6 +141,7 @@ impl<'file> Plan<'file> {
                 let prefix: String = if inputs.is_empty() { inputs } else { format!("{inputs}: ") };
                 findings.printed.append(&prefix, &interpreter.printed);
             }
+            let outcome: OrFailure<Pass> = outcome.and_then(|pass| require_room(interpreter, sweep).map(|()| pass));
             let diagnostics: Vec<Diagnostic> = match outcome {
                 Ok(Pass { has_checked, last_call_cycles, has_many_calls }) => {
                     findings.has_many_calls |= has_many_calls;
@@ -177,43 +182,6 @@ impl<'file> Plan<'file> {
         let outcome: OrFailure<Pass> = interpreter.run_case(self.test, sweep, 0);
         findings.chart = interpreter.rig.take_chart();
         outcome
-    }
-
-    /// Only a case that passed gets here, so that `--update` never stores what a failed one saw.
-    fn compare_snapshots(
-        &self,
-        interpreter: &Interpreter<'file>,
-        sweep: &Sweep,
-        case: u64,
-        findings: &mut Findings,
-    ) -> Vec<Diagnostic> {
-        let Some(first) = interpreter.snapshots.first() else { return Vec::new() };
-        if sweep.len() > MAX_CASES_WITH_SNAPSHOTS {
-            findings.is_cut_short = true;
-            let message: String =
-                format!("a sweep of more than {} cases cannot take snapshots", grouped(MAX_CASES_WITH_SNAPSHOTS));
-            return vec![
-                Diagnostic::error(message).at(first.name.span).help("each case has its own files; use `expect`"),
-            ];
-        }
-        let owner = Owner {
-            file: &self.file.parsed.path,
-            test: self.test,
-            model: self.model,
-            bindings: sweep.bindings(self.test, case),
-            keeps_pictures: self.options.profile,
-        };
-        let mut diagnostics = Vec::<Diagnostic>::new();
-        for taken in &interpreter.snapshots {
-            let result: SnapshotResult = owner.compare(taken, self.host);
-            if let Some(mismatch) =
-                result.mismatch.as_ref().filter(|_| !self.options.update && diagnostics.len() < MISMATCHES_SHOWN)
-            {
-                diagnostics.push(mismatch.diagnostic(&result.name, &taken.name));
-            }
-            findings.snapshots.push(result);
-        }
-        diagnostics
     }
 
     fn shown_model(&self) -> Option<Model> {
@@ -295,12 +263,16 @@ impl<'file> Plan<'file> {
             cases: findings.cases,
             failed_cases: findings.failed,
             unchecked_cases: findings.unchecked,
+            is_cut_short: findings.is_cut_short,
             failure,
             warnings: Vec::new(),
             cycles,
-            snapshots: findings.snapshots,
             printed: findings.printed.into_lines(),
-            failure_picture: findings.picture.or_else(|| self.setup_picture.clone()).filter(|_| self.options.profile),
+            snapshots: findings.snapshots.results,
+            failure_picture: findings
+                .picture
+                .or_else(|| self.setup_picture.clone())
+                .filter(|_| self.options.keeps_pictures),
             chart: findings.chart,
             duration: findings.duration,
         }

@@ -2,10 +2,12 @@
 
 mod batch;
 mod include;
+mod mutate;
 mod pool;
 mod prepare;
 mod replay;
 mod shell;
+mod snapshots;
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -20,15 +22,21 @@ use crate::selection::{CaseFilter, Shard};
 use crate::syntax::{File, Test};
 use crate::warnings::Ledger;
 use batch::{Findings, Plan, Workbench};
+pub use mutate::{Mutations, mutate};
 pub use prepare::build_rig;
 use prepare::{CheckedFile, ParsedFile};
 use rasterline_rig::{Coverage, Hits, Model, Profile, Profiler, Programs, Rig, Warning};
+use rasterline_source::{Diagnostic, Level};
 pub use replay::{FAILURE_ENDING, FAILURE_FOLDER, Spectators};
 use replay::{Replay, fresh_interpreter, picture_path};
+#[cfg(feature = "reports")]
+pub(crate) use snapshots::PICTURES_KEPT;
 
 /// A sweep is cut into about this many batches, so that threads finish together, but none is longer than the limit.
 const BATCHES_IN_A_SWEEP: u64 = 64;
 const LONGEST_BATCH: u64 = 1024;
+/// Only this many files for each thread have their machines in memory at once.
+const FILES_FOR_A_THREAD: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -41,13 +49,22 @@ pub struct Options {
     /// A failure is not played again to explain it, and leaves no picture.
     pub is_terse: bool,
     pub coverage: bool,
-    /// Also gives each frame test its raster chart and its pictures, for a report.
+    /// Also gives each frame test its raster chart, for a report.
     pub profile: bool,
+    /// Whether the results hold each test's first few pictures, for a report.
+    pub keeps_pictures: bool,
     /// The names of warnings to drop, and of those that fail a test. `warnings` means all.
     pub allowed: Vec<String>,
     pub denied: Vec<String>,
     /// One for each core, if not given.
     pub threads: Option<NonZeroUsize>,
+}
+
+impl Options {
+    /// What becomes of a named warning.
+    pub fn level_of(&self, warning: &Diagnostic) -> Level {
+        Level::of(warning.check.unwrap_or_default(), [(&self.allowed, Level::Allow), (&self.denied, Level::Deny)])
+    }
 }
 
 /// Hears of a run as it goes. Everything comes in the order of the files and tests, whichever thread found it.
@@ -71,30 +88,56 @@ struct Choice {
     tests: Vec<(usize, Model)>,
 }
 
-/// Checks all the files, then runs the tests of those that are sound.
+/// Runs the tests of the files that are sound, a few files at a time.
 pub fn run_tests(paths: &[PathBuf], options: &Options, host: &dyn Host, listener: &mut dyn Listener) -> Results {
-    pool::with_large_stack(|| {
-        let mut results = Results::default();
-        let choices: Vec<Choice> = choose(paths, options, host, &mut results);
-        let mut plans = Vec::<(usize, Plan<'_>)>::new();
-        let mut totals = Vec::<Findings>::new();
+    let run = || {
+        let coverage: Option<Coverage> = options.coverage.then(Coverage::default);
+        let mut results = Results { coverage, profile: options.profile.then(Profile::default), ..Results::default() };
         let threads = || options.threads.unwrap_or_else(|| host.cores());
-        let prepare = |(): &mut (), index: usize| plan(&choices[index], options, host);
-        pool::in_order(choices.len(), threads, prepare, |(file_plans, setup)| {
-            plans.extend(file_plans.into_iter().map(|plan| (totals.len(), plan)));
-            totals.push(setup);
-        });
+        let at_once: usize =
+            FILES_FOR_A_THREAD.saturating_mul(if paths.len() > FILES_FOR_A_THREAD { threads().get() } else { 1 });
         let mut ledger = Ledger::default();
-        results.tests = run_plans(&plans, &mut totals, threads, &mut ledger, listener);
-        results.warnings = ledger.into_warnings();
-        sum_up(&choices, totals, options, &mut results);
-        results
+        let mut chosen_so_far: usize = 0;
+        for group in paths.chunks(at_once) {
+            let choices: Vec<Choice> = choose(group, options, host, &mut chosen_so_far, &mut results);
+            let (plans, mut totals): (Vec<(usize, Plan<'_>)>, Vec<Findings>) = plan_all(&choices, options, host);
+            results.tests.extend(run_plans(&plans, &mut totals, threads, &mut ledger, listener));
+            sum_up(&choices, totals, options, &mut results);
+        }
+        Results { warnings: ledger.into_warnings(), ..results }
+    };
+    pool::with_large_stack(run).unwrap_or_else(|problem| Results {
+        broken_files: vec![(paths.first().cloned().unwrap_or_default(), vec![problem])],
+        ..Results::default()
     })
 }
 
-fn choose(paths: &[PathBuf], options: &Options, host: &dyn Host, results: &mut Results) -> Vec<Choice> {
+/// The plans of all the files, each with the index of its own, and what each file's `setup` found.
+fn plan_all<'file>(
+    choices: &'file [Choice],
+    options: &'file Options,
+    host: &'file dyn Host,
+) -> (Vec<(usize, Plan<'file>)>, Vec<Findings>) {
+    let mut plans = Vec::<(usize, Plan<'file>)>::new();
+    let mut setups = Vec::<Findings>::new();
+    let threads = || options.threads.unwrap_or_else(|| host.cores());
+    let prepare = |(): &mut (), index: usize| plan(&choices[index], options, host);
+    pool::in_order(choices.len(), threads, prepare, |(file_plans, setup)| {
+        plans.extend(file_plans.into_iter().map(|plan| (setups.len(), plan)));
+        setups.push(setup);
+    });
+    (plans, setups)
+}
+
+/// `chosen_so_far` numbers the tests for the shards.
+fn choose(
+    paths: &[PathBuf],
+    options: &Options,
+    host: &dyn Host,
+    chosen_so_far: &mut usize,
+    results: &mut Results,
+) -> Vec<Choice> {
     let filter: Option<String> = options.filter.as_ref().map(|filter| filter.to_lowercase());
-    let mut chosen_so_far: usize = 0;
     let mut choices = Vec::<Choice>::new();
     for path in paths {
         let choice = prepare::parse(path, host).map_err(|problem| vec![problem]).and_then(|file: ParsedFile| {
@@ -108,8 +151,8 @@ fn choose(paths: &[PathBuf], options: &Options, host: &dyn Host, results: &mut R
                 {
                     return false;
                 }
-                let is_ours: bool = options.shard.is_none_or(|shard| shard.has(chosen_so_far));
-                chosen_so_far += 1;
+                let is_ours: bool = options.shard.is_none_or(|shard| shard.has(*chosen_so_far));
+                *chosen_so_far += 1;
                 results.in_other_shards += usize::from(!is_ours);
                 is_ours
             });
@@ -215,6 +258,7 @@ fn run_plans<'file>(
     pool::in_order(batches.len(), threads, work, |(index, cases_done, findings)| {
         let (file, plan): &(usize, Plan<'file>) = &plans[index];
         so_far.merge(findings);
+        so_far.snapshots.new_versions.drain(..).for_each(|version| plan.host.store(&version));
         if cases_done < plan.cases() {
             return listener.progress(&plan.test.name.text, cases_done, plan.cases());
         }
@@ -234,8 +278,6 @@ fn run_plans<'file>(
 }
 
 fn sum_up(choices: &[Choice], totals: Vec<Findings>, options: &Options, results: &mut Results) {
-    results.coverage = options.coverage.then(Coverage::default);
-    results.profile = options.profile.then(Profile::default);
     for (Choice { file, tests }, total) in choices.iter().zip(totals) {
         let tree: &File = &file.parsed.tree;
         if options.case.is_none() && !total.is_cut_short && tests.len() == tree.tests.len() * tree.models.len() {

@@ -6,13 +6,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Builder};
 
+use rasterline_source::Diagnostic;
+
 use crate::eval::STACK_SIZE;
+use crate::host::Problem;
 
 /// Runs `job` on a thread with room for the deepest test.
-pub(super) fn with_large_stack<T: Send>(job: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| {
-        let started = Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, job);
-        started.expect("the system can start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+pub(super) fn with_large_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T, Problem> {
+    thread::scope(|scope| match Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, job) {
+        Ok(started) => Ok(started.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        Err(error) => Err(Problem::placeless(
+            Diagnostic::error(format!("cannot start a thread for the tests: {error}"))
+                .help(format!("its stack needs {} MB of memory", STACK_SIZE >> 20)),
+        )),
     })
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use rasterline_isa::Cpu;
 use rasterline_object::{Address, Block, Reservation};
-use rasterline_rig::{Check, Model, Program, Programs, Rig, Warning};
-use rasterline_source::{Diagnostic, FileId, SourceMap, decode};
+use rasterline_rig::{Check, Model, Program, Programs, Rig, Warning, tidy_path};
+use rasterline_source::{Diagnostic, FileId, SourceMap, decode, host_path};
 
 use super::include::{self, reason};
 use crate::check::{self, Facts};
+use crate::eval::{Interpreter, drawing};
 use crate::host::{Host, LoadRequest, Problem};
 use crate::syntax::{File, Load, Word};
 use crate::warnings::{self, EarlyWarnings};
@@ -23,6 +24,8 @@ pub(super) struct ParsedFile {
 pub(super) struct CheckedFile {
     pub parsed: ParsedFile,
     pub programs: Arc<Programs>,
+    /// The file that each program came from.
+    pub program_paths: Vec<PathBuf>,
     pub facts: Facts,
     pub warnings: EarlyWarnings,
 }
@@ -63,6 +66,8 @@ impl ParsedFile {
     pub(super) fn check(mut self, host: &dyn Host) -> Result<CheckedFile, Vec<Problem>> {
         let mut parts = Vec::<Arc<Program>>::new();
         let mut warnings = Vec::<Warning>::new();
+        let path_of = |load: &Load| tidy_path(&self.path.with_file_name("").join(host_path(&load.path.text)));
+        let program_paths: Vec<PathBuf> = self.tree.loads.iter().map(path_of).collect();
         for mut load in std::mem::take(&mut self.tree.loads) {
             let program: Arc<Program> = self.load(&mut load, &parts, host, &mut warnings)?;
             if let Some(address) = parts.iter().find_map(|earlier| clash(earlier, &program)) {
@@ -77,7 +82,7 @@ impl ParsedFile {
         let facts: Facts = check::check(&mut self.tree, &programs).map_err(|errors| vec![self.problem(errors)])?;
         warnings.extend(self.tree.warnings.drain(..).map(|found| warnings::in_test_file(found, &self.sources)));
         let warnings = EarlyWarnings::new(&self.tree, warnings, &facts.allows);
-        Ok(CheckedFile { parsed: self, programs, facts, warnings })
+        Ok(CheckedFile { parsed: self, programs, program_paths, facts, warnings })
     }
 
     fn find(&self, name: &Word, host: &dyn Host) -> Result<PathBuf, Vec<Diagnostic>> {
@@ -139,6 +144,25 @@ impl ParsedFile {
         } else {
             program
         })
+    }
+}
+
+impl CheckedFile {
+    /// A machine with `programs` in it, before `setup`. They are the file's own, or a changed copy.
+    pub(super) fn interpreter(
+        &self,
+        programs: Arc<Programs>,
+        model: Model,
+        host: &dyn Host,
+    ) -> Result<Interpreter<'_>, Box<Diagnostic>> {
+        let mut rig: Rig = build_rig(model, programs, host)?;
+        rig.watch(self.facts.watched.clone());
+        rig.record_stores(self.facts.stores.clone());
+        if self.facts.needs_sprites {
+            rig.log_sprites();
+        }
+        rig.set_drawing(drawing(self.facts.needs_frames));
+        Ok(Interpreter::new(&self.parsed.tree, &self.parsed.sources, rig))
     }
 }
 

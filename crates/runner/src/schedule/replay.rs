@@ -9,8 +9,8 @@ use rasterline_rig::{Camera, Model, Rig, TraceOptions, TraceSink, Tracer};
 use rasterline_sim::Cycle;
 use rasterline_source::Diagnostic;
 
-use super::prepare::{CheckedFile, build_rig};
-use crate::eval::{Failure, Interpreter, OrFailure, Sweep, drawing};
+use super::prepare::CheckedFile;
+use crate::eval::{Failure, Interpreter, OrFailure, Sweep};
 use crate::host::Host;
 use crate::snapshot::Picture;
 use crate::syntax::Test;
@@ -43,14 +43,7 @@ pub(super) fn fresh_interpreter<'file>(
     model: Model,
     host: &dyn Host,
 ) -> Result<Interpreter<'file>, Box<Diagnostic>> {
-    let mut rig: Rig = build_rig(model, Arc::clone(&file.programs), host)?;
-    rig.watch(file.facts.watched.clone());
-    rig.record_stores(file.facts.stores.clone());
-    if file.facts.needs_sprites {
-        rig.log_sprites();
-    }
-    rig.set_drawing(drawing(file.facts.needs_frames));
-    Ok(Interpreter::new(&file.parsed.tree, &file.parsed.sources, rig))
+    file.interpreter(Arc::clone(&file.programs), model, host)
 }
 
 /// `failures/FILE__TEST@pal.failed.png`. Without a test, it is the picture of the `setup`.

@@ -1,6 +1,6 @@
-//! Snapshots on disk: their file names, and insta's `.snap` format.
+//! Snapshots on disk: the files that each has, and insta's `.snap` format.
 
-use std::io;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use rasterline_rig::counted;
@@ -13,8 +13,8 @@ use super::{Content, Picture};
 const FORMAT: u32 = 1;
 const DIFFERENCE_LINES_SHOWN: usize = 80;
 
-/// The family of files that belong to one snapshot.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The files that belong to one snapshot.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StoredName {
     pub(super) folder: PathBuf,
     pub(super) stem: String,
@@ -33,12 +33,7 @@ impl StoredName {
             stem: stem.to_owned(),
             is_picture: ending.ends_with(".png"),
         };
-        stored.test_file().map(|_| stored)
-    }
-
-    /// The test file that it is named after.
-    pub fn test_file(&self) -> Option<PathBuf> {
-        Some(self.folder.with_file_name(format!("{}.t65", self.stem.rsplitn(3, "__").nth(2)?)))
+        stored.parts().is_some().then_some(stored)
     }
 
     fn path(&self, text_ending: &str, picture_ending: &str) -> PathBuf {
@@ -66,7 +61,14 @@ impl StoredName {
     /// The content of one of its files, or `None` if that does not exist.
     pub fn read(&self, path: &Path, loader: &dyn Loader) -> Option<Result<Content, String>> {
         match loader.read(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+                ) =>
+            {
+                None
+            }
             Err(error) => Some(Err(error.to_string())),
             Ok(bytes) if self.is_picture => Some(Picture::from_png(&bytes).map(Content::Picture)),
             Ok(bytes) => Some(read_text(bytes).map(Content::Text)),

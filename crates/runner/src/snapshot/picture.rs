@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, EncodingError, OutputInfo, Reader};
+use png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, EncodingError, OutputInfo, Reader, Transformations};
 use rasterline_rig::counted;
 use rasterline_sim::{FrameBuffer, PALETTE};
 
@@ -49,24 +49,24 @@ impl Picture {
         file
     }
 
-    /// Reads the indices of an indexed PNG, whatever colours its palette gives them.
+    /// Reads a PNG of any kind by its colours, since an optimiser may have reordered or dropped the palette. One with a
+    /// palette of other colours is read by its indices.
     pub fn from_png(file: &[u8]) -> Result<Picture, String> {
-        let damaged = |error: DecodingError| format!("it is not a whole PNG file ({error})");
-        let mut reader: Reader<Cursor<&[u8]>> = Decoder::new(Cursor::new(file)).read_info().map_err(damaged)?;
-        if reader.info().color_type != ColorType::Indexed {
-            return Err("it is not an indexed PNG; has a paint program saved it?".to_owned());
-        }
-        if reader.info().width.max(reader.info().height) > LONGEST_SIDE {
-            return Err("it is far larger than a screen".to_owned());
-        }
-        let mut packed: Vec<u8> = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let OutputInfo { width, bit_depth, line_size, .. } = reader.next_frame(&mut packed).map_err(damaged)?;
-        let pixels: Arc<[u8]> =
-            packed.chunks_exact(line_size).flat_map(|row| unpack(row, bit_depth, width as usize)).collect();
-        if pixels.iter().any(|&index| usize::from(index) >= PALETTE.len()) {
-            return Err("it has more than 16 colours".to_owned());
-        }
-        Ok(Picture { width: width as usize, pixels, palette: &PALETTE })
+        let (info, samples): (OutputInfo, Vec<u8>) = decode(file, Transformations::normalize_to_color8())?;
+        let mut last: (&[u8], Option<u8>) = (&[], None);
+        let by_colour = samples.chunks_exact(info.color_type.samples()).map(|pixel| {
+            if last.0 != pixel {
+                last = (pixel, index_of(pixel));
+            }
+            last.1
+        });
+        let pixels: Vec<u8> = by_colour.collect::<Option<Vec<u8>>>().map_or_else(|| indices(file), Ok)?;
+        Ok(Picture { width: info.width as usize, pixels: pixels.into(), palette: &PALETTE })
+    }
+
+    /// Its colour, if it has only one.
+    pub(crate) fn only_colour(&self) -> Option<u8> {
+        self.pixels.first().copied().filter(|first| self.pixels.iter().all(|pixel| pixel == first))
     }
 
     /// Every point of a picture large enough for both.
@@ -106,6 +106,43 @@ impl Picture {
             new.pixels[y * self.width + x]
         )
     }
+}
+
+fn decode(file: &[u8], transformations: Transformations) -> Result<(OutputInfo, Vec<u8>), String> {
+    let damaged = |error: DecodingError| format!("it is not a whole PNG file ({error})");
+    let mut decoder = Decoder::<Cursor<&[u8]>>::new(Cursor::new(file));
+    decoder.set_transformations(transformations);
+    let mut reader: Reader<Cursor<&[u8]>> = decoder.read_info().map_err(damaged)?;
+    if reader.info().width.max(reader.info().height) > LONGEST_SIDE {
+        return Err("it is far larger than a screen".to_owned());
+    }
+    let mut samples: Vec<u8> = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let info: OutputInfo = reader.next_frame(&mut samples).map_err(damaged)?;
+    samples.truncate(info.buffer_size());
+    Ok((info, samples))
+}
+
+/// The C64's colour that a pixel has, if it is opaque.
+fn index_of(pixel: &[u8]) -> Option<u8> {
+    let colour: [u8; 3] = match *pixel {
+        [grey] | [grey, 0xFF] => [grey; 3],
+        [red, green, blue] | [red, green, blue, 0xFF] => [red, green, blue],
+        _ => return None,
+    };
+    PALETTE.iter().position(|&known| known == colour).map(|index| index as u8)
+}
+
+fn indices(file: &[u8]) -> Result<Vec<u8>, String> {
+    let (OutputInfo { width, color_type, bit_depth, line_size, .. }, packed) = decode(file, Transformations::IDENTITY)?;
+    if color_type != ColorType::Indexed {
+        return Err("it has colours that a C64 lacks; has a paint program saved it?".to_owned());
+    }
+    let pixels: Vec<u8> =
+        packed.chunks_exact(line_size).flat_map(|row| unpack(row, bit_depth, width as usize)).collect();
+    if pixels.iter().any(|&index| usize::from(index) >= PALETTE.len()) {
+        return Err("it has more than 16 colours".to_owned());
+    }
+    Ok(pixels)
 }
 
 fn unpack(row: &[u8], depth: BitDepth, width: usize) -> impl Iterator<Item = u8> {

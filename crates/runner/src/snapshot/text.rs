@@ -37,9 +37,37 @@ fn colour(index: u8) -> String {
     format!("{} {}", index & 0x0F, COLOURS[usize::from(index & 0x0F)])
 }
 
+/// A byte of which some bits are unset, such as `%1111111-`, or `--` if all are. `bit` reads those in a mask.
+fn partly_set(bit: impl Fn(u8) -> Option<bool>) -> String {
+    let bits = (0..8).rev().map(|place| bit(1 << place).map_or('-', |is_one| if is_one { '1' } else { '0' }));
+    Some(format!("%{}", bits.collect::<String>())).filter(|text| text.contains(['0', '1'])).unwrap_or(UNSET.to_owned())
+}
+
+/// `text` as the first release wrote it, with `--` for every byte that has an unset bit.
+pub(super) fn vague(text: &str) -> String {
+    let word = |word: &str| {
+        let bits: &str = word.trim_end().strip_prefix('%').unwrap_or_default();
+        let is_partly_set: bool = bits.len() == 8 && bits.contains('-') && bits.chars().all(|bit| "01-".contains(bit));
+        if is_partly_set { word.replace(word.trim_end(), UNSET) } else { word.to_owned() }
+    };
+    text.split_inclusive([' ', '\n']).map(word).collect()
+}
+
 /// A row starts at each label. Labelled rows show no address, so that moving a variable changes no snapshot.
 pub(crate) fn memory(rig: &Rig, addresses: RangeInclusive<Address>) -> Result<String, Fault> {
-    if addresses.clone().all(|address| rig.read_if_set(address) == Ok(None)) {
+    // What a program has put under a ROM is what the test is about, since the ROM never changes.
+    let is_under_rom: bool = addresses.clone().any(|address| rig.under_rom(address).is_some_and(|(_, set)| set != 0));
+    let show = |address: Address| -> Result<String, Fault> {
+        Ok(match rig.under_rom(address).filter(|_| is_under_rom) {
+            Some((byte, 0xFF)) => format!("{byte:02x}"),
+            Some((byte, set)) => partly_set(|mask| (set & mask != 0).then_some(byte & mask != 0)),
+            None => match rig.read_if_set(address)? {
+                Some(byte) => format!("{byte:02x}"),
+                None => partly_set(|mask| rig.read(address, mask).ok().map(|byte| byte & mask != 0)),
+            },
+        })
+    };
+    if addresses.clone().all(|address| show(address).is_ok_and(|byte| byte == UNSET)) {
         // Gaps are worth showing, but nothing except a gap is most likely the wrong place.
         rig.read(*addresses.start(), 0xFF)?;
     }
@@ -49,7 +77,7 @@ pub(crate) fn memory(rig: &Rig, addresses: RangeInclusive<Address>) -> Result<St
     for address in addresses {
         let label: Option<&str> = rig.programs().label_at(address);
         anchor = label.map(|name| (name, address)).or(anchor);
-        let byte: String = rig.read_if_set(address)?.map_or_else(|| UNSET.to_owned(), |byte| format!("{byte:02x}"));
+        let byte: String = show(address)?;
         match (rows.last_mut(), anchor) {
             (Some((_, bytes)), _) if label.is_none() && bytes.len() < BYTES_IN_A_ROW => bytes.push(byte),
             (_, Some((name, start))) if start == address => rows.push((name.to_owned(), vec![byte])),
@@ -67,7 +95,8 @@ pub(crate) fn memory(rig: &Rig, addresses: RangeInclusive<Address>) -> Result<St
 pub(crate) fn registers(rig: &Rig) -> Result<String, Fault> {
     let row = |&(name, register): &(&str, Register)| {
         let value: String = match rig.register_if_set(register)? {
-            None => UNSET.to_owned(),
+            None if register.maximum() == 1 => UNSET.to_owned(),
+            None => partly_set(|mask| rig.register(register, mask).ok().map(|byte| byte as u8 & mask != 0)),
             Some(flag) if register.maximum() == 1 => flag.to_string(),
             Some(byte) => format!("${byte:02x}"),
         };

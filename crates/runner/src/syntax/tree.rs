@@ -61,7 +61,7 @@ pub(crate) struct Test {
     pub leading_variables: usize,
     /// Whether it may look at a frame, so that its runs must draw them.
     pub needs_frames: bool,
-    /// Its part of the names of its snapshots.
+    /// Its part of the names that the first release gave its snapshots.
     pub slug: String,
 }
 

@@ -1,27 +1,31 @@
 //! `rasterline test`
 
 mod audience;
+mod mutate;
 mod printer;
+mod projects;
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rasterline_build::{Files, Project};
-use rasterline_runner::{CaseFilter, Options, Shard, html_report, junit_report};
+use rasterline_build::Files;
+use rasterline_rig::Coverage;
+use rasterline_runner::{CaseFilter, Options, Results, Shard, html_report, junit_report};
 use rasterline_source::portable;
 
 use super::assembly_flags::{AssemblyFlags, with_test_warnings};
 use super::console::Console;
 use super::rom_flags::RomFlags;
 use super::trace_flags::TraceFlags;
-use super::{build, watch};
-use crate::files::{self, FileSystem};
+use super::watch;
+use crate::files;
 use crate::roms::RomChoice;
-use crate::testing::render;
-use crate::{Error, Result, TestReport, Tests};
+use crate::testing::{self, Found, find_tests, problem_of, render};
+use crate::{Assembler, Error, Result, TestReport, Tests};
 use audience::Audience;
 use printer::Printer;
+pub(super) use projects::test_paths;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_args(with_test_warnings))]
@@ -55,6 +59,10 @@ pub(super) struct Test {
     /// Write index.html, with pictures, coverage and raster time, into this folder
     #[arg(long, value_name = "DIR")]
     html: Option<PathBuf>,
+    /// Change the instructions that the tests reach, one at a time, and list the changes that no test notices; with
+    /// a list, only those in these files or routines
+    #[arg(long, value_name = "WHERE", num_args = 0.., require_equals = true, value_delimiter = ',', conflicts_with = "update")]
+    mutate: Option<Vec<String>>,
     /// Run only the Ith of N shares of the tests
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -70,12 +78,6 @@ pub(super) struct Test {
     assembly: AssemblyFlags,
 }
 
-/// The project that the working folder is in, if any.
-pub(super) fn current_project() -> Result<Option<Project>> {
-    let manifest: Option<PathBuf> = Project::find_manifest(Path::new(""), &FileSystem);
-    manifest.map(|manifest| Project::load(&manifest, &FileSystem)).transpose().map_err(Error::new)
-}
-
 impl Test {
     pub(super) fn run(self, console: Console) -> Result<ExitCode> {
         if self.watch {
@@ -86,20 +88,18 @@ impl Test {
 
     /// Whether all passed. What it reads is added to `inputs`.
     fn run_once(&self, console: Console, inputs: &mut Vec<PathBuf>) -> Result<bool> {
-        let paths: Vec<PathBuf> = self.paths(console, inputs)?;
-        inputs.extend_from_slice(&paths);
-        let roms: RomChoice = self.roms.choice();
-        if roms.roms.is_some() || roms.chargen.is_some() {
-            roms.load(inputs)?;
-        }
-        let tests = Tests { paths, options: self.options(), assembler: self.assembly.clone().assembler(), roms };
+        let (tests, found, build_failures): (Tests, Found, Vec<Error>) =
+            self.prepare(console, inputs).inspect_err(|error| self.report_error(error, inputs))?;
         let mut printer = Printer::new(console, Audience::new(self.trace.clone(), self.gif.is_some()));
-        let report: TestReport = tests.run_for(&mut printer)?;
+        let report: TestReport = tests.run_for(found, &mut printer);
         inputs.extend_from_slice(&report.inputs);
+        if !report.results.broken_files.is_empty() {
+            build_failures.iter().for_each(|error| console.error(error));
+        }
         if !report.results.found_nothing() {
             printer.finish(&report, self.profile);
         }
-        files::write(&self.outputs(&report), inputs)?;
+        files::write(&self.outputs(&report.results), inputs)?;
         if let Some(folder) = &self.html {
             console.print(format!("the report is {}\n", portable(folder.join("index.html")).display()));
         }
@@ -109,44 +109,80 @@ impl Test {
         if let (Some(gif), Some(path)) = (printer.audience.finish()?, &self.gif) {
             files::write_one(path, gif, inputs)?;
         }
-        Ok(report.is_success())
+        match &self.mutate {
+            Some(_) if !report.is_success() => Err(Error::input("`--mutate` needs tests that pass")),
+            Some(scopes) => mutate::run(
+                &Tests { options: Options { shard: self.shard, ..tests.options }, ..tests },
+                scopes,
+                console,
+            ),
+            None => Ok(report.is_success()),
+        }
     }
 
-    /// A project is built first, so that its tests never load an old program.
-    fn paths(&self, console: Console, inputs: &mut Vec<PathBuf>) -> Result<Vec<PathBuf>> {
-        if !self.paths.is_empty() {
-            return Ok(self.paths.clone());
+    /// Finds the tests and builds their projects. Also gives the reasons for which some outputs are not up to date.
+    fn prepare(&self, console: Console, inputs: &mut Vec<PathBuf>) -> Result<(Tests, Found, Vec<Error>)> {
+        let paths: Vec<PathBuf> = test_paths(&self.paths)?;
+        inputs.extend_from_slice(&paths);
+        let found: Result<Found> = find_tests(&paths);
+        let test_files: &[PathBuf] = found.as_ref().map_or(&[], |found| &found.files);
+        inputs.extend_from_slice(test_files);
+        let is_dry: bool = self.mutate.is_some();
+        let failures: Vec<Error> = projects::build_all(test_files, self.paths.is_empty(), console, inputs)
+            .inspect_err(|_| {
+                // They are from an older build.
+                testing::pending(test_files)
+                    .iter()
+                    .filter(|_| !is_dry)
+                    .for_each(|name| _ = testing::discard_pending(name));
+            })?;
+        let roms: RomChoice = self.roms.choice();
+        if roms.roms.is_some() || roms.chargen.is_some() {
+            roms.load(inputs)?;
         }
-        let Some(project) = current_project()? else { return Ok(vec![PathBuf::from(".")]) };
-        build::build(&project, None, console, inputs)?;
-        Ok(project.tests)
+        let assembler: Assembler = self.assembly.clone().assembler();
+        let has_stale_outputs: bool = !failures.is_empty();
+        Ok((Tests { paths, options: self.options(), assembler, roms, is_dry, has_stale_outputs }, found?, failures))
+    }
+
+    /// Writes reports that tell why no test ran, so that those of the last run do not pass for this one's.
+    fn report_error(&self, error: &Error, inputs: &[PathBuf]) {
+        let results = Results {
+            broken_files: vec![(PathBuf::from("rasterline test"), vec![problem_of(error)])],
+            coverage: Some(Coverage::default()),
+            ..Results::default()
+        };
+        // The command fails either way, and `error` is the reason to give.
+        _ = files::write(&self.outputs(&results), &[inputs, &error.files()].concat());
     }
 
     fn options(&self) -> Options {
         Options {
             filter: self.filter.clone(),
             case: self.case.clone(),
-            shard: self.shard,
+            // With `--mutate`, it is the changes that are shared.
+            shard: self.shard.filter(|_| self.mutate.is_none()),
             update: self.update,
             is_terse: false,
             coverage: self.lcov.is_some() || self.html.is_some(),
             profile: self.profile || self.html.is_some(),
+            keeps_pictures: self.html.is_some(),
             allowed: self.assembly.allow.clone(),
             denied: self.assembly.deny.clone(),
             threads: self.jobs,
         }
     }
 
-    fn outputs(&self, report: &TestReport) -> Files {
+    fn outputs(&self, results: &Results) -> Files {
         let mut outputs = Files::default();
         if let Some(path) = &self.junit {
-            outputs.add(path, junit_report(&report.results, &render));
+            outputs.add(path, junit_report(results, &render));
         }
-        if let (Some(path), Some(coverage)) = (&self.lcov, &report.results.coverage) {
+        if let (Some(path), Some(coverage)) = (&self.lcov, &results.coverage) {
             outputs.add(path, coverage.lcov());
         }
         if let Some(folder) = &self.html {
-            outputs.add(folder.join("index.html"), html_report(&report.results, &render));
+            outputs.add(folder.join("index.html"), html_report(results, &render));
         }
         outputs
     }

@@ -82,15 +82,16 @@ fn coverage_lines(coverage: &Coverage) -> String {
     lines.collect()
 }
 
+pub(super) fn progress_bar(title: &str, length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("        {msg} {wide_bar} {human_pos} of {human_len}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style).with_message(printable(title))
+}
+
 impl Listener for Printer {
     fn progress(&mut self, name: &str, cases_done: u64, cases: u64) {
         if self.last_news.elapsed() > TIME_BEFORE_PROGRESS {
-            let style = || {
-                ProgressStyle::with_template("        {msg} {wide_bar} {human_pos} of {human_len}")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar())
-            };
-            let bar = || ProgressBar::new(cases).with_style(style()).with_message(printable(name));
-            self.progress.get_or_insert_with(bar).set_position(cases_done);
+            self.progress.get_or_insert_with(|| progress_bar(name, cases)).set_position(cases_done);
         }
     }
 
