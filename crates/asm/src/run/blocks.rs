@@ -151,7 +151,12 @@ impl Assembler {
         if outer_scope.is_some() {
             self.symbols.enter(ScopeKind::Unnamed);
         }
-        let goes_on: bool = self.count_repetition().and_then(|()| next(self)).unwrap_or_else(|error| {
+        // The question that ends a loop is no round of it.
+        let round: Fallible<bool> = match next(self) {
+            Ok(true) => self.count_repetition().map(|()| true),
+            ended => ended,
+        };
+        let goes_on: bool = round.unwrap_or_else(|error| {
             self.report(*error);
             false
         });

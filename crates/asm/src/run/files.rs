@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rasterline_source::{
     Diagnostic, FileId, Found, Lint, Loader, Severity, Span, closest, decode, find_file, host_path,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Assembler, Fallible, IncludeSearch, limits};
 
@@ -33,12 +33,14 @@ pub(crate) struct Files {
     loader: Rc<dyn Loader>,
     loaded: FxHashMap<Request, Rc<Loaded>>,
     pub(crate) inputs: Vec<PathBuf>,
+    /// The same paths, for looking up.
+    known: FxHashSet<PathBuf>,
     size: usize,
 }
 
 impl Files {
     pub(crate) fn new(loader: Rc<dyn Loader>) -> Files {
-        Files { loader, loaded: FxHashMap::default(), inputs: Vec::new(), size: 0 }
+        Files { loader, loaded: FxHashMap::default(), inputs: Vec::new(), known: FxHashSet::default(), size: 0 }
     }
 }
 
@@ -71,7 +73,10 @@ impl Assembler {
         let loaded: Rc<Loaded> = match self.files.loaded.get(&request) {
             Some(loaded) => Rc::clone(loaded),
             None => {
-                let loaded = Rc::<Loaded>::new(self.read(&request).map_err(|error| error.at(span))?);
+                let read: Fallible<Loaded> = self.read(&request);
+                // A failed search lists folders and is not remembered, so it costs as much as many statements.
+                self.spend(if read.is_ok() { 100 } else { 2000 });
+                let loaded = Rc::<Loaded>::new(read.map_err(|error| error.at(span))?);
                 self.files.loaded.insert(request, Rc::clone(&loaded));
                 loaded
             }
@@ -91,8 +96,6 @@ impl Assembler {
     }
 
     fn read(&mut self, (folder, name, as_source): &Request) -> Fallible<Loaded> {
-        // A failed search is not remembered, and costs as much as many statements.
-        self.spend(2000);
         let (first, last): (&Path, &Path) = match self.rules.include_search {
             IncludeSearch::BesideIncludingFile => (folder, Path::new("")),
             IncludeSearch::WorkingFolder => (Path::new(""), folder),
@@ -102,7 +105,7 @@ impl Assembler {
         folders.extend((last != first).then_some(last));
         let found: Found = match find_file(&*self.files.loader, name, &folders) {
             Ok(found) => {
-                if !self.files.inputs.contains(&found.path) {
+                if self.files.known.insert(found.path.clone()) {
                     self.files.inputs.push(found.path.clone());
                 }
                 found

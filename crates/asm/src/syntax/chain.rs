@@ -3,8 +3,9 @@
 
 use rasterline_source::Span;
 
+use super::expression::TALLEST_TREE;
 use super::{Computed, ExprId, Infix, Parser};
-use crate::{Assembler, Fallible, Operation, Value, limits};
+use crate::{Assembler, Fallible, Operation, Value};
 
 /// An operator with one of its operands. The other is the result of the links that have been applied before it.
 struct Link {
@@ -91,7 +92,7 @@ impl Parser<'_> {
     fn depth_over(&self, one: ExprId, links: &[Link], start: usize) -> Fallible<u16> {
         let depth_of = |id: ExprId| self.assembler.tree.expressions[id.index()].depth;
         let depth: u16 = 1 + links.iter().map(|link| depth_of(link.operand)).fold(depth_of(one), u16::max);
-        if depth > limits::EXPRESSION_DEPTH { Err(self.too_deep(start)) } else { Ok(depth) }
+        if depth > TALLEST_TREE { Err(self.too_deep(start)) } else { Ok(depth) }
     }
 
     fn computed_with_depth(&mut self, computed: impl Computed + 'static, depth: u16, start: usize) -> Fallible<ExprId> {

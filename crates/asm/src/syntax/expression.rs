@@ -11,6 +11,10 @@ use crate::{Fallible, Operation, Value, limits};
 
 /// So many operators in a row become nodes inside one another, which is quickest. Any more become a chain.
 const MOST_NESTED: u8 = 8;
+/// Inside more brackets than this every row is a chain, so that it counts as one level, however long it is.
+const DEEPEST_NESTED_ROW: u16 = 8;
+/// The limit on nesting, with room for the rows that are not chains.
+pub(super) const TALLEST_TREE: u16 = limits::EXPRESSION_DEPTH + 1 + DEEPEST_NESTED_ROW * MOST_NESTED as u16;
 
 impl Parser<'_> {
     #[inline]
@@ -22,7 +26,7 @@ impl Parser<'_> {
     pub fn expression_above(&mut self, floor: u8) -> Fallible<ExprId> {
         self.skip_spaces();
         let start: usize = self.position();
-        if self.depth >= limits::EXPRESSION_DEPTH {
+        if self.depth > limits::EXPRESSION_DEPTH {
             return Err(self.too_deep(start));
         }
         self.depth += 1;
@@ -49,7 +53,7 @@ impl Parser<'_> {
     pub fn expression_after(&mut self, mut left: ExprId, start: usize, floor: u8) -> Fallible<ExprId> {
         let mut nested: u8 = 0;
         while let Some(infix) = self.infix_above(floor) {
-            if nested == MOST_NESTED {
+            if nested == MOST_NESTED || self.depth > DEEPEST_NESTED_ROW {
                 return self.chain(left, infix, start, floor);
             }
             let right: ExprId = self.right_operand(infix)?;
@@ -192,7 +196,7 @@ impl Parser<'_> {
             Expr::List(items) => tree.items(items).iter().map(|&item| depth_of(item)).max().unwrap_or(0) + 1,
             _ => 0,
         };
-        if depth > limits::EXPRESSION_DEPTH {
+        if depth > TALLEST_TREE {
             return Err(self.too_deep(start));
         }
         if tree.expressions.len() >= limits::TREE_SIZE {

@@ -51,7 +51,9 @@ impl Summary {
 
     fn checked(self) -> Fallible<Summary> {
         if self.depth > limits::EXPRESSION_DEPTH || self.size > limits::SEQUENCE_LENGTH {
-            return Err(Diagnostic::error("this list is too large or too deeply nested").into());
+            let (items, depth) = (limits::SEQUENCE_LENGTH, limits::EXPRESSION_DEPTH);
+            let message: String = format!("this list is too large: the limit is {items} items, nested {depth} deep");
+            return Err(Diagnostic::error(message).into());
         }
         Ok(self)
     }
