@@ -98,7 +98,7 @@ fn what_rasterline_wrote_is_written_again() {
             .run("asm m.a -o code.s --labels labels.inc --listing listing.s --map map.inc --deps deps.inc")
             .succeeded();
         scratch.run("acme -f cbm -o m.prg -l list.inc --vicelabels vice.inc -r report.a m.a").succeeded();
-        scratch.run("disasm m.prg --labels vice.inc -o traced.asm").succeeded();
+        scratch.run("disasm m.prg --labels list.inc -o traced.asm").succeeded();
         scratch.run("disasm m.prg --linear --cpu 65c02 -o linear.asm").succeeded();
         scratch.run("asm table.a").succeeded();
     }
@@ -109,7 +109,7 @@ fn what_rasterline_wrote_is_written_again() {
     let disassembly = scratch.text("traced.asm");
     for edited in [format!("; mine\n{disassembly}"), disassembly.replace("  60\n", "  60 the end\n")] {
         scratch.write("traced.asm", edited);
-        scratch.run("disasm m.prg --labels vice.inc -o traced.asm").failed_with(BY_HAND);
+        scratch.run("disasm m.prg --labels list.inc -o traced.asm").failed_with(BY_HAND);
     }
     scratch.write("traced.asm", disassembly.replace('\n', "\r\n"));
     scratch.run("disasm m.prg -o traced.asm").succeeded();

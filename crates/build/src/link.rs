@@ -89,6 +89,7 @@ fn link(plan: &Plan, objects: Vec<Object>, host: &dyn Host, built: &mut Built) -
         _ => Layout { machine: plan.machine, ..Layout::default() },
     };
     let mut linked: Linked = rasterline_link::link(&objects, &layout);
+    linked.diagnostics.splice(..0, layout.warnings);
     built.parts.extend(cc65::take_own_header(&objects, &mut linked));
     if matches!(layout.machine, Machine::C64Cartridge | Machine::C64Ultimax)
         && let Ok(cartridge) = Cartridge::from_image(&linked.image)

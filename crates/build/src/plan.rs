@@ -78,6 +78,19 @@ pub enum Definition {
     Text(String),
 }
 
+impl Definition {
+    /// A number in any assembler's notation: `12`, `$0c`, `&0c`, `0x0c`, `%1100`, `1.5`.
+    pub fn number(text: &str) -> Option<Definition> {
+        let (sign, magnitude): (i64, &str) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+        let prefixes: [(&str, u32); 6] = [("$", 16), ("&", 16), ("0x", 16), ("%", 2), ("0b", 2), ("", 10)];
+        let integer = |(prefix, radix): (&str, u32)| u32::from_str_radix(magnitude.strip_prefix(prefix)?, radix).ok();
+        match prefixes.into_iter().find_map(integer) {
+            Some(value) => Some(Definition::Integer(sign * i64::from(value))),
+            None => text.parse().ok().filter(|real: &f64| real.is_finite()).map(Definition::Real),
+        }
+    }
+}
+
 /// What gives the sections their addresses.
 #[derive(Clone, Debug, Default)]
 pub enum Placer {

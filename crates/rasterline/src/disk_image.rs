@@ -59,7 +59,11 @@ impl DiskImage {
     /// Adds a file, which is read when the disk is written. It is a PRG unless its path ends in `.seq` or `.usr`.
     #[must_use]
     pub fn file(mut self, name: &str, path: impl Into<PathBuf>) -> DiskImage {
-        self.contents.entries.push(DiskEntry { name: name.to_owned(), bytes: EntryBytes::File(path.into()) });
+        self.contents.entries.push(DiskEntry {
+            name: name.to_owned(),
+            bytes: EntryBytes::File(path.into()),
+            is_renamed: false,
+        });
         self
     }
 

@@ -40,7 +40,7 @@ impl Project {
 
     /// Writes all of its programs and disks or none, as `rasterline build` does.
     pub fn build(&self) -> Result<BuildReport> {
-        let BuiltProject { programs, files, mut inputs, failure } = self.0.build(None, &FileSystem);
+        let BuiltProject { programs, files, mut inputs, failure, .. } = self.0.build(None, &FileSystem);
         let folder: &Path = self.0.manifest.parent().unwrap_or(Path::new(""));
         let program = |built: Built| {
             Ok(Program { folder: folder.to_owned(), ..Program::from_built(built.checked().map_err(Error::new)?) })

@@ -21,6 +21,8 @@ pub enum Lint {
     IndentedLabel,
     PathCase,
     StandInFont,
+    QuotedNumber,
+    OutsideProject,
     User,
 }
 
@@ -44,7 +46,7 @@ impl Level {
 }
 
 impl Lint {
-    pub const ALL: [Lint; 9] = [
+    pub const ALL: [Lint; 11] = [
         Lint::MissingHash,
         Lint::IndirectJumpWrap,
         Lint::UnstableOpcode,
@@ -53,6 +55,8 @@ impl Lint {
         Lint::IndentedLabel,
         Lint::PathCase,
         Lint::StandInFont,
+        Lint::QuotedNumber,
+        Lint::OutsideProject,
         Lint::User,
     ];
 
@@ -66,6 +70,8 @@ impl Lint {
             Lint::IndentedLabel => "indented-label",
             Lint::PathCase => "path-case",
             Lint::StandInFont => "stand-in-font",
+            Lint::QuotedNumber => "quoted-number",
+            Lint::OutsideProject => "outside-project",
             Lint::User => "user",
         }
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rasterline_formats::d64::{self, DiskFile, FileType};
-use rasterline_source::Loader;
+use rasterline_source::{Diagnostic, Loader, Severity, host_path};
 
 use crate::{Failure, Files, Result, read};
 
@@ -22,6 +22,8 @@ pub struct DiskContents {
 pub struct DiskEntry {
     pub name: String,
     pub bytes: EntryBytes,
+    /// Nobody chose the name, and it is not quite its file's.
+    pub is_renamed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,15 +36,17 @@ pub enum EntryBytes {
 impl DiskEntry {
     /// `PATH` or `NAME=PATH`, where the path starts from `folder`.
     pub fn parse(written: &str, folder: &Path) -> DiskEntry {
-        let (name, path): (String, &str) = match written.split_once('=') {
-            Some((name, path)) => (name.to_owned(), path),
-            None => (name_after(Path::new(written)), written),
+        let (chosen, path): (Option<&str>, PathBuf) = match written.split_once('=') {
+            Some((name, path)) => (Some(name), host_path(path)),
+            None => (None, host_path(written)),
         };
-        DiskEntry { name, bytes: EntryBytes::File(folder.join(path)) }
+        let name: String = chosen.map_or_else(|| name_after(&path), str::to_owned);
+        let is_renamed: bool = chosen.is_none() && path.file_stem().is_some_and(|stem| stem != name.as_str());
+        DiskEntry { name, bytes: EntryBytes::File(folder.join(path)), is_renamed }
     }
 
     pub fn program(name: String, bytes: Vec<u8>) -> DiskEntry {
-        DiskEntry { name, bytes: EntryBytes::Program(bytes) }
+        DiskEntry { name, bytes: EntryBytes::Program(bytes), is_renamed: false }
     }
 }
 
@@ -60,6 +64,18 @@ fn type_of(path: &Path) -> FileType {
 }
 
 impl DiskContents {
+    /// A warning for each file that a program would ask for in vain by its own name. The first is loaded as `*`.
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        let warn = |entry: &DiskEntry| {
+            let EntryBytes::File(path) = &entry.bytes else { return None };
+            let (name, path) = (&entry.name, path.display());
+            let warning = Diagnostic::new(Severity::Warning, format!("{path} is called `{}` on the disk", name.to_uppercase()))
+                .note("a name that is made from a file's has up to 16 characters, with `-` for `_` and for what a disk cannot hold");
+            Some(warning.help(format!("choose the name: `{name}=FILE`")))
+        };
+        self.entries.iter().skip(1).filter(|entry| entry.is_renamed).filter_map(warn).collect()
+    }
+
     /// The image that is to be written to `path`. A file that is among `fresh` is taken from there; the others are
     /// read, and added to `inputs`.
     pub fn encode(

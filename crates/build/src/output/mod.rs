@@ -1,5 +1,6 @@
 //! The last stage: the files that a plan asks for, each in its container.
 
+pub(crate) mod dependencies;
 mod disk;
 mod finished;
 mod format;
@@ -7,7 +8,6 @@ mod objects;
 mod program;
 mod saved_files;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rasterline_formats::{flat, labels, listing};
@@ -39,7 +39,7 @@ pub enum Output {
     },
     /// The files of an ld65 configuration, as they are.
     LaidOut,
-    /// A rule for make, whose targets are the outputs before the first such rule.
+    /// A rule for make, whose targets are among the outputs before the first such rule.
     Dependencies(PathBuf),
     /// For VICE's monitor.
     Labels(PathBuf),
@@ -50,6 +50,21 @@ pub enum Output {
 }
 
 impl Output {
+    /// The one file that it names itself.
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Output::Program(ProgramOutput { path, .. }) | Output::Objects(path) => path.as_deref(),
+            Output::Flat(chosen) => chosen.as_ref().map(|(path, _)| path.as_path()),
+            Output::SavedFiles { disc, .. } => disc.as_ref().map(|disc| disc.path.as_path()),
+            Output::LaidOut => None,
+            Output::Dependencies(path)
+            | Output::Labels(path)
+            | Output::Listing(path)
+            | Output::Map(path)
+            | Output::Report(_, path) => Some(path),
+        }
+    }
+
     pub(crate) fn needs_debug_information(&self) -> bool {
         match self {
             Output::Program(program) => program.chosen_format() == Some(Format::Elf),
@@ -62,7 +77,7 @@ impl Output {
 /// Makes all of the plan's files, or none.
 pub(crate) fn add_files(plan: &Plan, host: &dyn Host, built: &mut Built) -> Result<()> {
     let mut files = Files::default();
-    let mut rule: Option<String> = None;
+    let mut rule: Option<Vec<u8>> = None;
     for output in &plan.outputs {
         match output {
             Output::Program(output) => {
@@ -88,8 +103,11 @@ pub(crate) fn add_files(plan: &Plan, host: &dyn Host, built: &mut Built) -> Resu
                 }
             }
             Output::Dependencies(path) => {
-                let text: &str = rule.get_or_insert_with(|| dependencies(&files, &built.inputs));
-                files.add(path, text);
+                let text: Vec<u8> = match rule.take() {
+                    Some(text) => text,
+                    None => dependencies::rule(&dependencies::targets(plan, &built.parts, &files), &built.inputs)?,
+                };
+                files.add(path, rule.insert(text).as_slice());
             }
             Output::Labels(path) => files.add(path, labels::write_vice(&built.image)),
             Output::Listing(path) if matches!(plan.placer, Placer::Unlinked) => {
@@ -137,15 +155,4 @@ fn add_flat(chosen: Option<(PathBuf, OutputFormat)>, image: &Image, files: &mut 
         _ => flat::write(image, format),
     };
     files.add(path, bytes);
-}
-
-/// A rule that says that `targets` depend on `inputs`. Each input also gets an empty rule, so that make goes on when
-/// one has been deleted.
-pub(crate) fn dependencies(targets: &Files, inputs: &[PathBuf]) -> String {
-    let escape = |path: &Path| path.to_string_lossy().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    let mut seen = HashSet::<&Path>::new();
-    let inputs: Vec<String> = inputs.iter().filter(|input| seen.insert(input)).map(|input| escape(input)).collect();
-    let empty_rules: String = inputs.iter().map(|input| format!("{input}:\n")).collect();
-    let targets: Vec<String> = targets.paths().map(escape).collect();
-    format!("{}: {}\n\n{empty_rules}", targets.join(" "), inputs.join(" "))
 }

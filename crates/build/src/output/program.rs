@@ -28,7 +28,7 @@ impl ProgramOutput {
         self.format.or(self.path.as_deref().map(Format::of))
     }
 
-    /// Adds the files of `program` to `files`, and what it reads for them to `inputs`. It may return a warning.
+    /// Adds the files of `program` to `files`, and what it reads for them to `inputs`. It returns its warnings.
     pub fn add(
         &self,
         program: Finished<'_>,
@@ -36,17 +36,17 @@ impl ProgramOutput {
         loader: &dyn Loader,
         inputs: &mut Vec<PathBuf>,
         files: &mut Files,
-    ) -> Result<Option<Diagnostic>> {
+    ) -> Result<Vec<Diagnostic>> {
         if !self.disk_files.is_empty() && self.chosen_format() != Some(Format::D64) {
             let message: &str = "--disk-file needs a D64: give `--format d64`, or an output that ends in .d64";
             return Err(Failure::Usage(message.to_owned()));
         }
-        let mut warning: Option<Diagnostic> = None;
+        let mut warnings = Vec::<Diagnostic>::new();
         if let Some((path, format)) = self.add_own_files(first_input, program, files) {
             let mut bytes: Vec<u8> = format.encode(program, &path)?;
             if format == Format::D64 {
                 let encode = |disk: &DiskContents| disk.encode(&path, files, loader, inputs);
-                (bytes, warning) = self.disk(program, bytes, &path, encode)?;
+                (bytes, warnings) = self.disk(program, bytes, &path, encode)?;
             }
             files.add(path, bytes);
         }
@@ -55,7 +55,7 @@ impl ProgramOutput {
                 files.add(self.folder.join(path), bytes.as_slice());
             }
         }
-        Ok(warning)
+        Ok(warnings)
     }
 
     /// A disk with `prg`, the files that were asked for, and the program's overlays. Overlays that do not fit are no
@@ -66,18 +66,19 @@ impl ProgramOutput {
         prg: Vec<u8>,
         path: &Path,
         mut encode: impl FnMut(&DiskContents) -> Result<Vec<u8>>,
-    ) -> Result<(Vec<u8>, Option<Diagnostic>)> {
+    ) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
         let name: String = name_after(path);
         let entries = std::iter::once(DiskEntry::program(name.clone(), prg)).chain(self.disk_files.clone());
         let mut disk = DiskContents { entries: entries.collect(), ..DiskContents::default() };
         let without_overlays: Vec<u8> = encode(&disk)?;
+        let mut warnings: Vec<Diagnostic> = disk.warnings();
         let is_new = |(written, overlay): &(&str, DiskEntry)| {
             let file = EntryBytes::File(self.path_of(written, path));
             self.disk_files.iter().all(|asked| asked.bytes != file && !asked.name.eq_ignore_ascii_case(&overlay.name))
         };
         let overlays: Vec<DiskEntry> = program.overlays(&name).filter(is_new).map(|(_, overlay)| overlay).collect();
         if overlays.is_empty() {
-            return Ok((without_overlays, None));
+            return Ok((without_overlays, warnings));
         }
         disk.entries.extend(overlays);
         match encode(&disk) {
@@ -85,9 +86,10 @@ impl ProgramOutput {
                 let warning = Diagnostic::new(Severity::Warning, "the configuration's other files are not on the disk")
                     .note(format!("with them, rasterline {message}"))
                     .help("`--disk-file NAME=FILE` chooses files and their names");
-                Ok((without_overlays, Some(warning)))
+                warnings.push(warning);
+                Ok((without_overlays, warnings))
             }
-            whole => Ok((whole?, None)),
+            whole => Ok((whole?, warnings)),
         }
     }
 

@@ -1,12 +1,14 @@
 //! `rasterline.toml`, as it is written.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 pub(super) const VERSION: i64 = 1;
+
+/// From the manifest's folder, perhaps as on Windows.
+pub(super) type WrittenPath = Spanned<String>;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -14,7 +16,7 @@ pub(super) struct Manifest {
     #[serde(rename = "version")]
     _version: i64,
     /// Test files, and folders to search for them.
-    pub(super) tests: Option<Vec<PathBuf>>,
+    pub(super) tests: Option<Vec<WrittenPath>>,
     #[serde(default, rename = "program")]
     pub(super) programs: Vec<ProgramTable>,
     #[serde(default, rename = "disk")]
@@ -24,31 +26,31 @@ pub(super) struct Manifest {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ProgramTable {
-    pub(super) sources: Spanned<Vec<PathBuf>>,
-    pub(super) output: Option<PathBuf>,
+    pub(super) sources: Spanned<Vec<WrittenPath>>,
+    pub(super) output: Option<WrittenPath>,
     pub(super) format: Option<Spanned<String>>,
     pub(super) dialect: Option<Spanned<String>>,
     pub(super) cpu: Option<Spanned<String>>,
     #[serde(default)]
     pub(super) define: BTreeMap<String, Spanned<toml::Value>>,
     #[serde(default)]
-    pub(super) include: Vec<PathBuf>,
+    pub(super) include: Vec<WrittenPath>,
     #[serde(default)]
     pub(super) allow: Vec<Spanned<String>>,
     #[serde(default)]
     pub(super) deny: Vec<Spanned<String>>,
-    pub(super) layout: Option<PathBuf>,
-    pub(super) labels: Option<PathBuf>,
-    pub(super) listing: Option<PathBuf>,
-    pub(super) map: Option<PathBuf>,
+    pub(super) layout: Option<WrittenPath>,
+    pub(super) labels: Option<WrittenPath>,
+    pub(super) listing: Option<WrittenPath>,
+    pub(super) map: Option<WrittenPath>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct DiskTable {
-    pub(super) output: PathBuf,
+    pub(super) output: WrittenPath,
     pub(super) title: Option<String>,
     pub(super) id: Option<String>,
     /// Each is `PATH` or `NAME=PATH`.
-    pub(super) files: Vec<String>,
+    pub(super) files: Vec<Spanned<String>>,
 }

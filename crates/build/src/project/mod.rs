@@ -1,11 +1,13 @@
 //! Projects: a folder with a `rasterline.toml`, which says how to build its programs and disks.
 
 mod manifest;
+mod outside;
 mod read;
 
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use rasterline_source::{FileId, SourceMap};
+use rasterline_source::{Diagnostic, FileId, SourceMap};
 
 use crate::output::dependencies;
 use crate::{Built, DiskContents, Entry, Failure, Files, Host, Plan, Result, build, read_text};
@@ -19,6 +21,9 @@ pub struct Project {
     pub programs: Vec<Plan>,
     pub disks: Vec<(PathBuf, DiskContents)>,
     pub tests: Vec<PathBuf>,
+    /// The manifest's text, and for each program the warnings about it, each with its place in that text.
+    text: Vec<u8>,
+    doubts: Vec<Vec<(Range<usize>, Diagnostic)>>,
 }
 
 #[derive(Debug, Default)]
@@ -29,6 +34,8 @@ pub struct BuiltProject {
     pub files: Files,
     /// Every file that was read.
     pub inputs: Vec<PathBuf>,
+    /// About its disks.
+    pub warnings: Vec<Diagnostic>,
     /// Why a disk could not be made.
     pub failure: Option<Failure>,
 }
@@ -67,7 +74,7 @@ impl Project {
     pub fn load(manifest: &Path, host: &dyn Host) -> Result<Project> {
         let mut sources = SourceMap::default();
         let file: FileId = read_text(manifest, host, &mut sources)?;
-        read::project(sources.file(file)).map_err(|error| Failure::at(*error, &sources))
+        read::project(sources.file(file), host).map_err(|error| Failure::at(*error, &sources))
     }
 
     /// If `source` is the first of a project's program: the manifest, and that program's plan.
@@ -81,26 +88,50 @@ impl Project {
     /// Builds the programs, then the disks, and last a rule for make if `rule_file` names one.
     pub fn build(&self, rule_file: Option<&Path>, host: &dyn Host) -> BuiltProject {
         let mut whole = BuiltProject { inputs: vec![self.manifest.clone()], ..BuiltProject::default() };
-        for plan in &self.programs {
+        let mut targets = Vec::<PathBuf>::new();
+        for (plan, doubts) in self.programs.iter().zip(&self.doubts) {
             let mut built: Built = build(plan, host);
+            self.add_warnings(plan, doubts, host, &mut built);
             whole.inputs.extend(plan.input_paths().cloned());
             whole.inputs.extend_from_slice(&built.inputs);
             if built.failure.is_some() || built.has_errors() {
                 whole.programs.push(built);
                 return whole;
             }
+            targets.extend(dependencies::targets(plan, &built.parts, &built.files));
             whole.files.append(&mut built.files);
             whole.programs.push(built);
         }
         for (path, disk) in &self.disks {
+            targets.push(path.clone());
+            whole.warnings.extend(disk.warnings());
             match disk.encode(path, &whole.files, host, &mut whole.inputs) {
                 Ok(image) => whole.files.add(path, image),
                 Err(failure) => return BuiltProject { failure: Some(failure), ..whole },
             }
         }
         if let Some(path) = rule_file {
-            whole.files.add(path, dependencies(&whole.files, &whole.inputs));
+            match dependencies::rule(&targets, &whole.inputs) {
+                Ok(rule) => whole.files.add(path, rule),
+                Err(failure) => whole.failure = Some(failure),
+            }
         }
         whole
+    }
+
+    /// Adds what only a project can object to in one of its programs.
+    fn add_warnings(&self, plan: &Plan, doubts: &[(Range<usize>, Diagnostic)], host: &dyn Host, built: &mut Built) {
+        let mut warnings: Vec<Diagnostic> =
+            outside::warnings(self.manifest.parent().unwrap_or(Path::new("")), built, host);
+        if !doubts.is_empty() {
+            let file: FileId = built.sources.add(&self.manifest, self.text.clone());
+            let place = |(offsets, doubt): (Range<usize>, Diagnostic)| doubt.at(built.sources.file(file).span(offsets));
+            warnings.extend(doubts.iter().cloned().map(place));
+        }
+        plan.settings.lints.apply(&mut warnings);
+        if warnings.iter().any(Diagnostic::is_error) {
+            (built.is_whole, built.files) = (false, Files::default());
+        }
+        built.diagnostics.append(&mut warnings);
     }
 }

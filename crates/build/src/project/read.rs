@@ -1,44 +1,77 @@
 //! From a manifest to plans, with an error at whatever it says wrong.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rasterline_dialects::Dialect;
 use rasterline_isa::Cpu;
-use rasterline_source::{Diagnostic, Level, Lint, SourceFile};
+use rasterline_link::BACKSLASH_HELP;
+use rasterline_source::{Diagnostic, Level, Lint, SourceFile, host_path, match_case};
 use toml::{Spanned, Value};
 
 use super::Project;
-use super::manifest::{self, DiskTable, Manifest, ProgramTable};
+use super::manifest::{self, DiskTable, Manifest, ProgramTable, WrittenPath};
 use crate::{
-    ALL_LINTS, Definition, DiskContents, DiskEntry, Format, Input, Output, Plan, ProgramOutput, Settings, lint_levels,
+    ALL_LINTS, Definition, DiskContents, DiskEntry, Format, Host, Input, Output, Plan, ProgramOutput, Settings,
+    lint_levels,
 };
 
 type Checked<T> = std::result::Result<T, Box<Diagnostic>>;
 
-pub(super) fn project(file: &SourceFile) -> Checked<Project> {
-    Reader { file, root: file.path().parent().unwrap_or(file.path()) }.project()
+pub(super) fn project(file: &SourceFile, host: &dyn Host) -> Checked<Project> {
+    Reader { file, root: file.path().parent().unwrap_or(file.path()), host, doubts: Vec::new() }.project()
 }
 
 struct Reader<'a> {
     file: &'a SourceFile,
     root: &'a Path,
+    host: &'a dyn Host,
+    /// Warnings about the program that is being read.
+    doubts: Vec<(Range<usize>, Diagnostic)>,
 }
 
 impl Reader<'_> {
-    fn project(&self) -> Checked<Project> {
+    fn project(mut self) -> Checked<Project> {
         let written: Manifest = rasterline_link::read_versioned_toml(self.file, "manifest", manifest::VERSION)?;
-        let whole_project =
-            || vec![if self.root.as_os_str().is_empty() { PathBuf::from(".") } else { self.root.to_owned() }];
+        let program = |table: ProgramTable| Ok((self.program(table)?, std::mem::take(&mut self.doubts)));
+        let (programs, doubts) = written.programs.into_iter().map(program).collect::<Checked<_>>()?;
+        let whole_project: &Path = if self.root.as_os_str().is_empty() { Path::new(".") } else { self.root };
         Ok(Project {
             manifest: self.file.path().to_owned(),
-            programs: written.programs.into_iter().map(|table| self.program(table)).collect::<Checked<_>>()?,
-            disks: written.disks.into_iter().map(|table| self.disk(table)).collect(),
-            tests: written.tests.map_or_else(whole_project, |tests| self.paths(&tests)),
+            programs,
+            disks: written.disks.into_iter().map(|table| self.disk(table)).collect::<Checked<_>>()?,
+            tests: written.tests.map_or_else(|| Ok(vec![whole_project.to_owned()]), |tests| self.inputs(&tests))?,
+            text: self.file.text().to_vec(),
+            doubts,
         })
     }
 
-    fn paths(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
-        paths.iter().map(|path| self.root.join(path)).collect()
+    /// In double quotes, the backslash of `"build\new.prg"` makes a line end.
+    fn without_escapes<'text>(&self, written: &'text WrittenPath) -> Checked<&'text str> {
+        match written.get_ref().chars().find(char::is_ascii_control) {
+            None => Ok(written.get_ref()),
+            Some(_) => {
+                Err(Box::new(self.error(written, "this path has a control character in it").help(BACKSLASH_HELP)))
+            }
+        }
+    }
+
+    fn output(&self, written: &WrittenPath) -> Checked<PathBuf> {
+        Ok(self.root.join(host_path(self.without_escapes(written)?)))
+    }
+
+    /// As in a source, a name in another letter case serves if exactly one matches.
+    fn input(&mut self, written: &WrittenPath) -> Checked<PathBuf> {
+        let path: PathBuf = self.output(written)?;
+        let in_other_case = || match_case(self.host, self.root, &host_path(written.get_ref()));
+        let Some(found) = self.host.entry(&path).is_none().then(in_other_case).flatten() else { return Ok(path) };
+        let message: String = format!("the file's name has another letter case: {}", found.display());
+        self.doubts.push((written.span(), Diagnostic::warning(Lint::PathCase, message)));
+        Ok(found)
+    }
+
+    fn inputs(&mut self, written: &[WrittenPath]) -> Checked<Vec<PathBuf>> {
+        written.iter().map(|path| self.input(path)).collect()
     }
 
     fn error<T>(&self, item: &Spanned<T>, message: impl Into<String>) -> Box<Diagnostic> {
@@ -65,34 +98,47 @@ impl Reader<'_> {
         written.iter().map(|name| self.choose(name, "warning", &names, |name| name).map(str::to_owned)).collect()
     }
 
-    fn definition(&self, value: &Spanned<Value>) -> Checked<Definition> {
+    fn definition(&mut self, value: &Spanned<Value>) -> Checked<Definition> {
         match value.get_ref() {
             Value::Integer(value) => Ok(Definition::Integer(*value)),
             Value::Boolean(value) => Ok(Definition::Integer((*value).into())),
             Value::Float(value) if value.is_finite() => Ok(Definition::Real(*value)),
-            Value::String(text) => Ok(Definition::Text(text.clone())),
+            Value::String(text) => {
+                if let Some(Definition::Integer(number)) = Definition::number(text) {
+                    let warning =
+                        Diagnostic::warning(Lint::QuotedNumber, format!("`\"{text}\"` is text, not a number")).help(
+                            format!("for the number, write `{number}` without quotes; hexadecimal begins with `0x`"),
+                        );
+                    self.doubts.push((value.span(), warning));
+                }
+                Ok(Definition::Text(text.clone()))
+            }
             _ => Err(self.error(value, "a symbol's value is a number, a string, `true` or `false`")),
         }
     }
 
-    fn program(&self, table: ProgramTable) -> Checked<Plan> {
+    fn program(&mut self, table: ProgramTable) -> Checked<Plan> {
         if table.sources.get_ref().is_empty() {
             return Err(self.error(&table.sources, "a program needs at least one source"));
         }
-        let in_root = |path: Option<PathBuf>| path.map(|path| self.root.join(path));
+        let sources: Vec<PathBuf> = self.inputs(table.sources.get_ref())?;
+        let include_folders: Vec<PathBuf> = self.inputs(&table.include)?;
+        let layout: Option<PathBuf> = table.layout.map(|path| self.input(&path)).transpose()?;
+        let definitions = table.define.iter().map(|(name, value)| Ok((name.clone(), self.definition(value)?)));
+        let definitions: Vec<(String, Definition)> = definitions.collect::<Checked<_>>()?;
+        let output = |path: Option<WrittenPath>| path.map(|path| self.output(&path)).transpose();
         let program = ProgramOutput {
-            path: in_root(table.output),
+            path: output(table.output)?,
             format: table.format.map(|name| self.choose(&name, "format", &Format::ALL, Format::name)).transpose()?,
             disk_files: Vec::new(),
             folder: self.root.to_owned(),
         };
         let reports: [Option<Output>; 3] = [
-            in_root(table.labels).map(Output::Labels),
-            in_root(table.listing).map(Output::Listing),
-            in_root(table.map).map(Output::Map),
+            output(table.labels)?.map(Output::Labels),
+            output(table.listing)?.map(Output::Listing),
+            output(table.map)?.map(Output::Map),
         ];
         let dialect = |name: Spanned<String>| self.choose(&name, "dialect", &Dialect::ALL, |dialect| dialect.name);
-        let definitions = table.define.iter().map(|(name, value)| Ok((name.clone(), self.definition(value)?)));
         let settings = Settings {
             lints: lint_levels([
                 (&self.warnings(&table.allow)?, Level::Allow),
@@ -100,16 +146,16 @@ impl Reader<'_> {
             ]),
             dialect: table.dialect.map(dialect).transpose()?,
             cpu: table.cpu.map(|name| self.choose(&name, "CPU", &Cpu::ALL, Cpu::name)).transpose()?,
-            definitions: definitions.collect::<Checked<_>>()?,
+            definitions,
             // Some dialects name files from the working folder, which for a project is its own.
-            include_folders: [self.paths(&table.include), vec![self.root.to_owned()]].concat(),
+            include_folders: [include_folders, vec![self.root.to_owned()]].concat(),
         };
-        let sources = self.paths(table.sources.get_ref()).into_iter().map(Input::File);
-        Ok(Plan { settings, ..Plan::of(sources) }.making(program, in_root(table.layout), reports))
+        Ok(Plan { settings, ..Plan::of(sources.into_iter().map(Input::File)) }.making(program, layout, reports))
     }
 
-    fn disk(&self, table: DiskTable) -> (PathBuf, DiskContents) {
-        let entries = table.files.iter().map(|written| DiskEntry::parse(written, self.root));
-        (self.root.join(table.output), DiskContents { title: table.title, id: table.id, entries: entries.collect() })
+    fn disk(&self, table: DiskTable) -> Checked<(PathBuf, DiskContents)> {
+        let entry = |written: &Spanned<String>| Ok(DiskEntry::parse(self.without_escapes(written)?, self.root));
+        let entries: Vec<DiskEntry> = table.files.iter().map(entry).collect::<Checked<_>>()?;
+        Ok((self.output(&table.output)?, DiskContents { title: table.title, id: table.id, entries }))
     }
 }

@@ -1,10 +1,12 @@
 //! Gives addresses names that the classic dialect takes.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use rasterline_isa::{Instruction, Mnemonic, Mode};
 use rasterline_object::{Address, Block, Image, ImageSymbol, SymbolKind};
+use rasterline_source::Span;
 
 use super::Code;
 
@@ -42,10 +44,13 @@ impl Names {
     pub(super) fn choose(image: &Image, block: &Block, code: &Code, start: Option<Address>) -> Names {
         let mut chosen =
             Names { program: block.address.into()..block.end(), names: BTreeMap::new(), anchors: HashMap::new() };
-        // Of the symbols at an address, a label beats a constant, and an outer one an inner one.
+        // Of the symbols at an address, a label beats a constant, and an outer one an inner one. Of two constants the
+        // later wins: a program's own follow those that it includes, and VICE too shows the last in a label file.
         let mut symbols: Vec<&ImageSymbol> = image.symbols.iter().collect();
         symbols.sort_by_key(|symbol| {
-            (symbol.kind == SymbolKind::Constant, symbol.in_unnamed_scope, symbol.name.contains('.'))
+            let is_constant: bool = symbol.kind == SymbolKind::Constant;
+            let place: Option<Span> = symbol.site.filter(|_| is_constant).map(|site| site.span);
+            (is_constant, symbol.in_unnamed_scope, symbol.name.contains('.'), Reverse(place))
         });
         let mut given = HashMap::<Address, &ImageSymbol>::new();
         for symbol in symbols {

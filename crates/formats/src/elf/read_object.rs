@@ -317,6 +317,7 @@ impl Reader<'_, '_> {
                     Some(&Some(Expression::Import(id, value))) => Expression::Import(id, value + addend),
                     _ => return Err(ElfError::corrupt(format!("a relocation of `{}` has no symbol", section.name))),
                 };
+                let kind: u32 = if extras.is_some() { kind } else { relocation::as_llvm_mos_checks(kind, &operand) };
                 relocation::meaning(kind, operand, (id, offset), bytes).ok_or_else(|| {
                     ElfError::Unsupported(format!("relocation type {kind} in section `{}`", section.name))
                 })?

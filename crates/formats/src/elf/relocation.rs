@@ -62,6 +62,18 @@ fn after_branch(section: SectionId, operand: Offset) -> Expression {
     Expression::Section(section, i64::from(operand) + 1)
 }
 
+/// llvm-mos's linker lets an address fall below zero, and its compiler counts on that: it writes `lda v-130,x` for an
+/// array in zero page. Only a negative addend can do so; any other address keeps the check that names zero page.
+pub(super) fn as_llvm_mos_checks(kind: u32, operand: &Expression) -> u32 {
+    let may_be_negative: bool =
+        matches!(operand, Expression::Constant(..0) | Expression::Section(_, ..0) | Expression::Import(_, ..0));
+    match kind {
+        ADDRESS_8 if may_be_negative => IMMEDIATE_8,
+        ADDRESS_16 if may_be_negative => IMMEDIATE_16,
+        _ => kind,
+    }
+}
+
 /// What a standard relocation of `operand` stores over `bytes`, which start at `offset`.
 pub(super) fn meaning(
     kind: u32,

@@ -2,11 +2,21 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, tag_no_case, take_while1};
-use nom::character::complete::{char, digit1, hex_digit1, multispace0, one_of, space0, space1};
+use nom::character::complete::{alpha1, char, digit1, hex_digit1, multispace0, one_of, space0, space1};
 use nom::combinator::{all_consuming, eof, map_opt, opt, peek, rest, value};
 use nom::multi::separated_list0;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
+
+/// The commands of VICE's monitor that name no label, with their short forms.
+const OTHER_VICE_COMMANDS: &str = "a attach autostart autoload bank bload bl block_read br break bk bsave bs backtrace bt \
+    block_write bw bverify bv cartfreeze cd clear_labels cl command compare c condition cond cpu cpuhistory chis dir ls \
+    disass d delete del delete_label dl device dev detach disable dis dump dummy enable en exit x export exp fill f goto g \
+    help hunt h i ii ignore io jpdb keybuf list load l loadbasic ldb load_labels ll load_resources resload log logname \
+    maincpu_trace mem m memchar mc memmapsave mmsave memmapshow mmsh memmapzap mmzap memsprite ms mkdir move t next n \
+    playback pb print p profile prof pwd quit q radix rad record rec registers r reset resourceget resget resourceset \
+    resset return ret rmdir save s save_labels sl save_resources ressave screen sc screenshot scrsh show_labels shl \
+    sidefx sfx step z stop stopwatch sw tapectrl tapeoffs trace tr until un undump updb verify v watch w warp";
 
 pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
@@ -59,7 +69,8 @@ fn integer<'a>(hex: impl Parser<&'a str, Output = i64, Error = ()>) -> impl Pars
 }
 
 fn name(input: &str) -> Parsed<'_, &str> {
-    take_while1(|letter: char| letter.is_alphanumeric() || "_.@?".contains(letter)).parse(input)
+    take_while1(|letter: char| letter.is_ascii_alphanumeric() || !letter.is_ascii() || "_.@?".contains(letter))
+        .parse(input)
 }
 
 fn word(input: &str) -> Parsed<'_, &str> {
@@ -72,10 +83,6 @@ fn line_end(input: &str) -> Parsed<'_, ()> {
 
 /// `al C:0810 .start`, among other commands for VICE's monitor.
 pub(super) fn vice(input: &str) -> Parsed<'_, Line<'_>> {
-    const OTHER_COMMANDS: [&str; 16] = [
-        "break", "bk", "watch", "w", "trace", "tr", "until", "un", "command", "cond", "condition", "delete", "del",
-        "cl", "clear_labels", "device",
-    ];
     let command = alt((tag_no_case("add_label"), tag_no_case("al")));
     let memory_space = opt(terminated(alt((tag_no_case("c"), digit1)), char(':')));
     let address = preceded(opt(char('$')), signed_hex);
@@ -86,24 +93,38 @@ pub(super) fn vice(input: &str) -> Parsed<'_, Line<'_>> {
             _ => Line::Symbol { name, value },
         },
     );
-    let other = map_opt(word, |command: &str| OTHER_COMMANDS.contains(&command).then_some(Line::Other));
-    alt((label, other)).parse(input)
+    let is_known = |command: &str| {
+        command.starts_with(['>', '@', '~', '?'])
+            || OTHER_VICE_COMMANDS.split(' ').any(|known| known.eq_ignore_ascii_case(command))
+    };
+    let other = map_opt(is_not(" \t\";"), |command: &str| is_known(command).then_some(Line::Other));
+    alt((label, assignment(name, signed_hex), other)).parse(input)
 }
 
+/// `target = value`, where `hex` reads what follows a `$`.
 fn assignment<'a>(
+    target: impl Parser<&'a str, Output = &'a str, Error = ()>,
     hex: impl Parser<&'a str, Output = i64, Error = ()>,
 ) -> impl Parser<&'a str, Output = Line<'a>, Error = ()> {
     let real = (opt(char('-')), digit1, one_of(".e"));
-    let other_type =
-        alt((value((), real), value((), one_of("\"'([{?#")), value((), (opt(char('~')), name, one_of("('\"")))));
+    // 64tass has integers of any size, and addressing modes as values: `$10,x`.
+    let digits = (opt(one_of("-~")), alt((preceded(char('$'), hex_digit1), preceded(opt(char('%')), digit1))));
+    let other_number = (digits, alt((value((), (char(','), alpha1)), line_end)));
+    let other_type = alt((
+        value((), real),
+        value((), other_number),
+        value((), one_of("\"'([{?#")),
+        value((), (opt(char('~')), name, one_of("('\""))),
+    ));
     let operator = (space0, alt((tag("="), tag(":="), tag(".var"))), space0);
-    separated_pair(name, operator, alt((terminated(integer(hex), line_end).map(Some), value(None, other_type))))
+    separated_pair(target, operator, alt((terminated(integer(hex), line_end).map(Some), value(None, other_type))))
         .map(|(name, value)| value.map_or(Line::Other, |value| Line::Symbol { name, value }))
 }
 
-/// `start = $810 ; unused`, perhaps after `!addr`.
+/// `start = $810 ; unused`, perhaps after `!addr`. A name may have its width in bytes: `pointer+2 = $fb`.
 pub(super) fn acme(input: &str) -> Parsed<'_, Line<'_>> {
-    preceded(opt((tag("!addr"), space1)), assignment(signed_hex)).parse(input)
+    let target = terminated(name, opt((char('+'), one_of("123"))));
+    preceded(opt((tag("!addr"), space1)), assignment(target, signed_hex)).parse(input)
 }
 
 /// `start = $0810`; `--dump-labels` puts `file:line:column: ` in front.
@@ -113,7 +134,7 @@ pub(super) fn tass(input: &str) -> Parsed<'_, Line<'_>> {
         let mut colons = str::match_indices(input, ':');
         colons.find_map(|(index, _)| position(&input[index..]).ok()).ok_or(nom::Err::Error(()))
     };
-    alt((assignment(unsigned(16)), preceded(after_place, assignment(unsigned(16))))).parse(input)
+    alt((assignment(name, unsigned(16)), preceded(after_place, assignment(name, unsigned(16))))).parse(input)
 }
 
 /// `start 0810 (R )`, between two headings.

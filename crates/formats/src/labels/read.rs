@@ -113,7 +113,10 @@ fn detect(first: &TextLine, lines: &[TextLine]) -> Option<LabelFormat> {
         () if text.starts_with("version") && text.contains("major=") => LabelFormat::Ld65Debug,
         () if grammar::kick_assembler(text).is_ok() => LabelFormat::KickAssembler,
         () if grammar::acme(text).is_ok() && lines.iter().any(has_acme_marks) => LabelFormat::Acme,
-        () if grammar::tass(text).is_ok() => LabelFormat::Tass,
+        () if grammar::tass(text).is_ok() && !lines.iter().any(|line| line.text.starts_with("al C:")) => {
+            LabelFormat::Tass
+        }
+        () if grammar::acme(text).is_ok() && grammar::tass(text).is_err() => LabelFormat::Acme,
         () if grammar::vice(text).is_ok() => LabelFormat::Vice,
         // BeebAsm prints its labels after whatever else the source printed.
         () if lines.iter().any(|line| line.text.starts_with("[{")) => LabelFormat::BeebAsm,
@@ -195,7 +198,7 @@ impl Reader<'_> {
     /// A name with `.` between its scopes, and whether it is from a scope that has no name.
     fn plain_name(&self, name: &str) -> (String, bool) {
         match self.format {
-            LabelFormat::Vice => (name.replace("::", ".").replace(':', "."), false),
+            LabelFormat::Vice => (name.trim_end_matches(':').replace("::", ".").replace(':', "."), false),
             // DASM numbers its scopes: `12.loop`.
             LabelFormat::Dasm => {
                 match name.trim_start_matches(|letter: char| letter.is_ascii_digit()).strip_prefix(['.', '$']) {

@@ -50,6 +50,16 @@ fn tass() {
 }
 
 #[test]
+fn lines_that_name_no_plain_number_spoil_no_file() {
+    let text = "slot\t\t= $10,x\nbig\t\t= 1208925819614629174706176\nwide\t\t= $123456789abcdef012345\n\
+        r\t\t= register(\"a\")\nby\t\t= z'033'\nfl\t\t= 1.5e+10\ngo\t\t= $1000\n";
+    check(text, LabelFormat::Tass, "go=4096");
+    check("\tptr+2\t= $fb\n\tfar+3\t= $12\t; unused\n\tz\t=  ?\t; ?\n", LabelFormat::Acme, "ptr=251 far=18");
+    let text = "load\"g.prg\" 0\nal C:1000 .go\nBANK ram\n>d020 0\nend = $2000\nBreak 1000\ng 1000\n";
+    check(text, LabelFormat::Vice, "go=4096 end=8192");
+}
+
+#[test]
 fn dasm() {
     let text = "--- Symbol List (sorted by symbol)\n1.loop    1000     (R )\n2.loop    1004   \n\
         neg   ffffffffffffff48    (R )\nstr    6869      str     \"hi\"\n--- End of Symbol List.\n";
@@ -116,4 +126,11 @@ fn written_labels_are_unique_and_read_back() {
     let text = write_vice(&Image { symbols, ..Image::default() });
     assert_eq!(text, "al C:0001 .loop\nal C:0002 .main.@a\nal C:0003 .loop__2\n");
     check(&text, LabelFormat::Vice, "loop=1 main.@a=2 loop__2=3");
+
+    let names = [".loop", "X", "x", "1st", "n%", "n$", "n___2"];
+    let symbols = names.iter().zip(1..).map(|(name, value)| symbol(name, value, false)).collect();
+    let text = write_vice(&Image { symbols, ..Image::default() });
+    let written: Vec<_> = text.lines().map(|line| &line[10..]).collect();
+    assert_eq!(written, [".:loop", ".X:", ".x", "._1st", ".n_", ".n___2", ".n___2__2"]);
+    check(&text, LabelFormat::Vice, ".loop=1 X=2 x=3 _1st=4 n_=5 n___2=6 n___2__2=7");
 }

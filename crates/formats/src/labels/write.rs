@@ -5,6 +5,9 @@ use std::fmt::Write;
 
 use rasterline_object::{Address, Image, ImageSymbol, SymbolKind};
 
+/// In VICE's monitor these names, in this letter case, stand for the registers, and no label may have one.
+const VICE_REGISTERS: [&str; 8] = ["PC", "A", "X", "Y", "SP", "FL", "LIN", "CYC"];
+
 /// One `al C:ADDRESS .NAME` line for each symbol that can be an address, by address.
 ///
 /// VICE keeps one address for a name, so of several symbols with one name the best known keeps it and the others get
@@ -13,19 +16,19 @@ pub fn write_vice(image: &Image) -> String {
     let mut symbols: Vec<&ImageSymbol> = image.symbols.iter().collect();
     symbols.sort_by_key(|symbol| symbol.in_unnamed_scope);
     let mut written = HashSet::<(&str, Address)>::new();
-    let mut uses = HashMap::<&str, usize>::new();
+    let mut uses = HashMap::<String, usize>::new();
     let mut lines = Vec::<(Address, bool, String)>::new();
     for symbol in symbols {
         let Ok(address) = Address::try_from(symbol.value) else { continue };
         if !written.insert((&symbol.name, address)) {
             continue;
         }
-        let count: &mut usize = uses.entry(&symbol.name).or_default();
-        *count += 1;
-        let mut name: String = symbol.name.replace(|letter: char| !is_allowed(letter), "_");
-        if *count > 1 {
+        let mut name: String = name_for_vice(&symbol.name);
+        while let Some(count) = uses.get_mut(&name) {
+            *count += 1;
             let _ = write!(name, "__{count}");
         }
+        uses.insert(name.clone(), 1);
         lines.push((address, symbol.kind == SymbolKind::Label, name));
     }
     // Of several names for an address VICE shows the last, so labels come after constants.
@@ -50,6 +53,14 @@ pub fn is_untouched(text: &str) -> bool {
     text.lines().all(|line| line.is_empty() || is_for_vice(line) || is_acmes(line) || is_beebasms(line))
 }
 
-fn is_allowed(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || "_.@?:".contains(letter)
+/// The nearest name that VICE takes. Where it can, this is one that our reader turns back into `name`.
+fn name_for_vice(name: &str) -> String {
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "_.@?:".contains(letter);
+    let name: String = name.replace(|letter: char| !is_allowed(letter), "_");
+    match name.as_bytes().first() {
+        Some(b'.') => name.replacen('.', ":", 1),
+        Some(b'0'..=b'9') | None => format!("_{name}"),
+        _ if VICE_REGISTERS.contains(&name.as_str()) => name + ":",
+        _ => name,
+    }
 }

@@ -1,5 +1,6 @@
 //! The layout as a TOML file.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use nom::combinator::{all_consuming, map_res, opt};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 use rasterline_object::{Address, MEMORY_SIZE};
-use rasterline_source::{Diagnostic, Site, SourceFile, closest};
+use rasterline_source::{Diagnostic, Severity, Site, SourceFile, closest};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
@@ -20,6 +21,9 @@ use crate::Diagnosed;
 use crate::region::Region;
 
 const VERSION: i64 = 1;
+
+/// For a path of Windows in a TOML file.
+pub const BACKSLASH_HELP: &str = "in double quotes a backslash begins an escape; write `/`, or use single quotes";
 
 /// Reads a TOML file whose `version` key must be `version`. `what` names the kind of file in messages.
 pub fn read_versioned_toml<T: DeserializeOwned>(file: &SourceFile, what: &str, version: i64) -> Diagnosed<T> {
@@ -44,7 +48,11 @@ pub fn read_versioned_toml<T: DeserializeOwned>(file: &SourceFile, what: &str, v
         let mut diagnostic: Diagnostic =
             at(format!("in the {what}: {}", problem.replace("field", "key")), offsets).suggest(likely);
         diagnostic.notes.extend(choices.map(|choices| format!("the choices are {choices}")));
-        Box::new(diagnostic)
+        Box::new(if message.contains("escape") || message.contains("unicode") {
+            diagnostic.help(BACKSLASH_HELP)
+        } else {
+            diagnostic
+        })
     };
     // The version comes first, since a later version's keys would only give a confusing error.
     match toml::from_str::<Versioned>(text).map_err(explain)?.version {
@@ -98,7 +106,7 @@ impl Layout {
     /// Reads a layout file. Its sites point into `file`.
     pub fn parse(file: &SourceFile) -> Result<Layout, Box<Diagnostic>> {
         let written: LayoutFile = read_versioned_toml(file, "layout", VERSION)?;
-        let reader = Reader { file };
+        let reader = Reader { file, warnings: RefCell::default() };
         let machine: Machine = written.machine.map(|name| reader.machine(&name)).transpose()?.unwrap_or_default();
         let mut layout = Layout {
             machine,
@@ -122,12 +130,14 @@ impl Layout {
         segments.sort_by_key(|(name, _)| name.span().start);
         layout.segments =
             segments.into_iter().map(|(name, table)| reader.rule(name, table)).collect::<Diagnosed<_>>()?;
+        layout.warnings = reader.warnings.into_inner();
         Ok(layout)
     }
 }
 
 struct Reader<'a> {
     file: &'a SourceFile,
+    warnings: RefCell<Vec<Diagnostic>>,
 }
 
 impl Reader<'_> {
@@ -136,7 +146,18 @@ impl Reader<'_> {
     }
 
     fn convert<T>(&self, value: &Spanned<Value>, convert: impl Fn(&Value) -> Result<T, String>) -> Diagnosed<T> {
-        convert(value.get_ref()).map_err(|message| Box::new(Diagnostic::error(message).at(self.site(value))))
+        let doubtful: Option<&str> = items(value.get_ref()).iter().filter_map(Value::as_str).find_map(lacks_its_dollar);
+        let help = |digits: &str| format!("if it is hexadecimal, write `${digits}`");
+        let converted: T = convert(value.get_ref()).map_err(|message| Diagnostic {
+            help: doubtful.map(help),
+            ..Diagnostic::error(message).at(self.site(value))
+        })?;
+        self.warnings.borrow_mut().extend(doubtful.map(|digits| {
+            Diagnostic::new(Severity::Warning, format!("`{digits}` is read as decimal"))
+                .at(self.site(value))
+                .help(help(digits))
+        }));
+        Ok(converted)
     }
 
     fn machine(&self, name: &Spanned<String>) -> Diagnosed<Machine> {
@@ -187,6 +208,21 @@ fn literal(input: &str) -> IResult<&str, u32, ()> {
     alt((preceded(alt((tag("$"), tag("0x"))), hex), decimal)).parse(input)
 }
 
+/// Digits that were probably meant as hexadecimal: those at one end of `$0900-3000`, or `0801` with its zero.
+fn lacks_its_dollar(text: &str) -> Option<&str> {
+    let has_hex: bool = text.contains(['$', 'x']);
+    let is_doubtful = |digits: &&str| {
+        let is_bare: bool = digits.len() > 1 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+        is_bare && !digits.parse().is_ok_and(|number: u32| number < 10) && (has_hex || digits.starts_with('0'))
+    };
+    text.split('-').map(str::trim).find(is_doubtful)
+}
+
+/// Those of a list, or else the value itself.
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
 fn number(value: &Value) -> Result<i64, String> {
     let from_text = || Some(all_consuming(literal).parse(value.as_str()?).ok()?.1.into());
     value
@@ -214,7 +250,7 @@ fn region(value: &Value) -> Result<Region, String> {
 }
 
 fn regions(value: &Value) -> Result<Vec<Region>, String> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(region).collect()
+    items(value).iter().map(region).collect()
 }
 
 fn position(value: &Value) -> Result<Position, String> {

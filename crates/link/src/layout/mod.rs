@@ -4,9 +4,9 @@ mod file;
 mod machine;
 
 use rasterline_object::{Address, Object};
-use rasterline_source::Site;
+use rasterline_source::{Diagnostic, Site};
 
-pub use file::read_versioned_toml;
+pub use file::{BACKSLASH_HELP, read_versioned_toml};
 pub use machine::Machine;
 pub(crate) use machine::{hidden_from_vic, vic_bank_region};
 
@@ -32,6 +32,8 @@ pub struct Layout {
     /// The exported symbol at which the program starts.
     pub entry: Option<(String, Option<Site>)>,
     pub gap_fill: Option<u8>,
+    /// What its file may not have meant.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Layout {

@@ -57,16 +57,10 @@ pub(crate) fn parse_definition(argument: &str) -> Result<(String, Definition), S
     if !name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') || !name.bytes().all(is_name_byte) {
         return Err(format!("`{name}` is not a symbol's name"));
     }
-    let (sign, magnitude): (i64, &str) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let prefixes: [(&str, u32); 6] = [("$", 16), ("&", 16), ("0x", 16), ("%", 2), ("0b", 2), ("", 10)];
-    let integer = |(prefix, radix): (&str, u32)| u32::from_str_radix(magnitude.strip_prefix(prefix)?, radix).ok();
-    let value: Definition = if let Some(value) = prefixes.into_iter().find_map(integer) {
-        Definition::Integer(sign * i64::from(value))
-    } else if let Some(inner) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Definition::Text(inner.to_owned())
-    } else {
-        let real: Option<f64> = text.parse().ok().filter(|real: &f64| real.is_finite());
-        Definition::Real(real.ok_or_else(|| format!("`{text}` is neither a number nor a string in double quotes"))?)
+    let value: Definition = match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inner) => Definition::Text(inner.to_owned()),
+        None => Definition::number(text)
+            .ok_or_else(|| format!("`{text}` is neither a number nor a string in double quotes"))?,
     };
     Ok((name.to_owned(), value))
 }

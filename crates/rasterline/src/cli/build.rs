@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rasterline_build::{BuiltProject, Files, Project};
-use rasterline_source::portable;
+use rasterline_source::{SourceMap, portable};
 
 use super::console::Console;
 use super::{finish, watch};
@@ -48,9 +48,10 @@ pub(super) fn outputs(
     console: Console,
     inputs: &mut Vec<PathBuf>,
 ) -> Result<Files> {
-    let BuiltProject { mut programs, files, inputs: mut read, failure } = project.build(deps, &FileSystem);
+    let BuiltProject { mut programs, files, inputs: mut read, warnings, failure } = project.build(deps, &FileSystem);
     inputs.append(&mut read);
     programs.iter_mut().try_for_each(|built| finish::report(built, console))?;
+    console.diagnostics(&warnings, &SourceMap::default());
     failure.map(Error::new).map_or(Ok(()), Err)?;
     Ok(files)
 }

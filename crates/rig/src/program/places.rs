@@ -66,11 +66,12 @@ impl Programs {
                 symbols.extend(addresses.filter_map(|symbol| Some((symbol.value.try_into().ok()?, part, symbol))));
             }
             // Of two labels in a row the later is the better name: the earlier often marks the end of something.
+            // A label file has its constants before its variables.
             symbols.sort_by_cached_key(|&(address, _, symbol)| {
                 let scopes: usize = symbol.name.matches(['.', '@']).count();
                 let is_end: bool = symbol.name.to_lowercase().ends_with("end");
                 let is_label: bool = symbol.kind == SymbolKind::Label;
-                let place = Reverse(symbol.site.filter(|_| is_label).map(|site| site.span));
+                let place = Reverse(symbol.site.filter(|_| is_label || !has_sources).map(|site| site.span));
                 (address, !is_label, symbol.in_unnamed_scope, scopes, is_end, place, &symbol.name)
             });
             let name = |(address, part, symbol): (Address, usize, &ImageSymbol)| Name {
