@@ -5,6 +5,7 @@ mod arithmetic;
 mod asm_command;
 mod banks;
 mod beebasm;
+mod budgets;
 mod ca65;
 mod cbmprg;
 mod diagnostics;

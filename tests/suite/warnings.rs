@@ -1,8 +1,9 @@
-//! Named warnings: how they are said, silenced and denied.
+//! Named warnings: how they are said, silenced and denied, and the classic bugs with their sound twins.
 
 use rasterline::Tests;
 
 use crate::support::Scratch;
+use crate::test_language::check_verdicts;
 
 const PROGRAM: &str = "
         .basic_start main
@@ -78,4 +79,46 @@ fn two_programs_whose_variables_share_an_address_are_pointed_out() {
     assert!(said.contains("warning[shared-variable]: `result` shares") && said.contains("with `score`"), "{said}");
     scratch.write("a.t65", format!("{tests}allow shared-variable\n"));
     assert_eq!(scratch.run("test").succeeded().stderr, "");
+}
+
+#[test]
+fn handlers_that_disturb_or_rely_on_the_interrupted_code_are_named() {
+    check_verdicts("handlers.t65");
+}
+
+#[test]
+fn lost_interrupts_and_late_sprites_are_named() {
+    check_verdicts("beam.t65");
+}
+
+#[test]
+fn stray_stores_and_jumps_are_named() {
+    check_verdicts("strays.t65");
+}
+
+#[test]
+fn a_jump_to_a_bank_that_is_not_there_is_named_as_its_source_names_it() {
+    let source = ".segment \"S0\"\nzero: lda #0\n rts\n.segment \"S1\"\none: lda #1\n rts\n.code
+to_zero: jsr zero\n rts\nto_one: jmp one\nby_number: jmp $8000\n";
+    let layout = "MEMORY { B0: start=$8000, size=$100, fill=yes, bank=0; B1: start=$8000, size=$100, fill=yes, bank=1;
+        FIX: start=$c000, size=$100; } SEGMENTS { S0: load=B0; S1: load=B1; CODE: load=FIX; }";
+    let tests = r#"machine 6502
+load "c.s"
+test "wrong" { map one : call to_zero : expect cpu.a == 1 }
+test "sound" { map zero : call to_zero : call by_number : map one : call to_one : call by_number : expect cpu.a == 1 }
+test "sound with a stub" { map one : stub zero { cpu.a = 2 } : call to_zero : expect cpu.a == 2 }
+"#;
+    let scratch = Scratch::new().with("c.s", source).with("c.cfg", layout).with("a.t65", tests);
+    scratch.write(
+        "rasterline.toml",
+        "version = 1\n[[program]]\nsources = [\"c.s\"]\nlayout = \"c.cfg\"\noutput = \"c.bin\"\n",
+    );
+    let outcome = scratch.run("test a.t65 -k wrong --trace").succeeded();
+    assert!(
+        outcome.stderr.contains("warning[wrong-bank]: `zero` in bank 0 (`B0`) is not mapped"),
+        "{}",
+        outcome.stderr
+    );
+    assert!(outcome.stderr.contains("c.s:8") && outcome.stdout.contains("jsr zero"), "{}", outcome.stdout);
+    assert_eq!(scratch.run("test a.t65 -k sound").succeeded().stderr, "");
 }

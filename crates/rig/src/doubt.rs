@@ -6,10 +6,14 @@ use std::sync::Arc;
 use rasterline_object::Address;
 use rasterline_sim::Cycle;
 use rasterline_source::{Diagnostic, SourceMap};
+use rustc_hash::FxHashSet;
 
-use crate::banks::Located;
+use crate::banks::{Located, Occupant, Target};
 use crate::watcher::handlers::Change;
-use crate::words::Check;
+use crate::watcher::raster::Loss;
+use crate::watcher::sprites::LateMove;
+use crate::watcher::taint::Writer;
+use crate::words::{Check, Register};
 
 /// More sites of one kind than this are most likely one habit of the program's.
 const SITES_OF_A_KIND: usize = 8;
@@ -18,6 +22,31 @@ const SITES_OF_A_KIND: usize = 8;
 pub(crate) enum Doubt {
     /// The handler at the site returned with other values in A, X or Y.
     ChangedRegisters(Vec<Change>),
+    /// The site took in what the interrupted code had in `register`, and `user` acted on it.
+    ForeignInput {
+        register: Register,
+        handler: Address,
+        user: Address,
+    },
+    LostInterrupt(Loss),
+    LateSprite(LateMove),
+    /// The site stored over the opcode at `code`, which then ran.
+    OverwrittenCode {
+        code: Address,
+        assembled: u8,
+        found: u8,
+    },
+    /// The site stored over what `owner` had put in a variable.
+    OverwrittenVariable {
+        variable: Address,
+        owner: Writer,
+        is_overrun: bool,
+    },
+    /// The site jumped to a label whose code was not there.
+    WrongBank {
+        target: Target,
+        instead: Occupant,
+    },
 }
 
 /// A doubt in words.
@@ -44,6 +73,8 @@ pub(crate) struct Sighting {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Doubts {
     seen: Vec<(Check, Address)>,
+    /// The changed opcodes that have been looked into, each with the store that changed it.
+    pub judged_patches: FxHashSet<(Address, Address)>,
     /// Those that have not been put into words.
     pub fresh: Vec<Sighting>,
 }

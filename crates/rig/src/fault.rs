@@ -1,12 +1,11 @@
 //! The ways in which a program can fail a machine check.
 
-use std::ops::RangeInclusive;
-
 use rasterline_object::Address;
 use rasterline_sim::Cycle;
 use rasterline_source::Span;
 
 use crate::banks::{Occupant, Target};
+use crate::watcher::budget::Overrun;
 use crate::watcher::taint::Taint;
 use crate::words::{Check, Register};
 
@@ -76,17 +75,7 @@ pub enum Fault {
         address: Address,
         value: u8,
     },
-    OutsideLines {
-        budget: Span,
-        line: u16,
-        lines: RangeInclusive<u16>,
-        frame: u64,
-    },
-    OverCycles {
-        budget: Span,
-        cycles: Cycle,
-        frame: u64,
-    },
+    OverBudget(Box<Overrun>),
 }
 
 impl Fault {
@@ -114,8 +103,7 @@ impl Fault {
             | Fault::RunsUnmodelledRom(_)
             | Fault::NotMapped { .. }
             | Fault::GuardedStore { .. }
-            | Fault::OutsideLines { .. }
-            | Fault::OverCycles { .. } => None,
+            | Fault::OverBudget(_) => None,
         }
     }
 
@@ -127,7 +115,7 @@ impl Fault {
     /// The statement of the budget that was broken.
     pub fn budget(&self) -> Option<Span> {
         match self {
-            Fault::OutsideLines { budget, .. } | Fault::OverCycles { budget, .. } => Some(*budget),
+            Fault::OverBudget(overrun) => Some(overrun.budget),
             _ => None,
         }
     }

@@ -33,7 +33,7 @@ pub use program::{Code, Program, Programs};
 pub use rig::{Caller, Drawing, FRAMES_PER_KEY, Keystroke, Pause, Preservation, Rig, Timing, keystrokes};
 pub use trail::{Camera, TraceOptions, TraceSink, Tracer};
 pub use watcher::Instruments;
-pub use watcher::budget::{Budget, Limit};
+pub use watcher::budget::{Budget, Limit, Measure, Overrun};
 pub use watcher::record::{Entry, MAX_ENTRIES, Watched};
 pub use watcher::stores::{Guard, MAX_STORES, SidWrite, StoreInterest};
 pub use watcher::taint::Taint;

@@ -60,6 +60,12 @@ vocabulary! {
         Unmodelled "unmodelled" UnstableOpcode "unstable-opcode"
 
         HandlerRegisters "handler-registers"
+        HandlerInputs "handler-inputs"
+        LostInterrupt "lost-interrupt"
+        LateSprite "late-sprite"
+        OverwrittenCode "overwritten-code"
+        OverwrittenVariable "overwritten-variable"
+        WrongBank "wrong-bank"
         SharedVariable "shared-variable"
 
         BackwardRange "backward-range"

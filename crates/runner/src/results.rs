@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rasterline_rig::{Coverage, Model, Profile, RasterChart, counted, grouped};
+use rasterline_rig::{Coverage, Measure, Model, Profile, RasterChart, counted, grouped};
 
 use crate::host::Problem;
 use crate::snapshot::SnapshotResult;
@@ -44,6 +44,7 @@ pub struct TestResult {
     /// Tests that raise the same warning share it.
     pub warnings: Vec<Arc<Problem>>,
     pub cycles: Option<CycleRange>,
+    pub budgets: Vec<WorstPass>,
     pub snapshots: Vec<SnapshotResult>,
     /// The lines of its `print` statements.
     pub printed: Vec<String>,
@@ -62,6 +63,16 @@ pub struct CycleRange {
     /// The first inputs that took the most: `m=3, n=4`.
     pub worst_case: String,
     pub is_last_of_many: bool,
+}
+
+/// The pass that came nearest to breaking a budget, in all the cases that passed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WorstPass {
+    /// As the test names it: `irq..irq_end`.
+    pub code: String,
+    pub measure: Measure,
+    /// The first inputs that gave it, in a sweep.
+    pub case: String,
 }
 
 impl TestResult {
@@ -86,11 +97,15 @@ impl TestResult {
                 false => format!("{whose}{} to {}, most at {worst_case}", grouped(*least), counted(*most, "cycle")),
             }
         });
+        let budgets = self.budgets.iter().map(|WorstPass { code, measure, case }| {
+            let case: String = if case.is_empty() { String::new() } else { format!(" at {case}") };
+            format!("worst {code}: {}, in frame {}{case}", measure.text(), measure.frame)
+        });
         let mut names: Vec<&str> = self.warnings.iter().filter_map(|problem| problem.diagnostics[0].check).collect();
         names.sort_unstable();
         names.dedup();
         let warnings: Option<String> = (!names.is_empty()).then(|| format!("warning: {}", names.join(", ")));
-        cases.into_iter().chain(cycles).chain(warnings).collect::<Vec<String>>().join("; ")
+        cases.into_iter().chain(cycles).chain(budgets).chain(warnings).collect::<Vec<String>>().join("; ")
     }
 }
 

@@ -94,7 +94,8 @@ impl Ledger {
             }
             let index: usize = *self.by_site.entry((name, site)).or_insert_with(|| {
                 let allow: String = format!("if it is meant, write `allow {name}`");
-                diagnostic.help = Some(diagnostic.help.take().map_or(allow.clone(), |help| format!("{help}; {allow}")));
+                let join = |help: String| format!("{help}{} {allow}", if help.ends_with('?') { "" } else { ";" });
+                diagnostic.help = Some(diagnostic.help.take().map_or_else(|| allow.clone(), join));
                 if level == Level::Deny {
                     diagnostic.severity = Severity::Error;
                     diagnostic.notes.push("this warning is denied".to_owned());

@@ -1,6 +1,6 @@
 //! What the CPU is wired to.
 
-use crate::{Address, Cycle, Signals};
+use crate::{Address, Cycle, Model, Signals};
 
 /// Which way a bus cycle moves its byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,15 @@ pub trait View {
     /// The raster line, and the cycle within it counted from 0, on a machine that has a video chip.
     fn beam(&self, _now: Cycle) -> Option<(u16, u8)> {
         None
+    }
+
+    fn video_model(&self) -> Option<Model> {
+        None
+    }
+
+    /// What was last written to a register of the VIC-II, which is not always what it reads as.
+    fn vic_register(&self, _register: u8) -> u8 {
+        0
     }
 }
 

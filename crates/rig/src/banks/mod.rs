@@ -221,6 +221,19 @@ impl Banks {
         self.claims_at(address).find(|claim| claim.tenant == tenant)
     }
 
+    /// Whether any tenant has an instruction's byte at `address`.
+    pub(crate) fn is_code(&self, address: Address) -> bool {
+        self.claims_at(address).any(|claim| claim.role(address) != Role::Data)
+    }
+
+    /// The opcode that was assembled for `address`, if it is in no bank and nothing else was assembled for there.
+    #[inline]
+    pub(crate) fn resident_opcode(&self, address: Address) -> Option<u8> {
+        let mut claims = self.claims_at(address);
+        let claim: &Claim = claims.next().filter(|claim| claim.role(address) == Role::Opcode)?;
+        (self.tenant(claim.tenant).bank.is_none() && claims.next().is_none()).then(|| claim.byte(address))
+    }
+
     /// The addresses around `address` for which `tenant` has bytes.
     pub(crate) fn extent(&self, tenant: TenantId, address: Address) -> Option<Range<u32>> {
         self.claim(tenant, address).map(Claim::addresses)

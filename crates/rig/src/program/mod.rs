@@ -2,6 +2,7 @@
 //! names and lines.
 
 mod code;
+pub(crate) mod intent;
 mod places;
 
 use std::sync::{Arc, OnceLock};

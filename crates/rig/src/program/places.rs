@@ -149,9 +149,14 @@ impl Programs {
         self.near_label(place).unwrap_or_else(|| format!("${:04x}", place.address))
     }
 
-    /// An instruction of `occupant`'s, with labels in its operand: its own, or else those of what `memory` has there.
+    /// An instruction of `occupant`'s, with labels in its operand: the one that its source names, its own, or else those
+    /// of what `memory` has there.
     pub fn disassemble(&self, instruction: Instruction, occupant: Occupant, memory: &Memory<'_>) -> String {
         instruction.text(|address| {
+            let from = Located { address: instruction.address, occupant };
+            if let Some((label, _)) = self.has_banks().then(|| self.label_meant(from, address)).flatten() {
+                return Some(label.to_owned());
+            }
             let is_own: bool = occupant.tenant().is_some_and(|tenant| self.banks().extent(tenant, address).is_some());
             self.near_label(if is_own { Located { address, occupant } } else { self.locate_data(address, memory) })
         })

@@ -164,7 +164,7 @@ impl Rig {
                 self.computer.set_registers(program.registers);
                 (self.watcher.registers, self.watcher.stack) = (program.shadow, program.stack);
                 self.watcher.instruments.profiler.iter_mut().for_each(Profiler::begin);
-                self.watcher.budgets.iter_mut().for_each(|budget| budget.abandon_pass());
+                self.watcher.budgets.iter_mut().for_each(|budget| budget.resume(self.computer.cycle()));
             }
         }
         self.state.inputs = None;

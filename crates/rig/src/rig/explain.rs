@@ -7,6 +7,7 @@ use rasterline_source::Diagnostic;
 
 use super::{Fault, Place, Rig};
 use crate::fault::Purpose;
+use crate::watcher::budget::{Limit, Overrun};
 use crate::watcher::record::{Step, StepKind};
 use crate::watcher::taint::{TRACKED, Taint, Writer};
 use crate::wording::{counted, grouped};
@@ -137,16 +138,25 @@ impl Rig {
                     Diagnostic::error(format!("{who} used {}, in {what} that is not modelled", place(address)));
                 if is_rom { diagnostic.help("give real ROMs with `--roms DIR`") } else { diagnostic }
             }
-            Fault::OutsideLines { line, lines, frame, .. } => Diagnostic::error(format!(
-                "over budget: in frame {frame} the code ran on line {line}, outside lines {}..={}",
-                lines.start(),
-                lines.end()
-            )),
-            Fault::OverCycles { cycles, frame, .. } => Diagnostic::error(format!(
-                "over budget: in frame {frame} the code took more than {} cycles",
-                grouped(*cycles)
-            )),
+            Fault::OverBudget(overrun) => self.explain_overrun(overrun),
         }
+    }
+
+    fn explain_overrun(&self, Overrun { limit, breach, measure, has_ended, .. }: &Overrun) -> Diagnostic {
+        let cause: String = match limit {
+            Limit::Lines(lines) => {
+                format!("ran on line {}, outside lines {}..={}", breach.line, lines.start(), lines.end())
+            }
+            Limit::Cycles(cycles) => format!("took more than {}", counted(*cycles, "cycle")),
+        };
+        let (end, extent): (String, &str) = match (limit, has_ended) {
+            (Limit::Lines(_), true) => (format!("ended on line {}", measure.last_line), "took"),
+            (Limit::Cycles(_), true) => (format!("ended after {}", grouped(measure.cycles)), "took"),
+            (_, false) => (format!("had not ended by line {}", measure.last_line), "had taken"),
+        };
+        Diagnostic::error(format!("over budget: in frame {} the code {cause}, and {end}", breach.frame))
+            .note(format!("the pass {extent} {}", measure.text()))
+            .note(format!("it broke the budget with {}", self.describe_instruction(breach.instruction)))
     }
 
     fn depends(&self, subject: &str, taint: Taint) -> Diagnostic {

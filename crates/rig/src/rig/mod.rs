@@ -177,7 +177,7 @@ impl Rig {
         self.watcher.begin(Goal::Time);
         self.watcher.shadow.settle();
         (self.watcher.stores.sid, self.watcher.stores.calls) = (Vec::new(), 0);
-        self.watcher.budgets.iter_mut().for_each(|budget| budget.has_run = false);
+        self.watcher.budgets.iter_mut().for_each(|budget| (budget.has_run, budget.worst) = (false, None));
         (self.state.timing, self.state.inputs) = (None, None);
     }
 

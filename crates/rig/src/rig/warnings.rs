@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use rasterline_object::Address;
+use rasterline_sim::Cycle;
 use rasterline_source::{Diagnostic, Site, SourceMap};
 
 use super::Rig;
 use crate::banks::{Located, Occupant};
 use crate::doubt::{Doubt, Doubts, Sighting, Warning};
 use crate::watcher::handlers::Change;
+use crate::watcher::raster::Loss;
+use crate::watcher::sprites::LateMove;
 use crate::watcher::taint::Writer;
-use crate::words::Check;
+use crate::words::{Check, Register};
 
 impl Rig {
     pub fn allows(&self, check: Check) -> bool {
@@ -34,8 +37,8 @@ impl Rig {
     fn warning(&self, Sighting { check, site, cycle, doubt }: &Sighting) -> Warning {
         let site: Located = if site.occupant == Occupant::Unknown { self.locate(site.address) } else { *site };
         let (mut diagnostic, culprit): (Diagnostic, Located) = self.word(*check, site, doubt);
-        if let Some((line, _)) = self.as_c64().map(|machine| machine.model().beam(*cycle)) {
-            diagnostic.notes.push(format!("this first happened on raster line {line}"));
+        if self.has_run() && !matches!(doubt, Doubt::LostInterrupt(_) | Doubt::LateSprite(_)) {
+            diagnostic.notes.extend(self.clock().moment(*cycle).map(|moment| format!("this first happened {moment}")));
         }
         let (place, sources): (Option<Site>, Option<&Arc<SourceMap>>) = self.programs.site_at(culprit).unzip();
         let line: String =
@@ -51,7 +54,99 @@ impl Rig {
     fn word(&self, check: Check, site: Located, doubt: &Doubt) -> (Diagnostic, Located) {
         match doubt {
             Doubt::ChangedRegisters(changes) => self.word_changes(check, site, changes),
+            &Doubt::ForeignInput { register, handler, user } => {
+                (self.word_foreign_input(check, site.address, register, handler, user), site)
+            }
+            Doubt::LostInterrupt(loss) => (self.word_loss(check, loss), site),
+            Doubt::LateSprite(late) => (self.word_late_move(check, late), site),
+            &Doubt::OverwrittenCode { code, assembled, found } => {
+                let message: String = format!("the code at {} ran after it was overwritten", self.describe(code));
+                let source = self.programs.source_line(code.into(), assembled);
+                let mut diagnostic: Diagnostic = check.warning(message).note(format!(
+                    "its opcode was changed from ${assembled:02x} to ${found:02x} by {}",
+                    self.describe_instruction(site.address)
+                ));
+                diagnostic.notes.extend(source.map(|(place, text)| format!("it was {place}: {}", text.trim())));
+                (diagnostic.help("is an index or a pointer out of range?"), site)
+            }
+            &Doubt::OverwrittenVariable { variable, owner, is_overrun } => {
+                self.word_variable(check, site, variable, owner, is_overrun)
+            }
+            &Doubt::WrongBank { target, instead } => {
+                let message: String = self.explain_not_mapped(target, instead).message;
+                let note: String = format!("the program went there from {}", self.programs.describe(site));
+                (check.warning(message).note(note).help("bring the bank in before the jump"), site)
+            }
         }
+    }
+
+    /// A note on when the instruction at `store` ran.
+    fn timing_of(&self, store: Address, cycle: Cycle) -> String {
+        let moment: String = self.clock().moment(cycle).map(|moment| moment.to_string()).unwrap_or_default();
+        format!("it happened {moment}, with {}", self.describe_instruction(store))
+    }
+
+    fn word_foreign_input(
+        &self,
+        check: Check,
+        site: Address,
+        register: Register,
+        handler: Address,
+        user: Address,
+    ) -> Diagnostic {
+        let (handler, name): (String, String) = (self.describe(handler), register.title());
+        let mut diagnostic: Diagnostic = check
+            .warning(format!("the interrupt handler at {handler} relies on {name} of the code that it interrupts"))
+            .note(format!("it is taken in by {}", self.describe_instruction(site)));
+        if user != site {
+            diagnostic.notes.push(format!("the result is used by {}", self.describe_instruction(user)));
+        }
+        diagnostic.help(match register {
+            Register::Carry => "is a `clc` or `sec` missing?",
+            Register::Decimal => "an interrupt leaves decimal mode on, so begin the handler with `cld`",
+            _ => "set it in the handler first",
+        })
+    }
+
+    fn word_loss(&self, check: Check, &Loss { is_acknowledged, store, cycle, line }: &Loss) -> Diagnostic {
+        let (cause, help): (&str, &str) = match is_acknowledged {
+            true => ("was acknowledged before it was taken", "acknowledge first, and ask for the next line after that"),
+            false => ("was asked for when the beam had passed it", "shorten the handler, or have it check `$d012`"),
+        };
+        check
+            .warning(format!("the raster interrupt for line {line} {cause}"))
+            .note(self.timing_of(store, cycle))
+            .note("the interrupt comes a whole frame late")
+            .help(help)
+    }
+
+    fn word_late_move(&self, check: Check, &LateMove { sprite, y, store, cycle, .. }: &LateMove) -> Diagnostic {
+        check
+            .warning(format!("sprite {sprite} was moved to line {y} when the beam had passed it"))
+            .note(self.timing_of(store, cycle))
+            .note("the sprite was moved on before the beam came round, so it was never drawn there")
+            .help("ask for the interrupt some lines earlier")
+    }
+
+    /// Ready-made code has no line to point at, so this points at the variable's own last store.
+    fn word_variable(
+        &self,
+        check: Check,
+        site: Located,
+        variable: Address,
+        owner: Writer,
+        is_overrun: bool,
+    ) -> (Diagnostic, Located) {
+        let message: String = format!("the variable at {} was overwritten by other code", self.describe(variable));
+        let (how, help): (&str, &str) = match is_overrun {
+            true => ("an index ran over from another variable in", "is the index out of range?"),
+            false => ("the address is fixed in", "keep the linker's variables away from the addresses that it uses"),
+        };
+        let mut diagnostic: Diagnostic =
+            check.warning(message).note(format!("{how} {}", self.describe_instruction(site.address))).help(help);
+        let Writer::Instruction(own) = owner else { return (diagnostic, site) };
+        diagnostic.notes.push(format!("the variable had been set by {}", self.describe_instruction(own)));
+        (diagnostic, if self.programs.site_at(site).is_some() { site } else { self.locate(own) })
     }
 
     fn word_changes(&self, check: Check, handler: Located, changes: &[Change]) -> (Diagnostic, Located) {
@@ -64,7 +159,7 @@ impl Rig {
             let mut note: String = format!("{} was ${found:02x}, and is ${left:02x} at the `rti`", register.title());
             if let Writer::Instruction(address) = *writer {
                 note += &format!(", from {}", self.describe_instruction(address));
-                culprit.get_or_insert(address);
+                culprit = culprit.or(self.programs.site_at(self.locate(address)).map(|_| address));
             }
             diagnostic.notes.push(note);
         }

@@ -2,7 +2,7 @@
 
 use rasterline_isa::{Mnemonic, Mode, Opcode};
 use rasterline_object::Address;
-use rasterline_sim::{Cycle, Direction, Region, Registers, View};
+use rasterline_sim::{Cycle, Direction, Mapped, Region, Registers, View};
 
 use super::budget::Exit;
 use super::record::StepKind;
@@ -27,6 +27,11 @@ impl Watcher {
             Region::UnmodelledRom => self.report_arrival(Fault::RunsUnmodelledRom(pc)),
             Region::UnmodelledIo => self.report_arrival(Fault::TouchesUnmodelled { address: pc, by_test: false }),
             Region::Rom | Region::Io => {}
+        }
+        if let (Region::Ram, Writer::Instruction(store)) = (region, self.shadow.get(pc).writer)
+            && self.intents.has_sources
+        {
+            self.check_opcode(pc, store, now, view);
         }
         let byte: u8 = view.peek(pc, now);
         let dead_end: Option<Fault> = match self.cpu.decode(byte).mnemonic {
@@ -78,6 +83,7 @@ impl Watcher {
             Mnemonic::Jsr => {
                 self.push(before, &[Taint::CLEAN; 2]);
                 self.stack.push(CallKind::Subroutine, after.pc, after.sp);
+                self.follow_jump(after.pc, view);
             }
             Mnemonic::Brk => self.enter_handler(CallKind::Subroutine, before, after, output),
             Mnemonic::Pha | Mnemonic::Php | Mnemonic::Phx | Mnemonic::Phy => self.push(before, &[output]),
@@ -89,10 +95,10 @@ impl Watcher {
             Mnemonic::Txs => self.stack.release(after.sp),
             Mnemonic::Sei => self.progress.has_masked_interrupts = true,
             Mnemonic::Rts | Mnemonic::Rti => {
-                self.follow_return(opcode.mnemonic == Mnemonic::Rti, before, after);
                 if opcode.mnemonic == Mnemonic::Rti {
-                    self.end_interruption(after);
+                    self.end_interruption(after, view);
                 }
+                self.follow_return(opcode.mnemonic == Mnemonic::Rti, before, after);
                 return Some(Exit::Return);
             }
             Mnemonic::Jmp => {
@@ -102,11 +108,24 @@ impl Watcher {
                 // A jump to the start of the routine that it is in is a loop, like a branch there.
                 self.progress.came_by_backward_branch =
                     self.progress.goal == Goal::Return && self.stack.top().is_some_and(|top| top.entry == after.pc);
-                return (view.region(after.pc, Direction::Read) != Region::Ram).then_some(Exit::JumpIntoRom);
+                let is_in_kernal = |pc: Address| view.mapped(pc) == Mapped::Kernal;
+                let is_exit: bool =
+                    !self.follow_jump(after.pc, view) && is_in_kernal(after.pc) && !is_in_kernal(before.pc);
+                return is_exit.then_some(Exit::JumpIntoKernal);
             }
             _ => {}
         }
         None
+    }
+
+    /// Tells whether a `jsr` or a `jmp` has led into RAM.
+    #[inline]
+    fn follow_jump(&mut self, destination: Address, view: &impl View) -> bool {
+        let is_ram: bool = view.region(destination, Direction::Read) == Region::Ram;
+        if self.intents.has_banks || !is_ram && self.intents.has_sources {
+            self.check_jump(destination, view);
+        }
+        is_ram
     }
 
     pub(super) fn enter_handler(&mut self, kind: CallKind, before: &Registers, after: &Registers, status: Taint) {

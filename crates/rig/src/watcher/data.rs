@@ -9,7 +9,7 @@ use super::shadow::Cell;
 use super::taint::{Taint, Tainted, Writer};
 use super::{Goal, Watcher};
 use crate::fault::{Fault, Purpose};
-use crate::words::{Check, Register};
+use crate::words::Check;
 
 impl Watcher {
     /// The taint of the byte at `address`. Reading one that nothing has set is the fault that `unset` makes.
@@ -37,13 +37,7 @@ impl Watcher {
     /// Passes taints on, and returns that of the byte which the instruction stored or pushed.
     #[inline]
     pub(super) fn follow_data(&mut self, opcode: Opcode, before: &Registers, after: &Registers) -> Taint {
-        let index: Taint = match opcode.mode {
-            Mode::ZeroPageX | Mode::AbsoluteX | Mode::IndirectX | Mode::AbsoluteIndirectX => {
-                self.registers.taint(Register::X)
-            }
-            Mode::ZeroPageY | Mode::AbsoluteY | Mode::IndirectY => self.registers.taint(Register::Y),
-            _ => Taint::CLEAN,
-        };
+        let index: Taint = self.registers.index(opcode.mode);
         let mut input: Tainted = self.traffic.pulled[0];
         let place: Taint = self.traffic.operand | self.traffic.pointer | index;
         if opcode.mode == Mode::Immediate {

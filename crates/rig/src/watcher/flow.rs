@@ -42,6 +42,16 @@ impl RegisterShadow {
         self.writers[register as usize] = writer;
     }
 
+    /// The taint of the register that `mode` indexes with.
+    #[inline]
+    pub(crate) fn index(&self, mode: Mode) -> Taint {
+        match mode {
+            Mode::ZeroPageX | Mode::AbsoluteX | Mode::IndirectX | Mode::AbsoluteIndirectX => self.taint(X),
+            Mode::ZeroPageY | Mode::AbsoluteY | Mode::IndirectY => self.taint(Y),
+            _ => Taint::CLEAN,
+        }
+    }
+
     /// The taint of the status byte as it is pushed.
     pub(crate) fn status(&self) -> Taint {
         STATUS_BITS.iter().fold(Taint::CLEAN, |status, &(flag, bit)| status | self.taint(flag).as_bit(bit))
@@ -62,7 +72,7 @@ pub(crate) struct Flow<'shadow> {
 }
 
 impl Flow<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(&mut self, opcode: Opcode) {
         let a: Tainted = self.get(A);
         let x: Tainted = self.get(X);

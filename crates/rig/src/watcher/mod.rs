@@ -7,10 +7,13 @@ pub(crate) mod flow;
 pub(crate) mod handlers;
 mod instruments;
 pub(crate) mod observers;
+pub(crate) mod raster;
 pub(crate) mod record;
 pub(crate) mod shadow;
+pub(crate) mod sprites;
 pub(crate) mod stack;
 pub(crate) mod stores;
+mod strays;
 mod stubs;
 pub(crate) mod taint;
 
@@ -32,10 +35,13 @@ use budget::{Budget, Exit, Position};
 use flow::RegisterShadow;
 use handlers::Interruption;
 pub use instruments::Instruments;
+use raster::RasterWatch;
 use record::{Entry, History, MAX_ENTRIES, Step, StepKind, Watched};
 use shadow::Shadow;
+use sprites::SpriteWatch;
 use stack::{CallKind, CallStack};
 use stores::Stores;
+use strays::Intents;
 use taint::{Taint, Tainted};
 
 const RTS: u8 = 0x60;
@@ -146,6 +152,9 @@ pub(crate) struct Watcher {
     interruptions: Vec<Interruption>,
     /// Whether an instrument follows each step of the call or run in progress.
     is_followed: bool,
+    raster: RasterWatch,
+    sprites: SpriteWatch,
+    intents: Intents,
     traffic: Traffic,
 }
 
@@ -153,6 +162,7 @@ impl Watcher {
     pub(crate) fn new(cpu: Cpu, programs: Arc<Programs>) -> Watcher {
         Watcher {
             cpu,
+            intents: Intents::new(&programs),
             programs,
             stubs: Vec::new(),
             start: None,
@@ -173,6 +183,8 @@ impl Watcher {
             doubts: Doubts::default(),
             interruptions: Vec::new(),
             is_followed: false,
+            raster: RasterWatch::default(),
+            sprites: SpriteWatch::default(),
             traffic: Traffic::default(),
         }
     }
@@ -184,6 +196,7 @@ impl Watcher {
         self.stubs.truncate(original.stubs.len());
         self.start = original.start;
         self.interruptions.clone_from(&original.interruptions);
+        (self.raster, self.sprites) = (original.raster, original.sprites);
         (self.registers, self.allowed, self.traffic) = (original.registers, original.allowed, original.traffic);
         self.progress.clone_from(&original.progress);
         self.budgets.clone_from(&original.budgets);
@@ -268,18 +281,20 @@ impl Watcher {
             self.follow_step(kind, registers, now, view);
         }
         if !self.budgets.is_empty() && self.progress.goal != Goal::Return && !matches!(kind, StepKind::Interrupt(_)) {
-            self.hold_budgets(&registers, now, |budget, position| budget.enter(position, view));
+            let position: Position = self.position(&registers, now);
+            self.budgets.iter_mut().for_each(|budget| budget.enter(position));
         }
     }
 
-    fn hold_budgets(
-        &mut self,
-        registers: &Registers,
-        now: Cycle,
-        hold: impl Fn(&mut Budget, Position) -> Result<(), Fault>,
-    ) {
-        let position = Position { pc: registers.pc, sp: registers.sp, depth: self.stack.frames().len(), now };
-        if let Err(fault) = self.budgets.iter_mut().try_for_each(|budget| hold(budget, position)) {
+    fn position(&self, registers: &Registers, now: Cycle) -> Position {
+        let is_handler: bool = self.stack.top().is_some_and(|top| top.kind == CallKind::Interrupt);
+        Position { pc: registers.pc, sp: registers.sp, depth: self.stack.frames().len(), is_handler, now }
+    }
+
+    #[inline(never)]
+    fn hold_budgets(&mut self, exit: Option<Exit>, after: &Registers, now: Cycle) {
+        let position: Position = self.position(after, now);
+        if let Err(fault) = self.budgets.iter_mut().try_for_each(|budget| budget.leave(exit, position)) {
             self.report(fault);
         }
     }
@@ -297,9 +312,17 @@ impl Watcher {
         if let StepKind::Interrupt(_) = step.kind {
             self.require_set(Purpose::Jump, self.traffic.pointer);
             self.enter_handler(CallKind::Interrupt, before, after, self.registers.status());
-            self.begin_interruption(before, after);
+            self.begin_interruption(&step, was_in_handler, view);
         } else {
             let opcode: Opcode = self.cpu.decode(step.bytes[0]);
+            match self.traffic.written {
+                Some((address, .., Region::Io)) => self.follow_chip_store(address, now, view),
+                Some((address, ..)) if self.intents.variables.contains(address) => self.check_variable(address, view),
+                _ => {}
+            }
+            if was_in_handler {
+                self.follow_handler(after, view);
+            }
             let output: Taint = self.follow_data(opcode, before, after);
             exit = self.follow_control(opcode, before, after, output, view);
             if exit == Some(Exit::Return) && self.stack.top().is_none() && self.progress.goal == Goal::Return {
@@ -312,8 +335,8 @@ impl Watcher {
         if (was_in_handler || self.stack.is_in_interrupt()) && self.progress.returned.is_none() {
             self.progress.handler_cycles += now - step.start - (view.stolen_cycles() - self.traffic.stolen);
         }
-        if !self.budgets.is_empty() {
-            self.hold_budgets(after, now, |budget, position| budget.leave(exit, position, view));
+        if !self.budgets.is_empty() && self.progress.goal != Goal::Return {
+            self.hold_budgets(exit, after, now);
         }
     }
 

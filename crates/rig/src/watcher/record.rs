@@ -20,7 +20,7 @@ pub struct Entry {
     pub(crate) registers: [(u8, Taint); 3],
 }
 
-/// The addresses whose entries are recorded.
+/// A set of addresses, such as those whose entries are recorded.
 #[derive(Clone, Debug, Default)]
 pub struct Watched(Option<Arc<Vec<bool>>>);
 

@@ -217,7 +217,7 @@ impl<'file> Interpreter<'file> {
             Allowance::Cycles(count) => Limit::Cycles(self.duration(count, Unit::Cycles)?.0),
             Allowance::Lines(lines) => Limit::Lines(self.lines(lines, model.lines())?),
         };
-        let budget = Budget::new(span, start.into()..end, limit, self.c64(span)?);
+        let budget = Budget::new(span, code.span(), start.into()..end, limit, model, self.rig.clock());
         self.rig.add_budget(budget);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rasterline_object::Address;
-use rasterline_rig::{Register, counted};
+use rasterline_rig::{Budget, Register, counted};
 use rasterline_sim::Port;
 use rasterline_source::{Label, Span};
 
@@ -31,7 +31,10 @@ impl<'file> Interpreter<'file> {
             }
             StatementKind::Assign { target, value } => self.assign(target, value)?,
             StatementKind::Call { target, inputs } => self.call(target, inputs, span)?,
-            StatementKind::Run { from, end } => self.run(from.as_ref(), end, span)?,
+            StatementKind::Run { from, end } => {
+                self.run(from.as_ref(), end, span)?;
+                self.rig.budgets().iter().try_for_each(Budget::verdict).map_err(|fault| self.fault(&fault, span))?;
+            }
             StatementKind::Stub { target, block } => self.stub(target, block)?,
             StatementKind::Map(label) => self.map_bank(label)?,
             StatementKind::Expect(conditions) => conditions.iter().try_for_each(|condition| self.expect(condition))?,

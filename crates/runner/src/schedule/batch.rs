@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use rasterline_rig::{Hits, Instruments, Model, Profile, RasterChart, Warning, counted, grouped};
+use rasterline_rig::{Budget, Hits, Instruments, Measure, Model, Profile, RasterChart, Warning, counted, grouped};
 use rasterline_sim::Cycle;
-use rasterline_source::Diagnostic;
+use rasterline_source::{Diagnostic, Span};
 
 use super::Options;
 use super::prepare::CheckedFile;
@@ -15,7 +15,7 @@ use super::replay::{Replay, picture_path};
 use super::snapshots::{Snapshots, require_room};
 use crate::eval::{Failure, Interpreter, OrFailure, Pass, Printed, Sweep};
 use crate::host::{Host, Problem};
-use crate::results::{CycleRange, TestResult};
+use crate::results::{CycleRange, TestResult, WorstPass};
 use crate::syntax::Test;
 
 /// One test on one machine, ready to run.
@@ -58,6 +58,8 @@ pub(super) struct Findings {
     /// The least cycles, the most, and the first case that took the most.
     cycles: Option<(u64, u64, u64)>,
     has_many_calls: bool,
+    /// For each `budget` statement: where it names its code, its worst pass, and the first case that had it.
+    budgets: Vec<(Span, Measure, u64)>,
     pub snapshots: Snapshots,
     printed: Printed,
     /// Whether some case stopped before its end.
@@ -83,6 +85,14 @@ impl Findings {
         self.first_failure.as_ref().map(|&(case, _)| case)
     }
 
+    fn note_pass(&mut self, pass @ (subject, measure, _): (Span, Measure, u64)) {
+        match self.budgets.iter_mut().find(|(known, ..)| *known == subject) {
+            Some(worst) if measure.demand > worst.1.demand => *worst = pass,
+            Some(_) => {}
+            None => self.budgets.push(pass),
+        }
+    }
+
     /// Adds the findings of the cases that come next.
     pub(super) fn merge(&mut self, later: Findings) {
         if self.runaway.is_some() {
@@ -96,6 +106,7 @@ impl Findings {
         later.cycles.into_iter().for_each(|cycles| self.note_cycles(cycles));
         self.snapshots.merge(later.snapshots);
         self.printed.append("", &later.printed);
+        later.budgets.into_iter().for_each(|pass| self.note_pass(pass));
         self.has_many_calls |= later.has_many_calls;
         self.is_cut_short |= later.is_cut_short;
         self.to_replay = self.to_replay.or(later.to_replay);
@@ -145,6 +156,9 @@ impl<'file> Plan<'file> {
             let diagnostics: Vec<Diagnostic> = match outcome {
                 Ok(Pass { has_checked, last_call_cycles, has_many_calls }) => {
                     findings.has_many_calls |= has_many_calls;
+                    for Budget { subject, worst, .. } in interpreter.rig.budgets() {
+                        worst.iter().for_each(|&measure| findings.note_pass((*subject, measure, case)));
+                    }
                     findings.unchecked += u64::from(!has_checked);
                     last_call_cycles.into_iter().for_each(|cycles| findings.note_cycles((cycles, cycles, case)));
                     self.compare_snapshots(interpreter, sweep, case, &mut findings)
@@ -238,6 +252,16 @@ impl<'file> Plan<'file> {
         Some(self.file.parsed.problem(diagnostics))
     }
 
+    fn worst_passes(&self, findings: &Findings) -> Vec<WorstPass> {
+        let Ok((_, sweep)) = &self.start else { return Vec::new() };
+        let worst = |&(subject, measure, case): &(Span, Measure, u64)| WorstPass {
+            code: String::from_utf8_lossy(self.file.parsed.sources.bytes(subject)).into_owned(),
+            measure,
+            case: sweep.bindings(self.test, case).join(", "),
+        };
+        findings.budgets.iter().map(worst).collect()
+    }
+
     pub(super) fn conclude(&self, mut findings: Findings) -> TestResult {
         if self.model.is_c64() && !self.options.is_terse {
             self.host.discard_picture(&picture_path(self.file, Some(self.test), self.model));
@@ -267,6 +291,7 @@ impl<'file> Plan<'file> {
             failure,
             warnings: Vec::new(),
             cycles,
+            budgets: self.worst_passes(&findings),
             printed: findings.printed.into_lines(),
             snapshots: findings.snapshots.results,
             failure_picture: findings

@@ -274,6 +274,14 @@ impl View for Board {
     fn beam(&self, now: Cycle) -> Option<(u16, u8)> {
         Some(self.chips.vic.model().beam(now))
     }
+
+    fn video_model(&self) -> Option<Model> {
+        Some(self.chips.vic.model())
+    }
+
+    fn vic_register(&self, register: u8) -> u8 {
+        self.chips.vic.last_written(register)
+    }
 }
 
 impl Bus for Board {

@@ -43,6 +43,10 @@ impl Vic {
         }
     }
 
+    pub(crate) fn last_written(&self, register: Register) -> u8 {
+        self.registers[register]
+    }
+
     pub(crate) fn read(&mut self, register: Register, end: Cycle, memory: &VideoMemory) -> u8 {
         if Self::is_volatile(register) {
             self.catch_up(end, memory);
