@@ -74,6 +74,11 @@ fn sweeps() {
     let file = |cases: u64| format!("machine 6502\nproc on() {{ on() }}\ntest \"a\" for n in 0..{cases} {{ on() }}");
     Scratch::new().with("a.t65", file(1 << 28)).run("test").failed_with("with 268,435,455 cases left");
     Scratch::new().with("a.t65", file((1 << 28) + 1)).run("test").failed_with("limit of 268,435,456 cases");
+    let file = |firsts: u64| {
+        format!("machine 6502\nproc on() {{ on() }}\ntest \"a\" for m in 0..{firsts}, n in m..=m {{ on() }}")
+    };
+    Scratch::new().with("a.t65", file(1 << 20)).run("test").failed_with("with 1,048,575 cases left");
+    Scratch::new().with("a.t65", file((1 << 20) + 1)).run("test").failed_with("1,048,576 combinations");
 }
 
 #[test]
@@ -98,6 +103,16 @@ fn recorded_calls_and_stores() {
         |n: usize| format!("bytes[$1000, 5] = ($85, 2, $4c, 0, $10) : cpu.a = 1 : run from $1000 for 6 * {n} cycles");
     check_bound(1 << 20, "1,048,576 calls", |n| test(format!("{} : expect len(calls($1002)) == {n}", run(n))));
     check_bound(1 << 20, "1,048,576 stores", |n| test(format!("{} : expect len(stores(2)) == {n}", run(n))));
+}
+
+#[test]
+fn stores_that_are_all_recorded() {
+    // 1,024 stores and a jump back take 3,075 cycles.
+    let code = "bytes[$1000, 2048] = $85 : bytes[$1800, 3] = ($4c, 0, $10) : cpu.a = 1 : let place = 2";
+    check_bound(1 << 22, "4,194,304 stores", |n| {
+        let cycles = n / 1024 * 3075 + n % 1024 * 3;
+        test(format!("{code} : run from $1000 for {cycles} cycles : expect stores(place) == ()"))
+    });
 }
 
 #[test]

@@ -9,6 +9,27 @@ fn runs_can_be_followed_on_both_models() {
 }
 
 #[test]
+fn checks_that_cannot_fail_or_never_run_are_pointed_out() {
+    check_verdicts("doubts.t65");
+}
+
+#[test]
+fn a_stub_of_the_whole_file_is_doubted_only_if_no_test_reaches_it() {
+    let text = "load \"doubts.asm\"\nstub $ffd2 { expect cpu.a == 'A' }\ntest \"quiet\" { call reset : expect true }\n";
+    let scratch = Scratch::copy_of("tests/data/t65").with("a.t65", text);
+    scratch.run("test a.t65 --deny never-runs").failed_with("nothing reached this stub");
+    scratch.write("a.t65", format!("{text}test \"loud\" {{ call prints }}"));
+    scratch.run("test a.t65 --deny warnings").succeeded();
+    scratch.run("test a.t65 --deny warnings -k quiet").succeeded();
+}
+
+#[test]
+fn a_semicolon_that_swallows_a_brace_is_named() {
+    let scratch = Scratch::new().with("a.t65", "test \"a\" { [2] = 1; expect [2] == 1 }");
+    scratch.run("test").failed_with("`:` separates statements");
+}
+
+#[test]
 fn the_newer_words_are_still_free_as_names() {
     let words = ["include", "while", "print", "line", "watch", "ram", "stores", "drawn", "sid", "pointer", "number"];
     let mut scratch = Scratch::new();

@@ -81,6 +81,17 @@ fn files_that_appear() {
 }
 
 #[test]
+fn files_that_a_test_includes() {
+    let scratch = Scratch::new().with("tests/t.t65", "include \"../lib/n.t65i\"\ntest \"n\" { expect n == 1 }\n");
+    let watcher = Watcher::start(&scratch, "tests", "test");
+    watcher.round("there is no such file");
+    scratch.write("lib/n.t65i", "let n = 1\n");
+    watcher.round("1 passed");
+    scratch.write("lib/n.t65i", "let n = 22\n");
+    watcher.round("1 failed");
+}
+
+#[test]
 fn a_folder_that_is_replaced_and_a_save_by_renaming() {
     let scratch = Scratch::new().with("src/p.asm", routine(1)).with("t.t65", test_of("\"src/p.asm\""));
     let watcher = Watcher::start(&scratch, "", "test");

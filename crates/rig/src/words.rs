@@ -69,6 +69,11 @@ vocabulary! {
         SharedVariable "shared-variable"
 
         BackwardRange "backward-range"
+        AddressForContents "address-for-contents"
+        CannotFail "cannot-fail"
+        NeverRuns "never-runs"
+        StubbedCall "stubbed-call"
+        DirectionName "direction-name"
 
         BlankSnapshot "blank-snapshot"
         VagueSnapshot "vague-snapshot"

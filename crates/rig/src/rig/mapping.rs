@@ -93,6 +93,13 @@ impl Rig {
         self.watcher.stub_at(self.computer.registers().pc, &self.memory())
     }
 
+    /// The stub that a call or a run from `address` would meet at once, after [`Rig::aim_at`].
+    pub fn stub_for_start(&self, address: Address) -> Option<Target> {
+        let applies =
+            |stub: Target| self.watcher.start == Some(stub) || self.watcher.may_be_there(stub, &self.memory());
+        self.watcher.stubs.iter().copied().rfind(|&stub| stub.address == address && applies(stub))
+    }
+
     /// Whether the CPU, which is at the address of `target`, has come to the code that it names.
     pub(super) fn has_come_to(&self, target: Target) -> bool {
         self.watcher.may_be_there(target, &self.memory()) || self.current_stub() == Some(target)

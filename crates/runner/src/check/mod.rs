@@ -1,5 +1,6 @@
 //! Name checking: before anything runs, every name in a file is given its meaning or reported.
 
+mod doubts;
 mod expression;
 mod newer_words;
 mod statement;
@@ -7,7 +8,7 @@ mod until;
 
 use rasterline_object::Address;
 use rasterline_rig::{Check, Programs, StoreInterest, Vocabulary, Watched};
-use rasterline_source::{Diagnostic, Span};
+use rasterline_source::{Diagnostic, SourceMap, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::snapshot::slug;
@@ -41,6 +42,7 @@ struct Checker<'file> {
     scope: Vec<(String, Variable)>,
     /// Of the body being checked.
     reassigned: Vec<bool>,
+    assigned_globals: Vec<Slot>,
     /// One more than the highest local variable that has been read.
     slots_read: usize,
     /// The arguments of `calls(…)` that are constant, and whether there are others.
@@ -63,7 +65,7 @@ struct Checker<'file> {
 }
 
 /// Replaces the names in `file` with their meanings.
-pub(crate) fn check(file: &mut File, programs: &Programs) -> Result<Facts, Vec<Diagnostic>> {
+pub(crate) fn check(file: &mut File, programs: &Programs, sources: &SourceMap) -> Result<Facts, Vec<Diagnostic>> {
     let signature = |name: &Word, parameters: &[Word]| Signature { name: name.clone(), arity: parameters.len() };
     let mut checker = Checker::new(programs);
     checker.has_vic = file.models.iter().all(|model| model.is_c64());
@@ -104,6 +106,8 @@ pub(crate) fn check(file: &mut File, programs: &Programs) -> Result<Facts, Vec<D
         checker.diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|label| label.site.span));
         return Err(checker.diagnostics);
     }
+    let doubts: Vec<Diagnostic> = doubts::find(file, &checker.assigned_globals, programs, sources);
+    file.warnings.extend(doubts);
     if checker.watches_by_variable {
         let labels = programs.symbols().filter_map(|symbol| Address::try_from(symbol.value).ok());
         checker.watched.extend(labels.chain(checker.literals));
@@ -153,6 +157,7 @@ impl<'file> Checker<'file> {
             procedures: Vec::new(),
             scope: Vec::new(),
             reassigned: Vec::new(),
+            assigned_globals: Vec::new(),
             slots_read: 0,
             watched: Vec::new(),
             watches_by_variable: false,

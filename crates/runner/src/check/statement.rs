@@ -181,8 +181,8 @@ impl Checker<'_> {
         let refusal = |help: &str| Diagnostic::error("this cannot be assigned to").at(target.span).help(help);
         match whole {
             ExpressionKind::Variable(Variable::Local(slot)) => self.reassigned[*slot] = true,
-            ExpressionKind::Variable(_)
-            | ExpressionKind::Register(_)
+            ExpressionKind::Variable(Variable::Global(slot)) => self.assigned_globals.push(*slot),
+            ExpressionKind::Register(_)
             | ExpressionKind::Byte(..)
             | ExpressionKind::Word(_)
             | ExpressionKind::Bytes(..) => {}

@@ -1,6 +1,7 @@
 //! The statements that drive the machine: `call`, `run`, `stub`, `map`, `watch`, `budget` and `snapshot`.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rasterline_object::Address;
 use rasterline_rig::{
@@ -43,7 +44,27 @@ impl<'file> Interpreter<'file> {
     /// Where to send the CPU. A label's own code must be there.
     pub(super) fn destination(&mut self, expression: &'file Expression) -> OrFailure<Address> {
         let target: Target = self.target(expression)?;
-        self.rig.aim_at(target).map_err(|fault| self.fault(&fault, expression.span))
+        let address: Address = self.rig.aim_at(target).map_err(|fault| self.fault(&fault, expression.span))?;
+        if !self.stubs.is_empty() && !self.rig.is_busy() {
+            self.doubt_stubbed(address, expression.span);
+        }
+        Ok(address)
+    }
+
+    /// A test that gives a stub a block and then calls it means to run that block.
+    fn doubt_stubbed(&mut self, address: Address, span: Span) {
+        let there: Option<Target> = self.rig.stub_for_start(address);
+        let stub: Option<&Stub<'file>> = self.stubs.iter().rfind(|stub| Some(stub.target) == there);
+        if let Some(&Stub { span: place, .. }) = stub.filter(|stub| stub.is_from_setup || stub.block.is_empty()) {
+            self.warn(Check::StubbedCall, span, |this, check| {
+                let message: String = format!("{} is stubbed, so none of its code runs", this.rig.describe(address));
+                check
+                    .warning(message)
+                    .at(span)
+                    .also(place, "the stub")
+                    .help("move the `stub` into the tests that need it")
+            });
+        }
     }
 
     pub(super) fn call(
@@ -167,7 +188,9 @@ impl<'file> Interpreter<'file> {
         let activation: Activation<'file> = self.tally.activation;
         let end: usize = activation.base + if block.is_empty() { 0 } else { activation.body.reassigned.len() };
         self.tally.pinned = self.tally.pinned.max(end);
-        self.stubs.push(Stub { target, block, activation, captured: self.variables[activation.base..end].into() });
+        let captured: Arc<[Value]> = self.variables[activation.base..end].into();
+        self.stubs.push(Stub { target, span, is_from_setup: self.tally.is_in_setup, block, activation, captured });
+        self.await_stub(span, block);
         self.rig.stub(target);
         Ok(())
     }
@@ -186,6 +209,7 @@ impl<'file> Interpreter<'file> {
     }
 
     fn run_stub(&mut self, stub: &Stub<'file>) -> OrFailure<()> {
+        self.fates.note_run(stub.span);
         let fixed = || (0..stub.captured.len()).filter(|&slot| !stub.activation.body.reassigned[slot]);
         let swap = |this: &mut Self, slot: usize, value: Value| {
             std::mem::replace(&mut this.variables[stub.activation.base + slot], value)

@@ -4,6 +4,7 @@ mod builtin;
 mod expect;
 mod expression;
 mod machine;
+mod missed;
 mod print;
 mod sprites;
 mod statement;
@@ -20,6 +21,7 @@ use rasterline_source::{Diagnostic, SourceMap, Span};
 use crate::snapshot::Taken;
 use crate::syntax::{Body, File, Statement, StatementKind, Test, Variable};
 use crate::value::Value;
+pub(crate) use missed::Fates;
 pub(crate) use print::Printed;
 pub(crate) use sweep::Sweep;
 use until::Senses;
@@ -81,6 +83,9 @@ pub(crate) fn drawing(needs_frames: bool) -> Drawing {
 #[derive(Clone)]
 struct Stub<'file> {
     target: Target,
+    /// The place of its address.
+    span: Span,
+    is_from_setup: bool,
     block: &'file [Statement],
     activation: Activation<'file>,
     /// Its body's variables as they were when it was declared. Those that nothing assigns to keep these values.
@@ -114,6 +119,8 @@ pub(crate) struct Interpreter<'file> {
     senses: Option<Senses>,
     pub snapshots: Vec<Taken>,
     pub printed: Printed,
+    /// These are of all the cases since they were last taken.
+    pub fates: Fates,
     /// These outlive a case, so that a sweep puts each into words only once.
     warnings: Vec<Warning>,
     warned_at: Vec<(rasterline_rig::Check, Span)>,
@@ -174,6 +181,7 @@ impl<'file> Interpreter<'file> {
             warnings: Vec::new(),
             warned_at: Vec::new(),
             printed: Printed::default(),
+            fates: Fates::default(),
         }
     }
 

@@ -101,6 +101,10 @@ impl<'file> Interpreter<'file> {
     fn repeat(&mut self, binding: &'file Binding, block: &'file [Statement]) -> OrFailure<()> {
         let domain: Domain = self.domain(&binding.values)?;
         self.spend(usize::try_from(domain.len()).unwrap_or(usize::MAX), binding.values.span())?;
+        match domain.len() {
+            0 => self.skip_loop(&binding.values)?,
+            _ => self.fates.note_run(binding.values.span()),
+        }
         for index in 0..domain.len() {
             *self.variable(Variable::Local(binding.slot), binding.name.span)? = domain.get(index);
             let outcome: OrFailure<()> = self.block(block);

@@ -13,7 +13,7 @@ use super::Options;
 use super::prepare::CheckedFile;
 use super::replay::{Replay, picture_path};
 use super::snapshots::{Snapshots, require_room};
-use crate::eval::{Failure, Interpreter, OrFailure, Pass, Printed, Sweep};
+use crate::eval::{Failure, Fates, Interpreter, OrFailure, Pass, Printed, Sweep};
 use crate::host::{Host, Problem};
 use crate::results::{CycleRange, TestResult, WorstPass};
 use crate::syntax::Test;
@@ -62,6 +62,9 @@ pub(super) struct Findings {
     budgets: Vec<(Span, Measure, u64)>,
     pub snapshots: Snapshots,
     printed: Printed,
+    pub fates: Fates,
+    /// In the totals of a file, how many of its tests have run.
+    pub tests: usize,
     /// Whether some case stopped before its end.
     pub is_cut_short: bool,
     /// The first case whose failure a replay would tell more about, and the cycle at which it failed.
@@ -105,6 +108,7 @@ impl Findings {
         self.runaway = later.runaway;
         later.cycles.into_iter().for_each(|cycles| self.note_cycles(cycles));
         self.snapshots.merge(later.snapshots);
+        self.fates.merge(later.fates);
         self.printed.append("", &later.printed);
         later.budgets.into_iter().for_each(|pass| self.note_pass(pass));
         self.has_many_calls |= later.has_many_calls;
@@ -120,6 +124,7 @@ impl Findings {
     /// Takes what the instruments of `interpreter` have gathered, and its warnings.
     pub(super) fn collect(&mut self, interpreter: &mut Interpreter<'_>) {
         self.warnings.extend(interpreter.take_warnings());
+        self.fates.merge(std::mem::take(&mut interpreter.fates));
         let instruments: &mut Instruments = interpreter.rig.instruments();
         instruments.hits.iter_mut().for_each(|hits| self.hits.merge(std::mem::take(hits)));
         instruments.profiler.iter_mut().for_each(|profiler| self.profile.merge(profiler.take_profile()));

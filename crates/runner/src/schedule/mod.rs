@@ -2,6 +2,7 @@
 
 mod batch;
 mod include;
+mod missed;
 mod mutate;
 mod pool;
 mod prepare;
@@ -266,7 +267,9 @@ fn run_plans<'file>(
         total.hits.merge(std::mem::take(&mut so_far.hits));
         total.profile.merge(std::mem::take(&mut so_far.profile));
         total.is_cut_short |= so_far.is_cut_short;
-        let warnings: Vec<Warning> = plan.warnings.iter().cloned().chain(so_far.warnings.drain(..)).collect();
+        let missed: Vec<Warning> = missed::warnings(plan, &mut so_far, total);
+        let warnings: Vec<Warning> =
+            plan.warnings.iter().cloned().chain(so_far.warnings.drain(..)).chain(missed).collect();
         let shown_case: u64 = so_far.first_failing_case().unwrap_or(0);
         let mut result: TestResult = plan.conclude(std::mem::take(&mut so_far));
         ledger.enter(&mut result, warnings, &plan.file.parsed.sources, plan.options);

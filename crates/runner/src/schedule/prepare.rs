@@ -79,7 +79,8 @@ impl ParsedFile {
             parts.push(program);
         }
         let programs = Arc::new(Programs::new(parts));
-        let facts: Facts = check::check(&mut self.tree, &programs).map_err(|errors| vec![self.problem(errors)])?;
+        let facts: Facts =
+            check::check(&mut self.tree, &programs, &self.sources).map_err(|errors| vec![self.problem(errors)])?;
         warnings.extend(self.tree.warnings.drain(..).map(|found| warnings::in_test_file(found, &self.sources)));
         let warnings = EarlyWarnings::new(&self.tree, warnings, &facts.allows);
         Ok(CheckedFile { parsed: self, programs, program_paths, facts, warnings })

@@ -19,7 +19,10 @@ pub(crate) fn parse(source: &SourceFile, start: usize, file: &mut File) -> Resul
     let mut rest: Input<'_> = skip_lines(&source.text()[start..]);
     while !rest.is_empty() {
         match grammar.declaration(rest, file).and_then(|(after, path)| Ok((grammar.end_of_statement(after)?, path))) {
-            Ok((after, None)) => rest = skip_lines(after),
+            Ok((after, None)) => {
+                file.warnings.extend(grammar.warnings.take());
+                rest = skip_lines(after);
+            }
             Ok((after, Some(path))) => return Ok(Some(Include { path, end: source.text().len() - after.len() })),
             Err(nom::Err::Failure(Problem(Some(diagnostic)))) => return Err(diagnostic),
             Err(_) => return Err(Box::new(grammar.expected(rest, "a declaration"))),

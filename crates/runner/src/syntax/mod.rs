@@ -2,6 +2,7 @@
 
 mod expression;
 mod item;
+mod semicolon;
 mod statement;
 mod token;
 mod tree;

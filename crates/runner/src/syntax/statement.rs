@@ -13,6 +13,7 @@ impl Grammar {
     pub(super) fn block<'text>(&self, input: Input<'text>) -> Parsed<'text, Vec<Statement>> {
         let opening: Input<'text> = skip_lines(input);
         let inside: Input<'text> = self.after(opening, "{").ok_or_else(|| failure(self.expected(input, "`{`")))?;
+        let warnings_before: usize = self.warnings.borrow().len();
         self.nested(inside, |mut rest| {
             let mut statements = Vec::<Statement>::new();
             loop {
@@ -21,11 +22,15 @@ impl Grammar {
                     return Ok((rest, statements));
                 }
                 if rest.is_empty() || self.starts_declaration(rest) {
-                    let diagnostic = Diagnostic::error("this `{` is never closed");
+                    let mut diagnostic = Diagnostic::error("this `{` is never closed");
+                    if self.warnings.borrow().len() > warnings_before {
+                        diagnostic = diagnostic.help("`;` starts a comment, and `:` separates statements");
+                    }
                     return Err(failure(diagnostic.at(self.span(opening, inside))));
                 }
                 let (after, statement) = self.statement(rest)?;
                 statements.push(statement);
+                self.doubt_comment(after);
                 rest = self.end_of_statement(after)?;
             }
         })

@@ -1,6 +1,6 @@
 //! The smallest pieces of the grammar: blanks, words, numbers and strings, and the errors that parsing gives.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_till, take_while, take_while1};
@@ -78,11 +78,12 @@ pub(super) struct Grammar {
     nesting: Cell<usize>,
     /// Inside brackets a line end is a blank.
     in_brackets: Cell<bool>,
+    pub warnings: RefCell<Vec<Diagnostic>>,
 }
 
 impl Grammar {
     pub(super) fn new(whole: Span) -> Grammar {
-        Grammar { end: whole.end, nesting: Cell::new(0), in_brackets: Cell::new(false) }
+        Grammar { end: whole.end, nesting: Cell::new(0), in_brackets: Cell::new(false), warnings: RefCell::default() }
     }
 
     /// From the start of `from` to the start of `rest`.

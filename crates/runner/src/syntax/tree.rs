@@ -65,6 +65,13 @@ pub(crate) struct Test {
     pub slug: String,
 }
 
+impl Test {
+    /// Whether `span` is in its text.
+    pub(crate) fn holds(&self, span: Span) -> bool {
+        self.body.statements.last().is_some_and(|last| (self.name.span.start..last.span.end).contains(&span.start))
+    }
+}
+
 /// Statements with variables of their own.
 #[derive(Debug, Default)]
 pub(crate) struct Body {
@@ -176,6 +183,20 @@ pub(crate) enum StatementKind {
         index: usize,
         arguments: Vec<Expression>,
     },
+}
+
+impl StatementKind {
+    /// The blocks that are written inside it.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &[Statement]> {
+        let (branches, last): (&[(Expression, Vec<Statement>)], &[Statement]) = match self {
+            StatementKind::If { branches, otherwise } => (branches, otherwise),
+            StatementKind::Stub { block, .. }
+            | StatementKind::For { block, .. }
+            | StatementKind::While { block, .. } => (&[], block),
+            _ => (&[], &[]),
+        };
+        branches.iter().map(|(_, block)| block.as_slice()).chain([last])
+    }
 }
 
 #[derive(Debug)]
