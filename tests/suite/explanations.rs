@@ -135,8 +135,9 @@ fn a_crash_names_the_store_behind_it() {
 #[test]
 fn the_call_stack_names_the_handler_and_what_it_interrupted() {
     let scratch = with_program(&format!("{HANDLER}work: .byte 2"), "test \"t\" { run for 2 frames : expect true }");
-    let outcome =
-        scratch.run("test").failed_with("in work, from handler (an interrupt, which came at $0833 (idle), p.asm:18)");
+    let outcome = scratch
+        .run("test")
+        .failed_with("in work, from handler at p.asm:21 (an interrupt, which came at $0833 (idle), p.asm:18)");
     assert_says(&outcome.stderr, &["IRQ  handler  frame 0  line 100 until now", "is set for line 100, by `sta $d012`"]);
 }
 
@@ -218,4 +219,78 @@ fn the_profile_and_the_chart_show_the_worst() {
             "2 VIC-II writes",
         ],
     );
+}
+
+/// On line 100 the background turns red, under a sprite and a letter, and on line 200 black again.
+const SPLIT: &str = "
+main:   sei
+        lda #1
+        sta $d015
+        sta $0400 + 40 * 10 + 3
+        lda #100
+        sta $d000
+        sta $d001
+frame:  ldx #100
+        lda #COLOUR
+        jsr split
+        ldx #200
+        lda #0
+        jsr split
+        jmp frame
+split:  cpx $d012
+        bne split
+        sta $d021
+        sta last
+        rts
+last:   .byte 0, 0
+";
+
+#[test]
+fn a_wrong_pixel_names_the_stores_in_force_when_the_beam_drew_it() {
+    let says = |check: &str| {
+        let scratch = with_program(SPLIT, &format!("test \"t\" {{ run for 3 frames : expect {check} }}"));
+        let report = scratch.run("test -D COLOUR=2").failed_with("expected").stderr;
+        report.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    assert_says(
+        &says("pixel(56, 115) == 9"),
+        &[
+            "pixel(56, 115) is on raster line 131, row 10, column 3",
+            "screen $0593 = $01 main+6 p.asm:5",
+            "background $d021 = $02 split+5 p.asm:18 in frame 2 on line 100",
+        ],
+    );
+    assert_says(&says("pixel(56, 200) == 9"), &["$d021 = $00 split+5 p.asm:18 in frame 2 on line 200"]);
+    assert_says(&says("pixel(108, 85) == 9"), &["sprite 0's X $d000 = $64"]);
+    assert!(!says("pixel(107, 85) == 9").contains("sprite 0") && !says("pixel(108, 84) == 9").contains("sprite 0"));
+    assert_says(&says("sprite[0].y == 9"), &["$d001 was last written by `sta $d001`", "p.asm:8"]);
+}
+
+#[test]
+fn a_changed_snapshot_is_explained_as_things_stood_when_it_was_taken() {
+    let test = "test \"t\" { run for 2 frames : run for 9000 cycles : snapshot \"s\" { mem last..last + 2 } \n\
+                run for 5 frames }\ntest \"u\" { run for 2 frames : snapshot \"s\" { screen } }";
+    let scratch = with_program(SPLIT, test);
+    scratch.run("test -D COLOUR=2 --update").succeeded();
+    assert_says(
+        &scratch.run("test -D COLOUR=3").failed_with("has changed").stderr,
+        &[
+            "stands in frame 2, on raster line 142",
+            "(last) was last written by `sta last` at $0837 (split+8), p.asm:19, in frame 2 on line 100",
+            "$d021 = $03",
+        ],
+    );
+    assert!(
+        scratch.path("failures/t__t@pal.failed.png").exists() && !scratch.path("failures/t__u@pal.failed.png").exists()
+    );
+}
+
+#[test]
+fn the_last_interrupts_show_the_next_line_and_a_missing_acknowledgement() {
+    let test = "test \"t\" { run for 2 frames : expect false }";
+    let sound = with_program(&format!("{HANDLER}work: lda #50\n sta $d012\n rts"), test).run("test");
+    let sound = sound.failed_with("sets $d012 to 50 at p.asm:24").stderr;
+    assert!(!sound.contains("acknowledge"), "{sound}");
+    let forgetful = format!("{}work: rts", HANDLER.replace("asl $d019", "nop"));
+    with_program(&forgetful, test).run("test").failed_with("did not acknowledge the VIC-II");
 }

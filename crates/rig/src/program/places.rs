@@ -16,12 +16,15 @@ use crate::banks::{Located, Memory, Occupant, Target, TenantId};
 
 /// How far after a label an address may be and still be named by it.
 const NAMING_REACH: Address = 0x100;
+/// The same within code, where a loop may be unrolled.
+const CODE_REACH: Address = 0x1000;
 
 /// A symbol that can name an address.
 pub(super) struct Name {
     address: Address,
     text: String,
     tenant: Option<TenantId>,
+    is_label: bool,
 }
 
 /// Whether a label or a line of `tenant` can describe `occupant`.
@@ -78,6 +81,7 @@ impl Programs {
                 address,
                 text: symbol.name.clone(),
                 tenant: self.tenant_of(part, symbol),
+                is_label: symbol.kind == SymbolKind::Label,
             };
             symbols.into_iter().map(name).collect()
         })
@@ -135,6 +139,24 @@ impl Programs {
     pub fn near_label(&self, place: impl Into<Located>) -> Option<String> {
         self.label_near(place)
             .map(|(name, distance)| if distance == 0 { name.to_owned() } else { format!("{name}+{distance}") })
+    }
+
+    /// The same for an instruction. One with a source follows a real label, however far back, and never a constant
+    /// that happens to be near.
+    pub(crate) fn label_of_code(&self, place: Located) -> Option<String> {
+        let is_code = |name: &&Name| {
+            let start = Located { address: name.address, ..place };
+            name.is_label && suits(name.tenant, place.occupant) && self.rows_at(start).next().is_some()
+        };
+        let name: Option<&Name> = self.rows_at(place).next().and_then(|_| {
+            let near = self.names_before(place.address).take_while(|same| place.address - same[0].address < CODE_REACH);
+            near.flatten().find(is_code)
+        });
+        match name {
+            Some(name) if name.address == place.address => Some(name.text.clone()),
+            Some(name) => Some(format!("{}+{}", name.text, place.address - name.address)),
+            None => self.near_label(place),
+        }
     }
 
     /// For a message: `$0810 (main+2)`.

@@ -52,7 +52,8 @@ impl Rig {
             self.storer(pc)?;
             let opcodes = || self.programs.rows_at(self.locate(pc)).filter_map(|(_, row)| row.bytes.first().copied());
             let assembled: u8 = opcodes().next().filter(|_| opcodes().all(|opcode| opcode != step.bytes[0]))?;
-            let (place, text): (String, String) = self.programs.source_line(self.locate(pc), assembled)?;
+            let (_, text): (String, String) = self.programs.source_line(self.locate(pc), assembled)?;
+            let place: String = self.programs.source_place(self.locate(pc), assembled)?;
             let code: String = format!("{}, {place}: `{}`,", self.describe(pc), text.trim());
             Some((pc, format!("the code at {code} was overwritten with ${:02x}", step.bytes[0])))
         })
@@ -82,7 +83,7 @@ impl Rig {
             })
         };
         let halves = [address, address.wrapping_add(1)].into_iter().filter(is_stray);
-        let later: Address = halves.max_by_key(|&half| self.recorded_store(half).map(|store| store.cycle))?;
+        let later: Address = halves.max_by_key(|&half| self.recorded_store(half).map(|store| store.stamp.cycle))?;
         Some((later, format!("the {noun} at {} was last written", self.describe(address))))
     }
 

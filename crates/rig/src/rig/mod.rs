@@ -7,6 +7,7 @@ mod drive;
 mod explain;
 mod keyboard;
 mod mapping;
+mod pixel;
 mod spectators;
 mod start;
 mod stop;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rasterline_sim::{C64, Cycle, FrameBuffer};
+use rasterline_sim::{C64, Cycle, FrameBuffer, Model};
 
 use super::{Activity, Rig};
 use crate::clock::Clock;
@@ -54,7 +54,9 @@ impl Rig {
 
     /// Gives the camera the frame in progress, if there is one.
     pub fn finish_filming(&mut self) {
-        let is_mid_frame: bool = self.has_run() && self.as_c64().is_some_and(|machine| machine.beam().0 > 0);
+        let is_past_first_line =
+            |model: Model| self.cycle() % model.cycles_per_frame() >= model.cycles_per_line().into();
+        let is_mid_frame: bool = self.has_run() && self.clock().model.is_some_and(is_past_first_line);
         if let (Some(camera), Some(machine)) = (self.watcher.instruments.camera.take(), self.as_c64())
             && is_mid_frame
             && let Some(picture) = self.monitor_picture()

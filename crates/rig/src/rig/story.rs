@@ -6,9 +6,11 @@ use rasterline_isa::Instruction;
 use rasterline_object::Address;
 use rasterline_sim::{Cycle, Direction, Interrupt, Region, Registers};
 
-use super::{Place, Rig, STACK_PAGE};
+use super::{Place, Rig};
+use crate::banks::Located;
 use crate::clock::Moment;
-use crate::trail::{Footprint, Recorder, Row, Store, Visit};
+use crate::trail::{Footprint, Recorder, Row, Stamp, Store, Visit};
+use crate::watcher::record::Step;
 use crate::watcher::stack::{Call, CallKind};
 use crate::watcher::taint::Writer;
 use crate::wording::{counted, table};
@@ -39,26 +41,40 @@ impl Rig {
     /// The routines in progress, the innermost first.
     pub(super) fn callers(&self) -> Option<String> {
         let calls: &[Call] = self.watcher.stack.frames();
-        let name = |call: &Call| {
-            let routine: String = self.programs.routine_name(self.locate(call.entry));
-            if call.kind != CallKind::Interrupt {
-                return routine;
+        let peek = |address: Address| self.computer.peek(address);
+        let name = |(depth, call): (usize, &Call)| {
+            let mut name: String = self.programs.routine_name(self.locate(call.entry));
+            if let Some(line) = calls.get(depth + 1).and_then(|callee| self.source_of(callee.site(peek)?)) {
+                name += &format!(" at {line}");
             }
-            let stacked = |depth: u8| self.computer.peek(STACK_PAGE | Address::from(call.slot.wrapping_add(depth)));
-            let interrupted: String = self.describe_code(Address::from_le_bytes([stacked(1), stacked(2)]));
-            format!("{routine} (an interrupt, which came at {interrupted})")
+            if call.kind == CallKind::Interrupt {
+                name += &format!(" (an interrupt, which came at {})", self.describe_code(call.stacked_address(peek)));
+            }
+            name
         };
-        let mut names: Vec<String> = calls.iter().rev().take(CALLS_SHOWN).map(name).collect();
+        let mut names: Vec<String> = calls.iter().enumerate().rev().take(CALLS_SHOWN).map(name).collect();
         if calls.len() > CALLS_SHOWN {
             names.push(format!("{} more", calls.len() - CALLS_SHOWN));
         }
         (calls.len() > 1 || self.watcher.stack.is_in_interrupt()).then(|| format!("in {}", names.join(", from ")))
     }
 
+    /// `game.asm:7`, for the instruction that is now at `address`.
+    pub(super) fn source_of(&self, address: Address) -> Option<String> {
+        self.programs.source_place(self.locate(address), self.computer.peek(address))
+    }
+
+    /// `main+2`, or else the address.
+    pub(super) fn code_name(&self, place: Located) -> String {
+        self.programs.label_of_code(place).unwrap_or_else(|| format!("${:04x}", place.address))
+    }
+
     /// `$0810 (main+2), game.asm:7`.
     fn describe_code(&self, address: Address) -> String {
-        let line: Option<String> = self.programs.source_place(self.locate(address), self.computer.peek(address));
-        format!("{}{}", self.describe(address), line.map(|line| format!(", {line}")).unwrap_or_default())
+        let label: Option<String> =
+            self.programs.label_of_code(self.locate(address)).map(|label| format!(" ({label})"));
+        let line: Option<String> = self.source_of(address).map(|line| format!(", {line}"));
+        format!("${address:04x}{}{}", label.unwrap_or_default(), line.unwrap_or_default())
     }
 
     /// The instruction that is now at `address`, with its place.
@@ -74,13 +90,13 @@ impl Rig {
     pub(super) fn recorded_store(&self, address: Address) -> Option<&Store> {
         let region: Region = self.computer.region(address, Direction::Write);
         let store: &Store = self.recorder()?.last_store(address, region)?;
-        let writer = Writer::Instruction(store.steps.last()?.step.registers.pc);
+        let writer = Writer::Instruction(store.stamp.writer);
         (region == Region::Io || self.watcher.shadow.get(address).writer == writer).then_some(store)
     }
 
     /// The instruction at `writer`, which was the last to write `address`, with its time if that is known.
     pub(super) fn describe_store(&self, writer: Address, address: Address) -> String {
-        let when: Option<String> = self.recorded_store(address).map(|store| self.when(store.cycle));
+        let when: Option<String> = self.recorded_store(address).map(|store| self.when(store.stamp.cycle));
         self.describe_instruction(writer) + &when.unwrap_or_default()
     }
 
@@ -91,8 +107,8 @@ impl Rig {
             Place::Memory(address) if self.computer.region(address, Direction::Read) == Region::Ram => {
                 (self.describe(address), self.watcher.shadow.get(address).writer)
             }
-            Place::Memory(address) => match self.recorded_store(address).and_then(|store| store.steps.last()) {
-                Some(last) => (self.describe(address), Writer::Instruction(last.step.registers.pc)),
+            Place::Memory(address) => match self.recorded_store(address) {
+                Some(store) => (self.describe(address), Writer::Instruction(store.stamp.writer)),
                 None => {
                     let &(_, first): &(Address, Address) =
                         self.watcher.writes.iter().find(|(written, _)| *written == address)?;
@@ -118,15 +134,18 @@ impl Rig {
     pub fn way_to_store(&self, place: Place) -> Option<String> {
         let Place::Memory(address) = place else { return None };
         let store: &Store = self.recorded_store(address)?;
-        let start: Cycle = store.steps.last()?.step.start;
-        let is_shown = |row: &Row| matches!(row, Row::Step(footprint) if footprint.step.start == start);
-        if self.last_rows().iter().any(is_shown) {
+        if self.is_among_the_last(store.steps.last()?.step.start) {
             return None;
         }
         let rows: Vec<Row> = store.steps.iter().copied().map(Row::Step).collect();
         let heading: String =
-            format!("the instructions that stored ${:02x} to {}", store.value, self.describe(address));
-        Some(format!("{heading}:\n{}", self.listing(&rows)))
+            format!("the instructions that stored ${:02x} to {}", store.stamp.value, self.describe(address));
+        let caller: Option<String> = store.caller.map(|site| format!(", in a call from {}", self.describe_code(site)));
+        Some(format!("{heading}{}:\n{}", caller.unwrap_or_default(), self.listing(&rows)))
+    }
+
+    fn is_among_the_last(&self, start: Cycle) -> bool {
+        self.last_rows().iter().any(|row| matches!(row, Row::Step(footprint) if footprint.step.start == start))
     }
 
     fn last_rows(&self) -> Vec<Row> {
@@ -135,10 +154,10 @@ impl Rig {
             return self.watcher.history.steps().map(footprint).map(Row::Step).collect();
         };
         let mut rows: Vec<Row> = recorder.rows();
-        // A loop is shown with its count, or else the reader would take its last lap for the only one.
+        // A short loop is shown with its count, or else the reader would take its last lap for the only one.
         let first: usize = rows.len().saturating_sub(ROWS_SHOWN);
-        let reaches = |&index: &usize| matches!(rows[index], Row::Repeat { length, .. } if index + 2 * length > first);
-        rows.split_off((0..first).rfind(reaches).unwrap_or(first))
+        let reaches = |&index: &usize| matches!(rows[index], Row::Repeat { length, .. } if index + length >= first);
+        rows.split_off((first.saturating_sub(ROWS_SHOWN / 2)..first).rfind(reaches).unwrap_or(first))
     }
 
     /// A note with the last few instructions, if any have run.
@@ -172,15 +191,28 @@ impl Rig {
         let Registers { pc, a, x, y, sp, .. } = footprint.step.registers;
         vec![
             format!("${pc:04x}"),
-            self.programs.near_label(footprint.place()).unwrap_or_default(),
+            self.programs.label_of_code(footprint.place()).unwrap_or_default(),
             footprint.action(self.watcher.cpu, &self.programs, &self.memory()),
             format!("a={a:02x} x={x:02x} y={y:02x} sp={sp:02x} {}", footprint.step.registers.flags_text()),
             footprint.source(&self.programs),
         ]
     }
 
-    /// Notes on the last interrupts, unless the KERNAL's handler had them all, and on the next raster interrupt.
-    pub fn last_interrupts(&self) -> Vec<String> {
+    /// Notes on what keeps the program in time with the beam.
+    pub fn timing_notes(&self) -> Vec<String> {
+        [self.last_wait(), self.last_interrupts(), self.next_raster_interrupt()].into_iter().flatten().collect()
+    }
+
+    /// Where the program last waited, unless that is among the last instructions or more than two frames ago.
+    fn last_wait(&self) -> Option<String> {
+        let Step { start, registers, .. } = self.recorder()?.last_wait()?.step;
+        let is_recent: bool = self.cycle() - start <= 2 * self.cycles_per_frame()?;
+        (is_recent && !self.is_among_the_last(start))
+            .then(|| format!("the last wait ended at {}{}", self.describe_code(registers.pc), self.when(start)))
+    }
+
+    /// Those that the KERNAL's own handler dealt with are left out.
+    fn last_interrupts(&self) -> Option<String> {
         let mut visits: Vec<Visit> = self.recorder().map(Recorder::visits).unwrap_or_default();
         visits.retain(|visit| {
             visit.call.is_some_and(|call| {
@@ -190,9 +222,7 @@ impl Rig {
         });
         let shown = visits.iter().skip(visits.len().saturating_sub(VISITS_SHOWN));
         let rows: Vec<Vec<String>> = shown.filter_map(|visit| self.visit_cells(visit)).collect();
-        let list: Option<String> =
-            (!rows.is_empty()).then(|| format!("the last interrupts:\n{}", table(&rows, "  ").trim_end()));
-        list.into_iter().chain(self.next_raster_interrupt()).collect()
+        (!rows.is_empty()).then(|| format!("the last interrupts:\n{}", table(&rows, "  ").trim_end()))
     }
 
     fn visit_cells(&self, visit: &Visit) -> Option<Vec<String>> {
@@ -202,20 +232,25 @@ impl Rig {
             Some(end) if end.frame == start.frame => format!("to {}", end.line),
             Some(end) => format!("to {} of frame {}", end.line, end.frame),
         };
+        let next_line = |Stamp { value, writer, .. }: Stamp| {
+            format!("sets $d012 to {value} at {}", self.source_of(writer).unwrap_or_else(|| format!("${writer:04x}")))
+        };
         Some(vec![
             if visit.kind == Interrupt::Irq { "IRQ" } else { "NMI" }.to_owned(),
             self.programs.routine_name(self.locate(visit.call?.entry)),
             format!("frame {}", start.frame),
             format!("line {} {end}", start.line),
+            visit.next_line.map(next_line).unwrap_or_default(),
+            if visit.is_unacknowledged { "did not acknowledge the VIC-II at $d019" } else { "" }.to_owned(),
         ])
     }
 
     fn next_raster_interrupt(&self) -> Option<String> {
         let last_store = |address: Address| self.recorder()?.last_store(address, Region::Io);
-        last_store(VIC_INTERRUPTS_ENABLED).filter(|store| store.value & 1 != 0)?;
+        last_store(VIC_INTERRUPTS_ENABLED).filter(|store| store.stamp.value & 1 != 0)?;
         let store: &Store = last_store(VIC_RASTER)?;
         let line: u16 = self.as_c64()?.vic_state().raster_compare;
-        let writer: String = self.describe_instruction(store.steps.last()?.step.registers.pc);
-        Some(format!("the raster interrupt is set for line {line}, by {writer}{}", self.when(store.cycle)))
+        let writer: String = self.describe_instruction(store.stamp.writer);
+        Some(format!("the raster interrupt is set for line {line}, by {writer}{}", self.when(store.stamp.cycle)))
     }
 }

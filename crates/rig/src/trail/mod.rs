@@ -15,7 +15,7 @@ use crate::program::Programs;
 use crate::rig::IDLE_LOOP;
 use crate::watcher::record::{Step, StepKind};
 pub(crate) use laps::{Fold, Laps, Row};
-pub(crate) use recorder::{Recorder, Store, Visit};
+pub(crate) use recorder::{Recorder, Stamp, Store, Visit};
 pub use tracer::{TraceOptions, TraceSink, Tracer};
 
 /// Is given each frame as it ends.

@@ -162,7 +162,7 @@ impl Page {
             StepKind::Interrupt(Interrupt::Nmi) => (String::new(), "NMI".to_owned()),
             StepKind::Instruction | StepKind::Stub => {
                 let label: Option<String> = match store {
-                    Some(_) => self.programs.near_label(footprint.place()),
+                    Some(_) => self.programs.label_of_code(footprint.place()),
                     None => self.programs.label_at(footprint.place()).map(str::to_owned),
                 };
                 (label.unwrap_or_default(), footprint.action(self.cpu, &self.programs, memory))

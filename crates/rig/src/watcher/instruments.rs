@@ -47,7 +47,7 @@ impl Watcher {
         }
         if let Some(recorder) = &mut self.instruments.recorder {
             let occupant: Occupant = self.programs.locate_instruction(registers.pc, &memory).occupant;
-            recorder.begin_step(Footprint::new(kind, registers, now, view, occupant), self.stack.frames());
+            recorder.begin_step(Footprint::new(kind, registers, now, view, occupant), self.stack.frames(), view);
         }
     }
 }

@@ -3,6 +3,10 @@
 
 use rasterline_object::Address;
 
+use crate::rig::STACK_PAGE;
+
+const JSR: u8 = 0x20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CallKind {
     /// The test's own `call`.
@@ -19,6 +23,19 @@ pub(crate) struct Call {
     pub slot: u8,
     /// Tells one use of a routine from the next.
     pub serial: u32,
+}
+
+impl Call {
+    /// What the stack holds as its return address, where `peek` reads memory.
+    pub(crate) fn stacked_address(&self, peek: impl Fn(Address) -> u8) -> Address {
+        Address::from_le_bytes([1, 2].map(|depth| peek(STACK_PAGE | Address::from(self.slot.wrapping_add(depth)))))
+    }
+
+    /// The `jsr` that made it, as far as the stack still tells.
+    pub(crate) fn site(&self, peek: impl Fn(Address) -> u8) -> Option<Address> {
+        let site: Address = self.stacked_address(&peek).wrapping_sub(2);
+        (self.kind == CallKind::Subroutine && peek(site) == JSR).then_some(site)
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -25,6 +25,9 @@ impl<'file> Interpreter<'file> {
                 let frame: Arc<FrameBuffer> = self.picture(span)?;
                 let x: i64 = self.bounded(&arguments[0], 0..=frame.width() as i64 - 1, "a pixel's x")?;
                 let y: i64 = self.bounded(&arguments[1], 0..=frame.height() as i64 - 1, "a pixel's y")?;
+                if self.reads.is_some() {
+                    self.pixel_read.get_or_insert((x as usize, y as usize));
+                }
                 Ok(Value::Integer(frame.pixels()[y as usize * frame.width() + x as usize].into()))
             }
             _ => {

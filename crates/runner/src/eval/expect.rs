@@ -104,6 +104,7 @@ impl<'file> Interpreter<'file> {
             }
         }
         diagnostic.notes.extend(way_to_store);
+        diagnostic.notes.extend(self.pixel_read.take().and_then(|(x, y)| self.rig.makers_of_pixel(x, y)));
         self.with_history(diagnostic)
     }
 

@@ -307,6 +307,10 @@ impl<'file> Interpreter<'file> {
             content,
         }));
         self.tally.has_asserted = true;
+        if let Some(inquiry) = self.inquiry.as_ref().filter(|inquiry| inquiry.slug == slug) {
+            let notes: Vec<String> = inquiry.clues.iter().flat_map(|clue| clue.notes(&self.rig)).collect();
+            return Err(Diagnostic { notes, ..Diagnostic::error("") }.into());
+        }
         Ok(())
     }
 }

@@ -18,7 +18,7 @@ use rasterline_rig::{Drawing, FRAMES_PER_KEY, Fault, Place, Rig, Target, Warning
 use rasterline_sim::{Cycle, NEVER};
 use rasterline_source::{Diagnostic, SourceMap, Span};
 
-use crate::snapshot::Taken;
+use crate::snapshot::{Inquiry, Taken};
 use crate::syntax::{Body, File, Statement, StatementKind, Test, Variable};
 use crate::value::Value;
 pub(crate) use missed::Fates;
@@ -115,6 +115,9 @@ pub(crate) struct Interpreter<'file> {
     pub deadline: Cycle,
     /// What has been read, while an expectation that failed is worked out again.
     reads: Option<Vec<Place>>,
+    /// The first pixel that has been read meanwhile.
+    pixel_read: Option<(usize, usize)>,
+    pub inquiry: Option<Inquiry>,
     /// What has been read, while the condition of a `run until` is worked out.
     senses: Option<Senses>,
     pub snapshots: Vec<Taken>,
@@ -176,6 +179,8 @@ impl<'file> Interpreter<'file> {
             explains: true,
             deadline: NEVER,
             reads: None,
+            pixel_read: None,
+            inquiry: None,
             senses: None,
             snapshots: Vec::new(),
             warnings: Vec::new(),

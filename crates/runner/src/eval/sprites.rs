@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use rasterline_rig::{Register, Vocabulary};
+use rasterline_rig::{Place, Register, Vocabulary};
 use rasterline_sim::{DrawnSprite, SpriteState, VicState};
 use rasterline_source::Span;
 
 use super::expression::at;
 use super::until::Pace;
 use super::{Interpreter, OrFailure, error};
+use crate::snapshot::sprite_register;
 use crate::syntax::Field;
 use crate::value::Value;
 
@@ -63,6 +64,9 @@ impl Interpreter<'_> {
             Value::Sprite(number) => {
                 self.sense(Pace::EachInstruction);
                 let sprite: SpriteState = self.c64(span)?.sprite((*number).into()).ok_or_else(missing)?;
+                if let Some(reads) = &mut self.reads {
+                    reads.extend(sprite_register((*number).into(), field.word(), &self.rig).map(Place::Memory));
+                }
                 if field == Field::Pointer {
                     let state: VicState = self.c64(span)?.vic_state();
                     self.rig.check_sprite_pointers(&state).map_err(|fault| self.fault(&fault, span))?;

@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use rasterline_rig::{Budget, Hits, Instruments, Measure, Model, Profile, RasterChart, Warning, counted, grouped};
-use rasterline_sim::Cycle;
 use rasterline_source::{Diagnostic, Span};
 
 use super::Options;
 use super::prepare::CheckedFile;
-use super::replay::{Replay, picture_path};
+use super::replay::{Lead, Replay, picture_path};
 use super::snapshots::{Snapshots, require_room};
 use crate::eval::{Failure, Fates, Interpreter, OrFailure, Pass, Printed, Sweep};
 use crate::host::{Host, Problem};
@@ -67,8 +66,7 @@ pub(super) struct Findings {
     pub tests: usize,
     /// Whether some case stopped before its end.
     pub is_cut_short: bool,
-    /// The first case whose failure a replay would tell more about, and the cycle at which it failed.
-    to_replay: Option<(u64, Cycle)>,
+    pub lead: Option<Lead>,
     /// The screen at the failure, as a PNG.
     pub picture: Option<Vec<u8>>,
     chart: Option<RasterChart>,
@@ -113,7 +111,7 @@ impl Findings {
         later.budgets.into_iter().for_each(|pass| self.note_pass(pass));
         self.has_many_calls |= later.has_many_calls;
         self.is_cut_short |= later.is_cut_short;
-        self.to_replay = self.to_replay.or(later.to_replay);
+        self.lead = self.lead.take().or(later.lead);
         self.chart = self.chart.take().or(later.chart);
         self.duration += later.duration;
         self.warnings.extend(later.warnings);
@@ -172,7 +170,7 @@ impl<'file> Plan<'file> {
                     let Failure { diagnostic, is_runaway } = *failure;
                     findings.is_cut_short = true;
                     if is_runaway || interpreter.rig.has_run() {
-                        findings.to_replay.get_or_insert((case, interpreter.rig.cycle()));
+                        findings.lead.get_or_insert_with(|| Lead::new(case, &interpreter.rig));
                     }
                     if is_runaway {
                         self.runaway.fetch_min(case, Ordering::Relaxed);
@@ -230,8 +228,8 @@ impl<'file> Plan<'file> {
             return Some(self.file.parsed.problem(vec![Diagnostic::error(message).at(self.test.name.span)]));
         }
         let (case, mut diagnostics): (u64, Vec<Diagnostic>) = findings.first_failure.take()?;
-        if let Some((_, end)) = findings.to_replay.filter(|&(first, _)| first == case && !self.options.is_terse) {
-            findings.picture = self.replay(case).explain(&mut diagnostics[0], end);
+        if let Some(lead) = findings.lead.take().filter(|lead| lead.case == case && !self.options.is_terse) {
+            findings.picture = self.replay(case).explain(&mut diagnostics, lead);
         }
         let bindings: Vec<String> = sweep.bindings(self.test, case);
         if !bindings.is_empty() {

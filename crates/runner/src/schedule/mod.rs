@@ -29,7 +29,7 @@ use prepare::{CheckedFile, ParsedFile};
 use rasterline_rig::{Coverage, Hits, Model, Profile, Profiler, Programs, Rig, Warning};
 use rasterline_source::{Diagnostic, Level};
 pub use replay::{FAILURE_ENDING, FAILURE_FOLDER, Spectators};
-use replay::{Replay, fresh_interpreter, picture_path};
+use replay::{Lead, Replay, fresh_interpreter, picture_path};
 #[cfg(feature = "reports")]
 pub(crate) use snapshots::PICTURES_KEPT;
 
@@ -188,7 +188,8 @@ fn set_up<'file>(
     let Err(mut failure) = outcome else { return Ok(interpreter) };
     if interpreter.rig.has_run() && !options.is_terse {
         let replay = Replay { file, model, host, case: None };
-        findings.picture = replay.explain(&mut failure.diagnostic, interpreter.rig.cycle());
+        findings.picture =
+            replay.explain(std::slice::from_mut(&mut failure.diagnostic), Lead::new(0, &interpreter.rig));
     }
     let printed: Vec<String> = interpreter.printed.into_lines();
     failure.diagnostic.notes.extend((!printed.is_empty()).then(|| format!("it printed:\n{}", printed.join("\n"))));

@@ -12,7 +12,7 @@ use rasterline_source::Diagnostic;
 use super::prepare::CheckedFile;
 use crate::eval::{Failure, Interpreter, OrFailure, Sweep};
 use crate::host::Host;
-use crate::snapshot::Picture;
+use crate::snapshot::{Clue, Inquiry, Mismatch, Picture, Taken};
 use crate::syntax::Test;
 
 /// The folder, beside a test file, that holds the pictures of its failures.
@@ -27,6 +27,44 @@ pub struct Spectators {
     /// Whether the trace has the `setup` too. One that fails is always traced.
     pub traces_setup: bool,
     pub camera: Option<Camera>,
+}
+
+/// A failure that a replay would tell more about.
+pub(super) struct Lead {
+    pub case: u64,
+    /// The cycle at which the case ended.
+    end: Cycle,
+    /// Which of the case's diagnostics it is.
+    index: usize,
+    /// Given if it is a snapshot that has changed.
+    inquiry: Option<Inquiry>,
+}
+
+impl Lead {
+    /// For a case that has stopped with `rig` as it is.
+    pub(super) fn new(case: u64, rig: &Rig) -> Lead {
+        Lead { case, end: rig.cycle(), index: 0, inquiry: None }
+    }
+
+    /// Takes up the mismatch that the diagnostic at `index` tells of, if it is in the first snapshot to have changed.
+    /// That may have both a text and a picture.
+    pub(super) fn follow(
+        lead: &mut Option<Lead>,
+        case: u64,
+        rig: &Rig,
+        taken: &Taken,
+        mismatch: &Mismatch,
+        index: usize,
+    ) {
+        let Some(Ok(stored)) = mismatch.stored.as_ref().filter(|_| rig.has_run()) else { return };
+        let first =
+            || Lead { inquiry: Some(Inquiry { slug: taken.slug.clone(), clues: Vec::new() }), ..Lead::new(case, rig) };
+        let lead: &mut Lead = lead.get_or_insert_with(first);
+        if let Some(inquiry) = lead.inquiry.as_mut().filter(|inquiry| lead.case == case && inquiry.slug == taken.slug) {
+            inquiry.clues.extend(Clue::between(stored, &mismatch.actual));
+            lead.index = index;
+        }
+    }
 }
 
 /// A file's `setup` on one machine, and then one case, unless the `setup` is what fails.
@@ -62,18 +100,29 @@ impl<'file> Replay<'file> {
         self.case.map_or(Ok(()), |(test, sweep, index)| interpreter.run_case(test, sweep, index).map(drop))
     }
 
-    /// Replaces `diagnostic`, which came at the cycle `end`, with one that tells more. Gives the picture as a PNG.
-    pub(super) fn explain(&self, diagnostic: &mut Diagnostic, end: Cycle) -> Option<Vec<u8>> {
+    /// Tells more in the one of `diagnostics` that `lead` is about. Gives the picture as a PNG.
+    pub(super) fn explain(
+        &self,
+        diagnostics: &mut [Diagnostic],
+        Lead { end, index, inquiry, .. }: Lead,
+    ) -> Option<Vec<u8>> {
+        let diagnostic: &mut Diagnostic = diagnostics.get_mut(index)?;
         let mut interpreter: Interpreter<'file> = fresh_interpreter(self.file, self.model, self.host).ok()?;
         interpreter.rig.record_until(end);
+        interpreter.inquiry = inquiry;
         let Failure { diagnostic: fuller, .. } = *self.play(&mut interpreter, |_| {}).err()?;
         let rig: &Rig = &interpreter.rig;
-        *diagnostic = fuller;
-        if !rig.has_run() {
+        let whereabouts: Option<String> = rig.whereabouts().filter(|_| rig.has_run());
+        match interpreter.inquiry {
+            Some(_) => diagnostic.notes.extend(whereabouts.into_iter().chain(fuller.notes)),
+            None => *diagnostic = Diagnostic { notes: whereabouts.into_iter().chain(fuller.notes).collect(), ..fuller },
+        }
+        diagnostic.notes.extend(rig.timing_notes());
+        // A snapshot of the screen has left its own picture.
+        let mut clues = interpreter.inquiry.iter().flat_map(|inquiry| &inquiry.clues);
+        if !rig.has_run() || clues.any(|clue| matches!(clue, Clue::Pixel(..))) {
             return None;
         }
-        diagnostic.notes.splice(..0, rig.whereabouts());
-        diagnostic.notes.extend(rig.last_interrupts());
         let png: Vec<u8> = Picture::from(rig.picture_of_failure()?.as_ref()).to_png();
         let path: PathBuf = picture_path(self.file, self.case.map(|(test, ..)| test), self.model);
         diagnostic.notes.push(match self.host.keep_picture(&path, &png) {

@@ -4,6 +4,7 @@ use rasterline_rig::{Check, grouped};
 use rasterline_source::Diagnostic;
 
 use super::batch::{Findings, Plan};
+use super::replay::Lead;
 use crate::eval::{Failure, Interpreter, OrFailure, Sweep};
 use crate::snapshot::{Comparison, Content, Likeness, Mismatch, NewVersion, Owner, Picture, SnapshotResult, Taken};
 use crate::warnings::in_test_file;
@@ -86,8 +87,9 @@ impl Plan<'_> {
             let mismatch: Option<Mismatch> =
                 (likeness == Likeness::Different).then(|| Mismatch { stored, actual: taken.content.clone() });
             let fault: Option<&Mismatch> = mismatch.as_ref().filter(|_| !is_accepted);
-            if diagnostics.len() < MISMATCHES_SHOWN {
-                diagnostics.extend(fault.map(|mismatch| mismatch.diagnostic(&name, &taken.name)));
+            if let Some(mismatch) = fault.filter(|_| diagnostics.len() < MISMATCHES_SHOWN) {
+                Lead::follow(&mut findings.lead, case, &interpreter.rig, taken, mismatch, diagnostics.len());
+                diagnostics.push(mismatch.diagnostic(&name, &taken.name));
             }
             let is_new: bool = mismatch.is_some() || is_accepted && likeness != Likeness::Same;
             if is_new {

@@ -1,5 +1,6 @@
 //! Snapshots: what they hold, what they are named, and how they are compared with the stored ones.
 
+mod clue;
 mod file;
 mod name;
 mod picture;
@@ -9,6 +10,7 @@ mod text;
 use rasterline_source::{Diagnostic, Loader};
 
 use crate::syntax::Word;
+pub(crate) use clue::{Clue, Inquiry, sprite_register};
 pub use file::StoredName;
 use file::text_difference;
 pub use name::Family;

@@ -88,6 +88,12 @@ impl Picture {
         }
     }
 
+    /// `None` if the sizes differ too.
+    pub(crate) fn first_difference(&self, new: &Picture) -> Option<(usize, usize)> {
+        let is_comparable: bool = (self.width, self.height()) == (new.width, new.height());
+        self.points(new).find(|&(x, y)| self.pixel(x, y) != new.pixel(x, y)).filter(|_| is_comparable)
+    }
+
     pub fn describe_difference(&self, new: &Picture) -> String {
         if (self.width, self.height()) != (new.width, new.height()) {
             return format!("the picture was {}×{} and is {}×{}", self.width, self.height(), new.width, new.height());
