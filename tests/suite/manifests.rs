@@ -28,6 +28,12 @@ fn a_backslash_in_double_quotes_is_explained() {
 }
 
 #[test]
+fn what_cannot_be_seen_is_named() {
+    project("sources =\u{a0}['m.asm']").run("build game").failed_with("non-breaking space");
+    project("sources = ['m.asm']\noutput = ''").run("build game").failed_with("this path is empty");
+}
+
+#[test]
 fn a_number_in_quotes_is_pointed_out_and_stays_text() {
     let build = |more: &str| {
         let scratch = project(&format!("sources = ['m.asm']\ndefine = {{ C = '$0e', V = '1.0' }}\n{more}"));

@@ -41,6 +41,13 @@ fn two_outputs_are_never_one_file() {
     scratch.run("asm game.asm -o x.prg --labels new/../x.prg").failed_with("two outputs");
     assert_eq!(names(&scratch), ["game.asm"]);
 
+    scratch.write("project/rasterline.toml", "version = 1\n[[program]]\nsources = ['m.asm']\nlabels = 'm.vs'\n");
+    scratch.write("project/m.asm", GAME);
+    scratch.write("project/t.t65", "test \"t\" { expect true }\n");
+    scratch.run("test project --junit project/m.vs").failed_with("two outputs");
+    assert_eq!(scratch.text("project/m.vs"), "al C:c000 .start\n");
+    fs::remove_dir_all(scratch.path("project")).unwrap();
+
     let ignores_case = scratch.path("GAME.ASM").exists();
     let outcome = scratch.run("asm game.asm -o x.prg --labels X.PRG");
     if ignores_case {
@@ -107,7 +114,11 @@ fn what_rasterline_wrote_is_written_again() {
     );
 
     let disassembly = scratch.text("traced.asm");
-    for edited in [format!("; mine\n{disassembly}"), disassembly.replace("  60\n", "  60 the end\n")] {
+    for edited in [
+        format!("; mine\n{disassembly}"),
+        disassembly.replace("  60\n", "  60 the end\n"),
+        disassembly.replace("bne", "beq"),
+    ] {
         scratch.write("traced.asm", edited);
         scratch.run("disasm m.prg --labels list.inc -o traced.asm").failed_with(BY_HAND);
     }

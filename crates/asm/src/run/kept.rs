@@ -107,7 +107,8 @@ impl Assembler {
     #[inline]
     pub(crate) fn keep(&mut self, statement: Statement, span: Span, file: FileId, reading: Reading) -> StatementId {
         let (last, node) = (self.flow.cursor, Node { statement, span, file, next: None, reading });
-        if self.tree.statements.len() >= limits::TREE_SIZE {
+        // The first node only marks where the source starts.
+        if self.tree.statements.len() > limits::TREE_SIZE {
             self.stop(too_much_source().at(span));
         }
         if !self.rules.keeps_statements {

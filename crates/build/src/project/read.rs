@@ -57,12 +57,19 @@ impl Reader<'_> {
     }
 
     fn output(&self, written: &WrittenPath) -> Checked<PathBuf> {
+        match self.without_escapes(written)? {
+            "" => Err(self.error(written, "this path is empty")),
+            _ => self.path(written),
+        }
+    }
+
+    fn path(&self, written: &WrittenPath) -> Checked<PathBuf> {
         Ok(self.root.join(host_path(self.without_escapes(written)?)))
     }
 
     /// As in a source, a name in another letter case serves if exactly one matches.
     fn input(&mut self, written: &WrittenPath) -> Checked<PathBuf> {
-        let path: PathBuf = self.output(written)?;
+        let path: PathBuf = self.path(written)?;
         let in_other_case = || match_case(self.host, self.root, &host_path(written.get_ref()));
         let Some(found) = self.host.entry(&path).is_none().then(in_other_case).flatten() else { return Ok(path) };
         let message: String = format!("the file's name has another letter case: {}", found.display());

@@ -2,15 +2,17 @@
 
 mod names;
 mod trace;
+mod untouched;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use rasterline_isa::{Cpu, Instruction, Mnemonic, Mode};
+use rasterline_isa::{Cpu, Instruction, Mode};
 use rasterline_object::{Address, Block, Image};
 
 use crate::flat::start_address;
 use names::Names;
+pub use untouched::is_untouched;
 
 const BYTES_PER_LINE: usize = 8;
 /// A run of one byte that is this long becomes a `.fill`.
@@ -69,34 +71,6 @@ pub fn write(image: &Image, options: &Options) -> String {
     text
 }
 
-/// Whether every line of `text` has a form that [`write`] gives it, so that nobody has added a line or a comment.
-pub fn is_untouched(text: &str) -> bool {
-    let is_hex = |digits: &str| !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let is_name = |name: &str| name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'_');
-    let is_remark = |statement: &str, remark: &str| match statement.strip_prefix(".byte ") {
-        Some(bytes) => {
-            let mnemonic: &str = remark.split(' ').next().unwrap_or_default();
-            let is_instruction: bool = Mnemonic::from_name(mnemonic.as_bytes()).is_some();
-            remark.len() <= bytes.split(',').count() || (is_instruction && remark.split(' ').count() <= 2)
-        }
-        None => remark.split_whitespace().all(|byte| byte.len() == 2 && is_hex(byte)),
-    };
-    let is_statement = |line: &str| {
-        let Some((statement, comment)) = line.strip_prefix(INDENT).and_then(|line| line.split_once(" ; ")) else {
-            return false;
-        };
-        let (address, remark): (&str, &str) = comment.split_once("  ").unwrap_or((comment, ""));
-        statement.len() >= STATEMENT_WIDTH && address.len() == 4 && is_hex(address) && is_remark(statement, remark)
-    };
-    let is_frame = |line: &str| match (line.strip_prefix(INDENT), line.split_once(" = $")) {
-        (Some(directive), None) => directive.starts_with(".cpu \"") && directive.ends_with('"'),
-        (Some(directive), Some((_, address))) => directive.starts_with("* = ") && is_hex(address),
-        (None, Some((name, address))) => is_name(name) && is_hex(address),
-        (None, None) => line.is_empty() || line.strip_suffix(':').is_some_and(is_name),
-    };
-    text.lines().any(is_statement) && text.lines().all(|line| is_statement(line) || is_frame(line))
-}
-
 fn hex(address: Address) -> String {
     if address < 0x100 { format!("${address:02x}") } else { format!("${address:04x}") }
 }
@@ -129,6 +103,9 @@ fn data(block: &Block, address: Address, code: &Code, names: &Names) -> (String,
         return (format!(".fill {run}, ${:02x}", bytes[0]), run, String::new());
     }
     let bytes: &[u8] = &bytes[..bytes.len().min(BYTES_PER_LINE)];
-    let readable = |&byte: &u8| if (b' '..=b'~').contains(&byte) { char::from(byte) } else { '.' };
-    (byte_list(bytes), bytes.len(), bytes.iter().map(readable).collect())
+    (byte_list(bytes), bytes.len(), readable(bytes))
+}
+
+fn readable(bytes: &[u8]) -> String {
+    bytes.iter().map(|&byte| if (b' '..=b'~').contains(&byte) { char::from(byte) } else { '.' }).collect()
 }

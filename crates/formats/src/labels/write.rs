@@ -44,10 +44,13 @@ pub fn is_untouched(text: &str) -> bool {
         ["al", address, name] => is_number(address) && name.starts_with('.'),
         _ => false,
     };
+    let is_acmes_value = |value: &str| match value.strip_prefix('$') {
+        Some(digits) => u32::from_str_radix(digits, 16).is_ok_and(|number| format!("{number:x}") == digits),
+        None => value.contains('.') && is_number(value),
+    };
     let is_acmes = |line: &str| {
         let line: &str = line.trim_end_matches("\t; unused").trim_end_matches("\t; ?");
-        line.starts_with('\t')
-            && line.split_once("\t= ").is_some_and(|(_, value)| is_number(value) && value.contains(['$', '.']))
+        line.starts_with('\t') && line.split_once("\t= ").is_some_and(|(_, value)| is_acmes_value(value))
     };
     let is_beebasms = |line: &str| line.starts_with("[{") && line.ends_with("}]");
     text.lines().all(|line| line.is_empty() || is_for_vice(line) || is_acmes(line) || is_beebasms(line))

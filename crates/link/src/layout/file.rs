@@ -11,7 +11,7 @@ use nom::combinator::{all_consuming, map_res, opt};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 use rasterline_object::{Address, MEMORY_SIZE};
-use rasterline_source::{Diagnostic, Severity, Site, SourceFile, closest};
+use rasterline_source::{Diagnostic, Severity, Site, SourceFile, closest, describe_character};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
@@ -43,10 +43,24 @@ pub fn read_versioned_toml<T: DeserializeOwned>(file: &SourceFile, what: &str, v
         };
         let offsets: Range<usize> = error.span().unwrap_or_default();
         let written: &str = text.get(offsets.clone()).unwrap_or_default().trim_matches('"');
+        let line: &str = text
+            .lines()
+            .nth(text.bytes().take(offsets.start).filter(|&byte| byte == b'\n').count())
+            .unwrap_or_default();
         let likely: Option<&str> =
             closest(written, choices.into_iter().flat_map(|list| list.split('`').skip(1).step_by(2)));
-        let mut diagnostic: Diagnostic =
-            at(format!("in the {what}: {}", problem.replace("field", "key")), offsets).suggest(likely);
+        let mut diagnostic: Diagnostic = at(
+            format!(
+                "in the {what}: {}",
+                problem.replace("field", "key").replace("expected i64", "expected a whole number")
+            ),
+            offsets,
+        )
+        .suggest(likely);
+        let pasted: Option<usize> = line.find(['\u{a0}', '‘', '’', '“', '”']);
+        diagnostic
+            .notes
+            .extend(pasted.map(|at| format!("this line has {}", describe_character(&line.as_bytes()[at..]).0)));
         diagnostic.notes.extend(choices.map(|choices| format!("the choices are {choices}")));
         Box::new(if message.contains("escape") || message.contains("unicode") {
             diagnostic.help(BACKSLASH_HELP)

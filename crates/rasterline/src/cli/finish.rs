@@ -20,10 +20,13 @@ pub(super) fn guarded(force: bool, command: impl FnOnce() -> Result<ExitCode>) -
     if force {
         files::allow_replacing_sources();
     }
-    // This fails if the caller has us ignore the signals, as `nohup` does, and then they stay ignored.
-    let _ = ctrlc::try_set_handler(|| {
-        let _no_more_writes: MutexGuard<'_, ()> = files::between_writes();
-        process::exit(INTERRUPTED);
+    // The handler has a thread, and a second thread slows every allocation, so it waits until the work is done.
+    files::before_first_write(|| {
+        // This fails if the caller has us ignore the signals, as `nohup` does, and then they stay ignored.
+        let _ = ctrlc::try_set_handler(|| {
+            let _no_more_writes: MutexGuard<'_, ()> = files::between_writes();
+            process::exit(INTERRUPTED);
+        });
     });
     let status: ExitCode = command()?;
     files::check_printing().map(|()| status)

@@ -43,11 +43,15 @@ fn is_text(bytes: &[u8]) -> bool {
     has_words && is_readable && controls * BYTES_PER_CONTROL <= bytes.len()
 }
 
+/// Whether `old` is an earlier version of `new`.
 fn is_generated(old: &str, new: &str) -> bool {
-    let has_known_form = |text: &str| disassembly::is_untouched(text) || labels::is_untouched(text);
-    // A listing, a map, a report or the text that a source makes begins as it did the last time. That says nothing of
-    // the known forms, which people go on to edit.
-    has_known_form(old) || (!has_known_form(new) && opening(new).is_some_and(|new| opening(old) == Some(new)))
+    // People go on to edit these two, so every line counts. A listing, a map, a report or the text that a source makes
+    // only has to begin as it did the last time.
+    let forms: [fn(&str) -> bool; 2] = [disassembly::is_untouched, labels::is_untouched];
+    match forms.into_iter().find(|has_form| has_form(new)) {
+        Some(has_form) => has_form(old),
+        None => opening(new).is_some_and(|new| opening(old) == Some(new)),
+    }
 }
 
 /// The first line up to a `:` or `=`, without its figures.
@@ -67,10 +71,14 @@ mod tests {
         for source in [&b" rts"[..], in_windows_1251, b"\xff\xfer\0t\0s\0", b"r\0t\0s\0\n\0", b"a = $10\n"] {
             assert!(is_hand_written(source.to_vec(), program), "{source:?}");
         }
-        for made in [&b""[..], b"\n", b"\x01\x08\xea", b"\0\xc0\x60", b"\xa9\x41\x60", b"al C:0801 .a\r\n"] {
+        for made in [&b""[..], b"\n", b"\x01\x08\xea", b"\0\xc0\x60", b"\xa9\x41\x60"] {
             assert!(!is_hand_written(made.to_vec(), program), "{made:?}");
         }
         assert!(!is_hand_written(b"g.prg: a.asm\n".to_vec(), b"g.prg: b.asm\n"));
-        assert!(is_hand_written(b"\ta\t= $1 ; mine\n".to_vec(), b"\ta\t= $2\n"));
+        assert!(!is_hand_written(b"\ta\t= $d020\t; unused\r\n".to_vec(), b"\tb\t= $0\n"));
+        for constants in ["\ta\t= $1 ; mine\n", "\ta\t= $02\n", "\ta\t= $D020\n"] {
+            assert!(is_hand_written(constants.into(), b"\ta\t= $2\n"), "{constants}");
+        }
+        assert!(is_hand_written(b"\ta\t= $1\n".to_vec(), program));
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn allow_replacing_sources() {
     IS_FORCED.store(true, Ordering::Relaxed);
 }
 
-pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf]) -> Result<()> {
+pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf], earlier_outputs: &[PathBuf]) -> Result<()> {
     // Only files of one length can be the same file, which spares opening nearly all of them.
     let mut existing = Vec::<(&Replacement<'_>, u64)>::new();
     let mut places = HashSet::<&Path>::new();
@@ -31,12 +31,20 @@ pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf]) -> Result<(
         }
         existing.extend(length.map(|length| (output, length)));
     }
-    for input in inputs.iter().filter(|_| !existing.is_empty()) {
-        let length: Option<u64> = fs::metadata(input).ok().filter(fs::Metadata::is_file).map(|found| found.len());
-        if let Some((output, _)) = existing.iter().find(|&&(output, own)| Some(own) == length && output.is(input)) {
-            let message: String = format!("will not write over {}, which this command reads", output.path.display());
-            return Err(Error::input_with_help(message, "give the output another name"));
-        }
+    let output_at = |path: &PathBuf| {
+        let length: u64 = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
+        existing.iter().find(|&&(output, own)| own == length && output.is(path)).map(|&(output, _)| output)
+    };
+    if existing.is_empty() {
+        return Ok(());
+    }
+    if let Some(output) = inputs.iter().find_map(output_at) {
+        let message: String = format!("will not write over {}, which this command reads", output.path.display());
+        return Err(Error::input_with_help(message, "give the output another name"));
+    }
+    let differs = |output: &&Replacement<'_>| !fs::read(&output.place).is_ok_and(|bytes| bytes == output.bytes);
+    if let Some(output) = earlier_outputs.iter().filter_map(output_at).find(differs) {
+        return Err(clash(output.path, output.path));
     }
     if IS_FORCED.load(Ordering::Relaxed) {
         return Ok(());

@@ -1,6 +1,6 @@
 //! All that a command has asked of the file system, and the answers that it got.
 //!
-//! The guard protects each file that was read, and `--watch` runs again when any answer would now be another. The
+//! The guard protects each file that was read or written, and `--watch` runs again when any answer would now be another. The
 //! library keeps no journal, since one process may do many unrelated jobs with it.
 
 use std::collections::BTreeMap;
@@ -23,6 +23,7 @@ static JOURNAL: Mutex<Option<Journal>> = Mutex::new(None);
 pub(crate) struct Journal {
     is_for_watching: bool,
     read: Vec<PathBuf>,
+    written: Vec<PathBuf>,
     /// The first answer for each path.
     answers: BTreeMap<PathBuf, Answer>,
     searches: Vec<(Search, Vec<PathBuf>)>,
@@ -98,7 +99,7 @@ fn current() -> MutexGuard<'static, Option<Journal>> {
     JOURNAL.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Starts a journal of the files that are read.
+/// Starts a journal of the files that are read and written.
 pub(crate) fn begin() {
     *current() = Some(Journal::default());
 }
@@ -132,15 +133,22 @@ pub(crate) fn note_search(search: impl Fn() -> Vec<PathBuf> + Send + 'static) {
     }
 }
 
-/// What the command writes itself is no reason to run it again.
-pub(super) fn note_written(path: &Path) {
+/// What the command writes itself, at the real path `place`, is no reason to run it again. Nor are the folders above it.
+pub(super) fn note_written(place: &Path) {
     let mut current: MutexGuard<'_, Option<Journal>> = current();
-    let answers = current.iter_mut().flat_map(|journal| &mut journal.answers);
-    for (known, answer) in answers.filter(|(known, _)| known.file_name() == path.file_name()) {
-        if same_file::is_same_file(known, path).unwrap_or(false) {
+    let Some(journal) = current.as_mut() else { return };
+    journal.written.push(place.to_owned());
+    for (known, answer) in &mut journal.answers {
+        let may_be_on_the_way: bool =
+            place.iter().any(|name| known.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)));
+        if may_be_on_the_way && known.canonicalize().is_ok_and(|real| place.starts_with(real)) {
             *answer = Answer::of(known);
         }
     }
+}
+
+pub(super) fn files_written() -> Vec<PathBuf> {
+    current().as_ref().map(|journal| journal.written.clone()).unwrap_or_default()
 }
 
 /// Also those that were not there: a search for an include tries several.

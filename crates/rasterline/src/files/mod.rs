@@ -27,7 +27,7 @@ use place::{NewFolders, Place, Stream};
 pub(crate) use printing::{check_printing, note_printing};
 use replace::Replacement;
 #[cfg(feature = "cli")]
-pub(crate) use replace::between_writes;
+pub(crate) use replace::{before_first_write, between_writes};
 
 /// The machine that rasterline runs on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -110,17 +110,17 @@ pub(crate) fn write_one(path: &Path, bytes: impl Into<Vec<u8>>, inputs: &[PathBu
 }
 
 /// Writes all of `files` or none. It refuses to replace any of `inputs`, anything else that the command has read,
-/// another of the files, or a source that somebody wrote.
+/// another of its outputs, or a source that somebody wrote.
 pub(crate) fn write(files: &Files, inputs: &[PathBuf]) -> Result<()> {
-    write_sparing(files, &[inputs, &journal::files_read()].concat())
+    write_sparing(files, &[inputs, &journal::files_read()].concat(), &journal::files_written())
 }
 
 /// The same for snapshots, which alone are read in order to be replaced.
 pub(crate) fn write_snapshots(files: &Files) -> Result<()> {
-    write_sparing(files, &[])
+    write_sparing(files, &[], &[])
 }
 
-fn write_sparing(files: &Files, inputs: &[PathBuf]) -> Result<()> {
+fn write_sparing(files: &Files, inputs: &[PathBuf], earlier_outputs: &[PathBuf]) -> Result<()> {
     let mut folders = NewFolders::default();
     let mut replacements = Vec::<Replacement<'_>>::new();
     let mut streams = Vec::<(Stream, &Path, &[u8])>::new();
@@ -130,7 +130,7 @@ fn write_sparing(files: &Files, inputs: &[PathBuf]) -> Result<()> {
             Place::Stream(stream) => streams.push((stream, path, bytes)),
         }
     }
-    guard::check(&replacements, inputs)?;
+    guard::check(&replacements, inputs, earlier_outputs)?;
     // Streams come first: they cannot be undone, and one that waits for its reader must not hold up Ctrl-C.
     for (stream, path, bytes) in streams {
         stream.write(path, bytes).map_err(|error| Error::file("write", path, error))?;

@@ -6,7 +6,7 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
 
 use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
@@ -15,6 +15,9 @@ use crate::{Error, Result};
 
 /// Held for as long as there are temporary files.
 static REPLACING: Mutex<()> = Mutex::new(());
+
+static PREPARATION: OnceLock<fn()> = OnceLock::new();
+static PREPARED: Once = Once::new();
 
 pub(super) struct Replacement<'a> {
     /// As the user wrote it.
@@ -29,7 +32,15 @@ pub(crate) fn between_writes() -> MutexGuard<'static, ()> {
     REPLACING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Has `prepare` called once, before the first temporary file is made.
+pub(crate) fn before_first_write(prepare: fn()) {
+    let _ = PREPARATION.set(prepare);
+}
+
 pub(super) fn all(outputs: &[Replacement<'_>]) -> Result<()> {
+    if let Some(&prepare) = PREPARATION.get().filter(|_| !outputs.is_empty()) {
+        PREPARED.call_once(prepare);
+    }
     let _replacing: MutexGuard<'_, ()> = between_writes();
     let staged: Vec<TempPath> = outputs
         .iter()
