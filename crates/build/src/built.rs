@@ -6,7 +6,7 @@ use rasterline_asm::{Byproducts, Index};
 use rasterline_formats::crt::Cartridge;
 use rasterline_link::{MemoryMap, Report};
 use rasterline_object::{Address, Image, Object};
-use rasterline_source::{Diagnostic, FileId, SourceMap};
+use rasterline_source::{Diagnostic, FileId, SourceMap, portable};
 
 use crate::Failure;
 
@@ -98,7 +98,7 @@ pub struct Files(Vec<(PathBuf, Vec<u8>)>);
 
 impl Files {
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
-        self.0.push((path.into(), bytes.into()));
+        self.0.push((portable(path), bytes.into()));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rasterline_dialects::{Dialect, ca65};
 use rasterline_link::{Config, ConfigOptions, ConfiguredLink, Linked, OUTPUT_MARK, OutputFile, Report};
 use rasterline_object::{AddressSize, Block, Import, Object, Section};
-use rasterline_source::FileId;
+use rasterline_source::{FileId, portable};
 
 use crate::assemble::Binaries;
 use crate::host::has_extension;
@@ -57,7 +57,7 @@ impl Ld65Options {
         let report = |output: &Output| if let Output::Report(report, _) = output { Some(*report) } else { None };
         let without_size = |name: &String| name.rsplit(':').next().unwrap_or(name).to_owned();
         let options = ConfigOptions {
-            output: Some(self.output.clone()),
+            output: Some(portable(&self.output).display().to_string()),
             start_address: self.start_address,
             definitions: self.definitions.clone(),
             forced_imports: self.forced_imports.iter().map(without_size).collect(),

@@ -14,10 +14,13 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Why something failed. Its text is what the command would print, source lines included.
 pub struct Error(Box<Failure>);
 
-/// The system's words without their "(os error 2)".
+/// The system's words without their "(os error 2)". A missing file is said in the same words on every system.
 fn plain_reason(error: &io::Error) -> String {
+    if error.kind() == io::ErrorKind::NotFound {
+        return "no such file or directory".to_owned();
+    }
     let text: String = error.to_string().to_lowercase();
-    text.split(" (os error").next().unwrap_or_default().to_owned()
+    text.split(" (os error").next().unwrap_or_default().trim_end_matches('.').to_owned()
 }
 
 impl Error {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rasterline_source::{
-    Diagnostic, FileId, Found, Lint, Loader, Severity, Span, closest, decode, find_file, host_path,
+    Diagnostic, FileId, Found, Lint, Loader, Severity, Span, closest, decode, find_file, host_path, portable,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -149,14 +149,14 @@ impl Assembler {
     fn not_found(&self, name: &str, folders: &[&Path]) -> Diagnostic {
         let shown = |folder: &&Path| match folder.as_os_str().is_empty() {
             true => "the working folder".to_owned(),
-            false => folder.display().to_string(),
+            false => portable(folder).display().to_string(),
         };
-        let wanted = PathBuf::from(name.replace('\\', "/"));
+        let wanted: PathBuf = host_path(name);
         let inner: &Path = wanted.parent().unwrap_or(Path::new(""));
         let neighbours = folders.iter().flat_map(|folder| self.files.loader.list(&folder.join(inner)));
         Diagnostic::error(format!("cannot find `{name}`"))
             .note(format!("looked in {}", folders.iter().map(shown).collect::<Vec<String>>().join(", ")))
-            .suggest(closest(name, neighbours.map(|neighbour| inner.join(neighbour).display().to_string())))
+            .suggest(closest(name, neighbours.map(|neighbour| portable(inner.join(neighbour)).display().to_string())))
     }
 
     pub(crate) fn count_input(&mut self, size: usize) -> Fallible {

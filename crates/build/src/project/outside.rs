@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use rasterline_source::{Diagnostic, Lint, Site, host_path};
+use rasterline_source::{Diagnostic, Lint, Site, host_path, portable};
 
 use crate::{Built, Host, PartName};
 
@@ -21,9 +21,12 @@ pub(super) fn warnings(root: &Path, built: &Built, host: &dyn Host) -> Vec<Diagn
         built.files.get(&path).is_some() && !real_folder(folder, host).starts_with(real_folder(root, host))
     };
     let warn = |(written, site): (PathBuf, Option<Site>)| {
-        Diagnostic::warning(Lint::OutsideProject, format!("{} is written outside the project", written.display()))
-            .maybe_at(site)
-            .help("if that is meant, add `allow = [\"outside-project\"]` to the program in the manifest")
+        Diagnostic::warning(
+            Lint::OutsideProject,
+            format!("{} is written outside the project", portable(written).display()),
+        )
+        .maybe_at(site)
+        .help("if that is meant, add `allow = [\"outside-project\"]` to the program in the manifest")
     };
     program.chain(saved).chain(others).filter(is_outside).map(warn).collect()
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rasterline_dialects::Dialect;
 use rasterline_isa::Cpu;
 use rasterline_link::BACKSLASH_HELP;
-use rasterline_source::{Diagnostic, Level, Lint, SourceFile, host_path, match_case};
+use rasterline_source::{Diagnostic, Level, Lint, SourceFile, host_path, match_case, portable};
 use toml::{Spanned, Value};
 
 use super::Project;
@@ -72,7 +72,7 @@ impl Reader<'_> {
         let path: PathBuf = self.path(written)?;
         let in_other_case = || match_case(self.host, self.root, &host_path(written.get_ref()));
         let Some(found) = self.host.entry(&path).is_none().then(in_other_case).flatten() else { return Ok(path) };
-        let message: String = format!("the file's name has another letter case: {}", found.display());
+        let message: String = format!("the file's name has another letter case: {}", portable(&found).display());
         self.doubts.push((written.span(), Diagnostic::warning(Lint::PathCase, message)));
         Ok(found)
     }

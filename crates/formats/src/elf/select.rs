@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use goblin::archive::Archive;
 use rasterline_object::{AddressSize, Expression, Object, Section, Symbol, SymbolKind};
+use rasterline_source::portable;
 use thiserror::Error;
 
 use super::places::SourceFinder;
@@ -38,7 +39,7 @@ pub fn select_objects(
     let mut chosen: Vec<Relocatable> = assembled.into_iter().map(plain).collect();
     let mut providers = HashMap::<String, Member<'_>>::new();
     for (path, bytes) in files {
-        let file = Member { name: path.display().to_string(), path, bytes };
+        let file = Member { name: portable(path).display().to_string(), path, bytes };
         match FileKind::of(bytes) {
             Some(FileKind::Archive) => index_archive(&file, &mut providers)?,
             _ => chosen.push(file.read(finder)?),

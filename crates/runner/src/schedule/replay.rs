@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rasterline_rig::{Camera, Model, Rig, TraceOptions, TraceSink, Tracer};
 use rasterline_sim::Cycle;
-use rasterline_source::Diagnostic;
+use rasterline_source::{Diagnostic, portable};
 
 use super::prepare::CheckedFile;
 use crate::eval::{Failure, Interpreter, OrFailure, Sweep};
@@ -126,7 +126,7 @@ impl<'file> Replay<'file> {
         let png: Vec<u8> = Picture::from(rig.picture_of_failure()?.as_ref()).to_png();
         let path: PathBuf = picture_path(self.file, self.case.map(|(test, ..)| test), self.model);
         diagnostic.notes.push(match self.host.keep_picture(&path, &png) {
-            Ok(()) => format!("the picture is {}", path.display()),
+            Ok(()) => format!("the picture is {}", portable(path).display()),
             Err(cause) => format!("the picture was not kept: {cause}"),
         });
         Some(png)

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use rasterline_rig::{Coverage, Programs, Share, counted};
 use rasterline_runner::{Listener, Problem, Spectators, TestResult};
+use rasterline_source::portable;
 
 use super::audience::Audience;
 use crate::TestReport;
@@ -56,7 +57,7 @@ impl Printer {
         report.results.coverage.iter().for_each(|coverage| self.console.print(coverage_lines(coverage)));
         report.updated.iter().for_each(|path| self.console.print(format!("updated {}\n", path.display())));
         if !report.unused.is_empty() {
-            let list: String = report.unused.iter().map(|path| format!("  {}\n", path.display())).collect();
+            let list: String = report.unused.iter().map(|path| format!("  {}\n", portable(path).display())).collect();
             self.console.print(format!(
                 "{}, which no test takes:\n{list}",
                 counted(report.unused.len() as u64, "unused snapshot")
