@@ -38,5 +38,6 @@ mod test_language;
 mod test_limits;
 mod test_statements;
 mod tidy;
+mod unset;
 mod warnings;
 mod watch;

@@ -79,7 +79,7 @@ impl Firmware {
     }
 }
 
-fn word_at(c64: &C64, address: Address) -> Address {
+pub(crate) fn word_at(c64: &C64, address: Address) -> Address {
     Address::from_le_bytes([c64.peek(address), c64.peek(address + 1)])
 }
 
@@ -90,7 +90,7 @@ pub(crate) fn cartridge_start(c64: &C64) -> Option<Address> {
 }
 
 /// RAM chips wake in stripes, and some programs depend on that. These are the stripes that VICE has by default.
-fn power_on_pattern() -> Vec<u8> {
+pub(crate) fn power_on_pattern() -> Vec<u8> {
     let [first, second]: [Vec<u8>; 2] =
         [[0, 0, 0xFF, 0xFF, 0xFF, 0xFF, 0, 0], [0xFF, 0xFF, 0, 0, 0, 0, 0xFF, 0xFF]].map(|stripe| stripe.repeat(0x800));
     [first, second].concat().repeat(2)

@@ -20,6 +20,10 @@ const SITES_OF_A_KIND: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Doubt {
+    /// What the site read at this address, which only a reset has cleared, was used.
+    ResetRam(Address),
+    /// The stub at the site answered while the ROM there was banked out.
+    HiddenRom,
     /// The handler at the site returned with other values in A, X or Y.
     ChangedRegisters(Vec<Change>),
     /// The site took in what the interrupted code had in `register`, and `user` acted on it.

@@ -20,6 +20,8 @@ pub enum Purpose {
     /// The decimal and interrupt flags.
     Mode,
     Chip(Address),
+    /// It made a chip act on what is in another of its registers.
+    Setting(Address),
 }
 
 /// Something that a test reads.
@@ -56,11 +58,13 @@ pub enum Fault {
     StackOverflow,
     StackUnderflow,
     RunsUnsetMemory(Address),
-    ReadsUnsetMemory(Address),
     ActsOnUnset(Purpose, Taint),
     /// The test itself read a value that is not set.
     ResultUnset(Place, Taint),
+    /// One of the two above, where the value came from ROM that is not modelled.
+    ForWantOfRom(Box<Fault>),
     RunsUnmodelledRom(Address),
+    StubOfHiddenRom(Address),
     /// A call or a run was to start at a label whose code is not at its address.
     NotMapped {
         target: Target,
@@ -92,15 +96,13 @@ impl Fault {
             Fault::ActsOnUnset(_, taint) | Fault::ResultUnset(_, taint) if taint.comes_from_a_register() => {
                 Some(Check::UnsetRegisters)
             }
-            Fault::RunsUnsetMemory(_)
-            | Fault::ReadsUnsetMemory(_)
-            | Fault::ActsOnUnset(..)
-            | Fault::ResultUnset(..) => Some(Check::UnsetMemory),
-            Fault::TouchesUnmodelled { .. } => Some(Check::Unmodelled),
+            Fault::RunsUnsetMemory(_) | Fault::ActsOnUnset(..) | Fault::ResultUnset(..) => Some(Check::UnsetMemory),
+            Fault::TouchesUnmodelled { .. } | Fault::ForWantOfRom(_) => Some(Check::Unmodelled),
             Fault::Jam
             | Fault::NoReturn { .. }
             | Fault::NeverReached { .. }
             | Fault::RunsUnmodelledRom(_)
+            | Fault::StubOfHiddenRom(_)
             | Fault::NotMapped { .. }
             | Fault::GuardedStore { .. }
             | Fault::OverBudget(_) => None,

@@ -67,6 +67,8 @@ vocabulary! {
         OverwrittenVariable "overwritten-variable"
         WrongBank "wrong-bank"
         SharedVariable "shared-variable"
+        ResetRam "reset-ram"
+        HiddenRom "hidden-rom"
 
         BackwardRange "backward-range"
         AddressForContents "address-for-contents"

@@ -27,6 +27,8 @@ other:  php
         sta $0500,y
         iny
         jmp @again
+        * = $0900               ; after a gap
+        rts
 "#;
 
 /// The return address and the idle loop are all that may differ.
@@ -45,10 +47,11 @@ fn run_and_test_start_alike() {
         let mut run = Rig::unchecked(booted(model), Arc::clone(&programs));
         run.autostart(start).unwrap();
 
-        // A test must give the registers that its program uses, so it gives those that `SYS` would.
         let mut test = Rig::c64(booted(model), Arc::clone(&programs));
+        // Away from the entry, a test must give the registers that its program uses.
         use Register::*;
-        [A, X, Y, Carry, Zero, Negative, Overflow].into_iter().for_each(|register| test.set_register(register, 0));
+        let given = [A, X, Y, Carry, Zero, Negative, Overflow].into_iter().filter(|_| start.is_some());
+        given.for_each(|register| test.set_register(register, 0));
         start.into_iter().for_each(|start| test.start_program(start, Caller::IdleLoop));
 
         for cycles in [0, 5, 100_000] {

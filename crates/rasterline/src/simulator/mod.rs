@@ -299,6 +299,7 @@ impl Simulator {
         if !self.rig.can_run() {
             return Err(Error::input_with_help("no program is running", "say where to start with `Simulator::start`"));
         }
+        self.rig.require_basic().map_err(|error| Error::placeless(*error))?;
         begin(&mut self.rig);
         self.proceed()
     }

@@ -41,11 +41,15 @@ impl<'a> Memory<'a> {
         Memory { shadow: Some(shadow), presumed: start.and_then(|start| start.tenant), ..self }
     }
 
-    pub(super) fn mapped(&self, address: Address) -> Mapped {
+    pub(crate) fn is_c64(&self) -> bool {
+        self.view.beam(self.now).is_some()
+    }
+
+    pub(crate) fn mapped(&self, address: Address) -> Mapped {
         self.view.mapped(address)
     }
 
-    pub(super) fn peek(&self, address: Address) -> u8 {
+    pub(crate) fn peek(&self, address: Address) -> u8 {
         self.view.peek(address, self.now)
     }
 

@@ -142,7 +142,9 @@ impl Rig {
     pub fn can_run(&self) -> bool {
         match self.state.activity {
             Activity::Fresh => {
-                self.programs.entry().is_some() || self.programs.parts().is_empty() && self.as_c64().is_some()
+                self.programs.entry().is_some()
+                    || self.needs_run()
+                    || self.programs.parts().is_empty() && self.as_c64().is_some()
             }
             Activity::Idle => self.as_c64().is_some(),
             Activity::Running | Activity::Suspended(_) => true,
@@ -152,6 +154,8 @@ impl Rig {
     fn resume_program(&mut self) {
         match (std::mem::replace(&mut self.state.activity, Activity::Running), self.programs.entry()) {
             (Activity::Running, _) => {}
+            (Activity::Fresh, _) if self.needs_run() => self.type_run(),
+            (Activity::Fresh, Some(entry)) if self.has_cartridge() => self.cold_start(entry),
             (Activity::Fresh, Some(entry)) => self.start_unrecorded(entry, Caller::IdleLoop),
             (Activity::Fresh | Activity::Idle, _) => {
                 let registers: Registers = self.lay_idle_loop();

@@ -7,17 +7,18 @@ use rasterline_source::Diagnostic;
 
 use super::{Fault, Place, Rig};
 use crate::fault::Purpose;
+use crate::system::is_rom_routine;
 use crate::watcher::budget::{Limit, Overrun};
 use crate::watcher::record::{Step, StepKind};
-use crate::watcher::taint::{TRACKED, Taint, Writer};
+use crate::watcher::taint::{Taint, Writer};
 use crate::wording::{counted, grouped};
-use crate::words::{Register, Vocabulary};
+use crate::words::Vocabulary;
 
 impl Rig {
     /// The fault with its cause, the line of the program, and the last instructions. It has no place in a test yet.
     pub fn explain(&self, fault: &Fault) -> Diagnostic {
         let mut diagnostic: Diagnostic = self.summarise(fault);
-        match fault {
+        match if let Fault::ForWantOfRom(cause) = fault { cause } else { fault } {
             Fault::ResultUnset(place, _) => {
                 diagnostic.notes.extend(self.last_writer(*place).into_iter().chain(self.way_to_store(*place)));
             }
@@ -85,13 +86,14 @@ impl Rig {
             Fault::RunsUnsetMemory(address) => {
                 Diagnostic::error(format!("the CPU ran into {}, which nothing loaded or wrote", place(address)))
             }
-            Fault::ReadsUnsetMemory(address) => {
-                Diagnostic::error(format!("{actor} read {}, which nothing loaded or wrote", place(address))).help(
-                    format!(
-                        "set it first, as in `[{}] = 0`",
-                        self.programs.routine_name(self.programs.locate_data(*address, &self.memory()))
-                    ),
-                )
+            Fault::ForWantOfRom(cause) => self.summarise(cause),
+            Fault::StubOfHiddenRom(address) => {
+                Diagnostic::error(format!("the ROM is banked out, so its routine at {} is not there", place(address)))
+                    .note(format!(
+                        "[1] is ${:02x}: a real machine runs empty RAM, where the stub would answer",
+                        self.computer.peek(1)
+                    ))
+                    .help("bank the ROM in before the program calls it")
             }
             Fault::ActsOnUnset(purpose, taint) => {
                 let subject: String = match purpose {
@@ -102,11 +104,13 @@ impl Rig {
                     Purpose::StackPointer => format!("the stack pointer after {actor}"),
                     Purpose::Mode => format!("the decimal or interrupt flag after {actor}"),
                     Purpose::Chip(address) => format!("what {actor} writes to the chip at ${address:04x}"),
+                    Purpose::Setting(address) => format!("the setting at ${address:04x}, which {actor} puts to use,"),
                 };
                 self.depends(&subject, *taint)
             }
             Fault::ResultUnset(Place::Memory(address), _)
-                if self.watcher.shadow.get(*address).writer == Writer::Nothing =>
+                if self.watcher.shadow.get(*address).writer == Writer::Nothing
+                    && self.computer.region(*address, Direction::Read) != Region::Io =>
             {
                 Diagnostic::error(format!("the test reads {}, which nothing loaded or wrote", place(address)))
             }
@@ -119,7 +123,9 @@ impl Rig {
             Fault::ResultUnset(Place::Register(register), taint) => {
                 self.depends(&format!("the value of {}", register.title()), *taint)
             }
-            Fault::RunsUnmodelledRom(address) if self.watcher.shadow.get(*address).writer != Writer::Nothing => {
+            Fault::RunsUnmodelledRom(address)
+                if self.watcher.shadow.get(*address).writer != Writer::Nothing && !is_rom_routine(*address) =>
+            {
                 Diagnostic::error(format!(
                     "{} is under a ROM, and what that holds there is not modelled",
                     place(address)
@@ -157,25 +163,6 @@ impl Rig {
         Diagnostic::error(format!("over budget: in frame {} the code {cause}, and {end}", breach.frame))
             .note(format!("the pass {extent} {}", measure.text()))
             .note(format!("it broke the budget with {}", self.describe_instruction(breach.instruction)))
-    }
-
-    fn depends(&self, subject: &str, taint: Taint) -> Diagnostic {
-        if !taint.comes_from_a_register() {
-            let origin: String =
-                taint.unset_address().map_or_else(|| "memory".to_owned(), |address| self.describe(address));
-            return Diagnostic::error(format!("{subject} depends on {origin}, which nothing loaded or wrote"));
-        }
-        // A register that an earlier call set is a source too, but is not to blame.
-        let blamed: u8 =
-            Some(taint.sources() & self.state.unset_sources).filter(|&blamed| blamed != 0).unwrap_or(taint.sources());
-        let registers: Vec<Register> =
-            TRACKED.into_iter().filter(|&register| blamed & Taint::source_bit(register) != 0).collect();
-        let titles: Vec<String> = registers.iter().map(|register| register.title()).collect();
-        let inputs: Vec<String> = registers.iter().map(|register| format!("{}=…", register.word())).collect();
-        let slip: &str = if registers.contains(&Register::Carry) { "is a `clc` or `sec` missing? " } else { "" };
-        let causes: String = titles.join(" and ").replacen(" and ", ", ", titles.len().saturating_sub(2));
-        Diagnostic::error(format!("{subject} depends on {causes}, which the test never set"))
-            .help(format!("{slip}if it is an input, give it: `call … {}`", inputs.join(", ")))
     }
 
     pub(super) fn disassemble(&self, instruction: Instruction) -> String {

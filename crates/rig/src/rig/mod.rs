@@ -6,8 +6,10 @@ mod crash;
 mod drive;
 mod explain;
 mod keyboard;
+mod launch;
 mod mapping;
 mod pixel;
+mod shown;
 mod spectators;
 mod start;
 mod stop;
@@ -16,6 +18,7 @@ mod story;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod unset;
 mod video;
 mod warnings;
 
@@ -71,6 +74,7 @@ struct State {
     /// address has needed it.
     is_watched: bool,
     is_loaded: bool,
+    is_started_by_sys: bool,
     activity: Activity,
     task: Option<Task>,
     timing: Option<Timing>,
@@ -132,6 +136,7 @@ impl Rig {
             has_checks,
             is_watched: has_checks,
             is_loaded: false,
+            is_started_by_sys: false,
             activity: Activity::Fresh,
             task: None,
             timing: None,
@@ -254,10 +259,6 @@ impl Rig {
         if self.watcher.allowed.excuses(&fault) { Ok(()) } else { Err(fault) }
     }
 
-    fn require_set(&self, place: Place, taint: Taint, mask: u8) -> Result<(), Fault> {
-        if taint.bits() & mask == 0 { Ok(()) } else { self.unless_allowed(Fault::ResultUnset(place, taint)) }
-    }
-
     /// A, X and Y, as a stub finds them; `None` for one that is unset.
     pub fn arguments(&self) -> [Option<u8>; 3] {
         [Register::A, Register::X, Register::Y]
@@ -268,15 +269,6 @@ impl Rig {
     pub fn register(&self, register: Register, mask: u8) -> Result<u16, Fault> {
         self.require_set(Place::Register(register), self.watcher.registers.taint(register), mask)?;
         Ok(register.read(&self.computer.registers()))
-    }
-
-    /// A register as a snapshot shows it. One that nothing has set is `None`, but one that was worked out from an
-    /// unset flag is a fault.
-    pub fn register_if_set(&self, register: Register) -> Result<Option<u16>, Fault> {
-        match self.register(register, 0xFF) {
-            Err(Fault::ResultUnset(_, taint)) if register.maximum() == 1 || !taint.comes_from_a_flag() => Ok(None),
-            other => other.map(Some),
-        }
     }
 
     /// `value` must fit the register.
@@ -310,21 +302,13 @@ impl Rig {
     pub fn read(&self, address: Address, mask: u8) -> Result<u8, Fault> {
         match self.computer.region(address, Direction::Read) {
             Region::Ram => self.require_set(Place::Memory(address), self.watcher.shadow.get(address).taint, mask)?,
-            Region::Rom | Region::Io => {}
+            Region::Rom => {}
+            Region::Io => self.check_setting(address, mask)?,
             Region::UnmodelledRom | Region::UnmodelledIo => {
                 self.unless_allowed(Fault::TouchesUnmodelled { address, by_test: true })?;
             }
         }
         Ok(self.computer.peek(address))
-    }
-
-    /// A byte as a snapshot shows it. One that nothing has written is `None`, but one that came from an unset register
-    /// is a fault.
-    pub fn read_if_set(&self, address: Address) -> Result<Option<u8>, Fault> {
-        match self.read(address, 0xFF) {
-            Err(Fault::ResultUnset(_, taint)) if !taint.comes_from_a_register() => Ok(None),
-            other => other.map(Some),
-        }
     }
 
     /// Does what a store by the CPU would, in no time.
@@ -336,7 +320,7 @@ impl Rig {
         self.record(|| Action::Store { address, value, taint, writer });
         match self.computer.region(address, Direction::Write) {
             Region::UnmodelledIo => self.unless_allowed(Fault::TouchesUnmodelled { address, by_test: true })?,
-            Region::Io => {}
+            Region::Io => self.watcher.chips.write(address, value, taint),
             _ => _ = self.watcher.shadow.write(address, taint, writer),
         }
         self.computer.poke(address, value);
@@ -405,7 +389,10 @@ impl Rig {
         let given: Taint = shadow.taint(register);
         let left: Taint = self.watcher.registers.taint(register);
         let is_same_value: bool = left.bits() == given.bits() && left.sources() & given.sources() == given.sources();
+        let is_by_chance: bool = self.watcher.modes.is_overwritten(register)
+            && !matches!(shadow.writer(register), Writer::Test | Writer::Input);
         Some(match (before == after, given.sources() == 0) {
+            (true, _) if is_by_chance => Preservation::Overwritten,
             (true, _) if is_same_value => Preservation::Kept,
             (false, true) => Preservation::Changed { before, after },
             _ => Preservation::Overwritten,

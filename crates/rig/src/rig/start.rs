@@ -1,21 +1,22 @@
 //! Loading the programs and starting one. `rasterline run` and a test's `run` both come to [`Rig::start_program`].
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use rasterline_formats::flat;
-use rasterline_object::{Address, BASIC_START, Block, Image};
-use rasterline_sim::{C64, Cycle, KERNAL_RAM, Machine, Registers};
+use rasterline_object::{Address, BASIC_START, Image};
+use rasterline_sim::{KERNAL_RAM, Registers};
 use rasterline_source::Diagnostic;
 
+use super::launch::Basic;
 use super::timeline::Action;
-use super::{Activity, Computer, IDLE_LOOP, Rig, STACK_PAGE};
+use super::{Activity, IDLE_LOOP, Rig, STACK_PAGE};
 use crate::boot::cartridge_start;
 use crate::profile::Profiler;
-use crate::program::Programs;
+use crate::program::{Program, Programs};
 use crate::system::{
-    AFTER_SYS, BASIC_WORKSPACE, CARTRIDGE_HEADER, END_OF_BASIC, END_OF_LOAD, JIFFY, KEY_BUFFER, KEY_COUNT, READY,
-    STACK_AT_START, START_OF_BASIC, START_OF_VARIABLES, has_basic,
+    AFTER_SYS, BASIC_WORKSPACE, CARTRIDGE_HEADER, END_OF_BASIC, END_OF_LOAD, READY, SPARE_RAM, STACK_AT_START,
+    START_OF_BASIC, START_OF_VARIABLES, has_basic,
 };
 use crate::watcher::stack::CallKind;
 use crate::watcher::taint::{TRACKED, Taint, Writer};
@@ -28,8 +29,9 @@ pub(super) const IDLE_CODE: [u8; 3] = [0x4C, IDLE_LOOP as u8, (IDLE_LOOP >> 8) a
 pub enum Caller {
     /// BASIC's `SYS`, which gives every register a value. The program returns into the ROM.
     Basic,
-    /// A test, whose assignments to registers hold while the others are unset. The program returns to a loop at the
-    /// top of the stack, which is there whatever is banked in, and on a machine without ROMs.
+    /// A test, whose assignments to registers hold. The others are as `SYS` gives them at a C64 program's entry, and
+    /// unset elsewhere. The program returns to a loop at the top of the stack, which is there whatever is banked in,
+    /// and on a machine without ROMs.
     IdleLoop,
 }
 
@@ -41,14 +43,20 @@ impl Rig {
     }
 
     pub(super) fn start_unrecorded(&mut self, entry: Address, caller: Caller) {
+        let is_entry = |program: &Arc<Program>| program.cartridge.is_none() && program.image.entry == Some(entry);
+        self.state.is_started_by_sys = self.as_c64().is_some() && self.programs.parts().iter().any(is_entry);
         let (registers, return_address): (Registers, Address) = match caller {
             Caller::Basic => {
-                TRACKED.into_iter().for_each(|name| self.watcher.registers.set(name, Taint::CLEAN, Writer::Load));
+                self.mark_registers_set();
                 let registers = Registers { sp: STACK_AT_START + 2, interrupt: false, ..Registers::default() };
                 (registers, if self.as_c64().is_some_and(has_basic) { READY } else { AFTER_SYS })
             }
             Caller::IdleLoop => {
                 self.forget_leftovers(&TRACKED);
+                if self.state.is_started_by_sys {
+                    self.give_sys_registers();
+                    self.trust_reset();
+                }
                 (self.lay_idle_loop(), IDLE_LOOP)
             }
         };
@@ -56,6 +64,10 @@ impl Rig {
         self.enter(registers, entry, return_address, CallKind::Subroutine);
         // Loading comes last, because a file that covers the stack means to replace the return address.
         self.load_programs();
+    }
+
+    pub(super) fn mark_registers_set(&mut self) {
+        TRACKED.into_iter().for_each(|name| self.watcher.registers.set(name, Taint::CLEAN, Writer::Load));
     }
 
     /// Starts the first program as a person at the C64 would: by `SYS` if `start` is given, and otherwise as the
@@ -67,17 +79,12 @@ impl Rig {
         let image: &Image = &program.image;
         let entry: Address =
             start.or_else(|| flat::start_address(image)).filter(|_| !image.blocks.is_empty()).ok_or_else(no_bytes)?;
-        let basic_program: Option<&Block> =
-            image.blocks.iter().find(|block| program.cartridge.is_none() && starts_with_basic(block));
-        let lacks_sys: bool = basic_program.is_some_and(|block| block.address == entry);
-        let needs_run: bool =
-            start.is_none() && basic_program.is_some() && (lacks_sys || flat::basic_sys(image) == Some(entry));
-        let can_type_run: bool = needs_run && self.as_c64().is_some_and(has_basic);
-        if needs_run && lacks_sys && !can_type_run {
-            let message: &str =
-                "this is a BASIC program with no plain `SYS` number, and the built-in ROMs have no BASIC";
-            let help: &str = "give `--roms DIR`, or the machine code's address with `--start`";
-            return Err(Diagnostic::error(message).help(help).into());
+        let basic: Option<Basic> = Basic::of(program, entry).filter(|_| start.is_none());
+        let can_type_run: bool = basic.is_some() && self.as_c64().is_some_and(has_basic);
+        if basic == Some(Basic::NoSys) && !can_type_run {
+            return Err(Basic::missing()
+                .help("give `--roms DIR`, or the machine code's address with `--start`")
+                .into());
         }
 
         self.record(|| Action::Autostart(start));
@@ -98,16 +105,6 @@ impl Rig {
             self.computer.set_registers(Registers { pc, ..Registers::default() });
         }
         Ok(())
-    }
-
-    fn type_run(&mut self) {
-        if let Computer::C64(machine) = &mut self.computer {
-            wait_for_keyboard_scan(machine);
-        }
-        self.place(KEY_BUFFER, b"RUN\r");
-        self.place(KEY_COUNT, &[4]);
-        self.mark_running();
-        self.load_programs();
     }
 
     pub(super) fn mark_running(&mut self) {
@@ -146,36 +143,46 @@ impl Rig {
             return;
         }
         let programs = Arc::<Programs>::clone(&self.programs);
-        for image in programs.parts().iter().filter(|program| program.cartridge.is_none()).map(|program| &program.image)
-        {
+        let images = || programs.parts().iter().filter(|part| part.cartridge.is_none()).map(|part| &part.image);
+        // One program's filler must not cover another's bytes.
+        images().for_each(|image| self.fill_gaps(image));
+        for image in images() {
             if let Some(last) = image.blocks.last().filter(|_| self.as_c64().is_some()) {
                 for pointer in [START_OF_VARIABLES, END_OF_LOAD] {
                     self.place(pointer, &(last.end() as Address).to_le_bytes());
                 }
             }
             if self.state.has_checks {
-                self.prepare_unset_memory(image);
+                self.unset_variables(image);
             }
             image.blocks.iter().for_each(|block| self.place(block.address, &block.bytes));
         }
     }
 
-    /// Deals with the memory that belongs to `image`, but for which it has no bytes.
-    fn prepare_unset_memory(&mut self, image: &Image) {
-        // A program that takes the system's zero page for its variables must set them like any others.
-        for variable in image.reservations.iter().filter(|room| u32::from(room.address) + room.size <= 0x100) {
-            for address in (variable.address..).take(variable.size as usize) {
-                self.watcher.shadow.write(address, Taint::unset_memory(address), Writer::Nothing);
+    /// Puts in what the program's file has between its blocks.
+    fn fill_gaps(&mut self, image: &Image) {
+        for (before, after) in image.blocks.iter().zip(image.blocks.iter().skip(1)) {
+            let gap: Range<Address> = (before.end() as Address).max(BASIC_START)..after.address;
+            self.computer.load(gap.start, &vec![image.gap_fill; gap.len()]);
+            if self.state.has_checks {
+                gap.for_each(|address| _ = self.watcher.shadow.write(address, Taint::CLEAN, Writer::Nothing));
             }
         }
-        // A file has filler between the blocks. It shows on the screen, but a program that reads it has gone astray.
-        for (before, after) in image.blocks.iter().zip(image.blocks.iter().skip(1)) {
-            for address in (before.end() as Address).max(BASIC_START)..after.address {
-                if self.watcher.shadow.get(address).writer == Writer::Nothing {
-                    self.computer.load(address, &[image.gap_fill]);
+    }
+
+    /// A program must set its variables, even those that lie in the system's zero page or happen to lie in a gap.
+    fn unset_variables(&mut self, image: &Image) {
+        for variable in &image.reservations {
+            for address in (variable.address..=Address::MAX).take(variable.size as usize) {
+                if address < STACK_PAGE || self.watcher.shadow.get(address).is_filler() {
+                    self.mark_unset(address);
                 }
             }
         }
+    }
+
+    pub(super) fn mark_unset(&mut self, address: Address) {
+        self.watcher.shadow.write(address, Taint::unset_memory(address), Writer::Nothing);
     }
 
     /// Puts bytes into RAM on behalf of the system.
@@ -186,7 +193,7 @@ impl Rig {
         }
     }
 
-    fn mark_loaded(&mut self, address: Address) {
+    pub(super) fn mark_loaded(&mut self, address: Address) {
         self.watcher.shadow.write(address, Taint::CLEAN, Writer::Load);
     }
 
@@ -197,23 +204,7 @@ impl Rig {
         // The built-in start-up sets these two of BASIC's pointers as well.
         let bounds: [RangeInclusive<Address>; 2] = [START_OF_BASIC, END_OF_BASIC].map(|pointer| pointer..=pointer + 1);
         KERNAL_RAM.into_iter().chain(bounds).chain(basic).flatten().for_each(|address| self.mark_loaded(address));
+        self.watcher.reset_ram = &[SPARE_RAM];
+        SPARE_RAM.for_each(|address| self.mark_unset(address));
     }
-}
-
-/// A key arrives in the system's interrupt, so a real program always starts at about the same time after one.
-fn wait_for_keyboard_scan(c64: &mut C64) {
-    let jiffy: u8 = c64.peek(JIFFY);
-    let limit: Cycle = c64.cycle() + c64.model().cycles_per_frame();
-    while (c64.peek(JIFFY) == jiffy || c64.registers().interrupt) && c64.cycle() < limit {
-        c64.run(c64.cycle() + 1);
-    }
-}
-
-/// Whether a C64's first line of BASIC is in `block`: a link to just past the line's closing zero, or a `SYS`.
-fn starts_with_basic(block: &Block) -> bool {
-    let program: Option<&[u8]> = BASIC_START.checked_sub(block.address).and_then(|skip| block.bytes.get(skip.into()..));
-    let Some([low, high, _, _, text @ ..]) = program else { return false };
-    let link: usize = Address::from_le_bytes([*low, *high]).into();
-    let next_line = text.iter().position(|&byte| byte == 0).map(|length| usize::from(BASIC_START) + 5 + length);
-    next_line == Some(link) || text.first() == Some(&0x9E)
 }

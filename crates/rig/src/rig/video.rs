@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use rasterline_object::Address;
-use rasterline_sim::{C64, Cycle, DrawnSprite, FrameBuffer, Machine, Model, NEVER, Registers, VicState};
+use rasterline_sim::{C64, Cycle, DrawnSprite, FrameBuffer, Machine, Model, NEVER, Registers};
 
-use super::{Computer, Fault, IDLE_LOOP, Place, Rig};
+use super::{Computer, Fault, IDLE_LOOP, Rig};
 use crate::boot::end_of_frame;
-use crate::watcher::shadow::Cell;
 
 /// On both models, nothing is drawn in a frame's first lines.
 const BLANK_LINES: Cycle = 14;
-const SPRITE_POINTERS: Address = 0x3F8;
 
 /// Which frames a run draws. It is quicker when nobody will look at them, and the program cannot tell the difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,44 +73,6 @@ impl Rig {
                     copy.screen()
                 })
         })
-    }
-
-    /// Fails if any of the bytes came from a register that was never set.
-    pub fn check_shown(&self, start: Address, length: usize) -> Result<(), Fault> {
-        (start..=Address::MAX).take(length).try_for_each(|address| {
-            let cell: &Cell = self.watcher.shadow.get(address);
-            self.require_set(
-                Place::Memory(address),
-                cell.taint,
-                if cell.taint.comes_from_a_register() { 0xFF } else { 0 },
-            )
-        })
-    }
-
-    pub fn check_sprite_pointers(&self, state: &VicState) -> Result<(), Fault> {
-        let mut pointers =
-            (state.matrix + SPRITE_POINTERS..=Address::MAX).zip(&state.sprites).filter(|(_, sprite)| sprite.enabled);
-        pointers.try_for_each(|(address, _)| self.check_shown(address, 1))
-    }
-
-    /// Fails if anything that the VIC-II is set to show came from a register that was never set.
-    fn check_graphics(&self, machine: &C64) -> Result<(), Fault> {
-        let state: VicState = machine.vic_state();
-        let codes: [u8; 1000] = machine.screen_codes();
-        self.check_shown(state.matrix, codes.len())?;
-        self.check_sprite_pointers(&state)?;
-        for sprite in state.sprites.iter().filter(|sprite| sprite.enabled) {
-            self.check_shown(state.bank + Address::from(sprite.pointer) * 64, 63)?;
-        }
-        let is_bitmap: bool = state.registers[0x11] & 0x20 != 0;
-        let is_rom_font: bool = state.font & 0x7000 == 0x1000;
-        match (is_bitmap, is_rom_font) {
-            (true, _) => self.check_shown(state.bitmap, codes.len() * 8),
-            (false, false) => {
-                codes.iter().try_for_each(|&code| self.check_shown(state.font + Address::from(code) * 8, 8))
-            }
-            (false, true) => Ok(()),
-        }
     }
 
     /// Whether the last whole frame shows what the test has done. A call stops the program, so it must have come before

@@ -53,6 +53,8 @@ impl Rig {
     /// The words for a doubt, and the instruction to point at.
     fn word(&self, check: Check, site: Located, doubt: &Doubt) -> (Diagnostic, Located) {
         match doubt {
+            Doubt::ResetRam(address) => (self.word_reset_ram(check, site, *address), site),
+            Doubt::HiddenRom => (self.word_hidden_rom(check, site), site),
             Doubt::ChangedRegisters(changes) => self.word_changes(check, site, changes),
             &Doubt::ForeignInput { register, handler, user } => {
                 (self.word_foreign_input(check, site.address, register, handler, user), site)

@@ -12,7 +12,9 @@ use super::taint::{Taint, Tainted, Writer};
 use super::{Goal, Watcher};
 use crate::fault::{Fault, Purpose};
 use crate::rig::{IDLE_LOOP, STACK_PAGE};
-use crate::words::Check;
+use crate::words::{Check, Register};
+
+const JSR: u8 = 0x20;
 
 impl Watcher {
     /// Checks the code at `registers.pc`, and begins its step if it may run.
@@ -22,7 +24,12 @@ impl Watcher {
         let region: Region = view.region(pc, Direction::Read);
         let cell: &Cell = self.shadow.get(pc);
         match region {
-            Region::Ram if cell.writer == Writer::Nothing => self.report_arrival(Fault::RunsUnsetMemory(pc)),
+            Region::Ram if cell.writer == Writer::Nothing => {
+                // Filler runs as it would from the file, unless it is the usual zero.
+                if !cell.is_filler() || view.peek(pc, now) == 0 {
+                    self.report_arrival(Fault::RunsUnsetMemory(pc));
+                }
+            }
             Region::Ram => self.require_set(Purpose::Opcode, cell.taint),
             Region::UnmodelledRom => self.report_arrival(Fault::RunsUnmodelledRom(pc)),
             Region::UnmodelledIo => self.report_arrival(Fault::TouchesUnmodelled { address: pc, by_test: false }),
@@ -86,19 +93,31 @@ impl Watcher {
                 self.follow_jump(after.pc, view);
             }
             Mnemonic::Brk => self.enter_handler(CallKind::Subroutine, before, after, output),
-            Mnemonic::Pha | Mnemonic::Php | Mnemonic::Phx | Mnemonic::Phy => self.push(before, &[output]),
+            Mnemonic::Pha | Mnemonic::Phx | Mnemonic::Phy => self.push(before, &[output]),
+            Mnemonic::Php => {
+                self.push(before, &[output]);
+                self.modes.push(after.sp);
+            }
             Mnemonic::Pla | Mnemonic::Plp | Mnemonic::Plx | Mnemonic::Ply => {
                 self.check_pulled(before);
                 self.stack.release(after.sp);
-                self.progress.has_masked_interrupts &= opcode.mnemonic != Mnemonic::Plp;
+                if opcode.mnemonic == Mnemonic::Plp {
+                    self.progress.has_masked_interrupts = false;
+                    self.modes.pull(before.sp);
+                }
             }
-            Mnemonic::Txs => self.stack.release(after.sp),
-            Mnemonic::Sei => self.progress.has_masked_interrupts = true,
+            Mnemonic::Txs => self.stack.move_to(after.sp),
+            Mnemonic::Sei | Mnemonic::Cli => {
+                self.progress.has_masked_interrupts |= opcode.mnemonic == Mnemonic::Sei;
+                self.modes.overwrite(Register::Interrupt);
+            }
+            Mnemonic::Sed | Mnemonic::Cld => self.modes.overwrite(Register::Decimal),
             Mnemonic::Rts | Mnemonic::Rti => {
                 if opcode.mnemonic == Mnemonic::Rti {
+                    self.modes.pull(before.sp);
                     self.end_interruption(after, view);
                 }
-                self.follow_return(opcode.mnemonic == Mnemonic::Rti, before, after);
+                self.follow_return(opcode.mnemonic == Mnemonic::Rti, before, after, view);
                 return Some(Exit::Return);
             }
             Mnemonic::Jmp => {
@@ -130,11 +149,12 @@ impl Watcher {
 
     pub(super) fn enter_handler(&mut self, kind: CallKind, before: &Registers, after: &Registers, status: Taint) {
         self.push(before, &[Taint::CLEAN, Taint::CLEAN, status]);
+        self.modes.push(after.sp);
         self.stack.push(kind, after.pc, after.sp.wrapping_add(1));
     }
 
     fn push(&mut self, before: &Registers, taints: &[Taint]) {
-        if usize::from(before.sp) < taints.len() {
+        if usize::from(before.sp) < taints.len() && !self.stack.wrap_down() {
             self.report(Fault::StackOverflow);
         }
         for (depth, &taint) in taints.iter().enumerate() {
@@ -143,29 +163,49 @@ impl Watcher {
         }
     }
 
+    /// A pull may go past the top of the page only on purpose, and a return only to an address that was put there.
+    #[inline]
     fn check_pulled(&mut self, before: &Registers) {
-        for depth in 1..=self.traffic.pull_count {
-            let (offset, wrapped): (u8, bool) = before.sp.overflowing_add(depth as u8);
-            let address: Address = STACK_PAGE | Address::from(offset);
-            if wrapped {
-                self.report(Fault::StackUnderflow);
-            } else if self.shadow.get(address).writer == Writer::Nothing {
-                self.report(Fault::ReadsUnsetMemory(address));
-            }
+        if usize::from(before.sp) + self.traffic.pull_count > 0xFF
+            && (self.shadow.get(STACK_PAGE).writer == Writer::Nothing && self.traffic.pull_count > 1
+                || !self.stack.wrap_up())
+        {
+            self.report(Fault::StackUnderflow);
         }
     }
 
-    fn follow_return(&mut self, is_rti: bool, before: &Registers, after: &Registers) {
+    /// Whether a return to `address` goes back to a caller of `entry`. Its routine may have moved the return address,
+    /// to drop arguments or to leave results.
+    #[cold]
+    fn returns_to_caller(&mut self, kind: CallKind, entry: Address, address: Address, view: &impl View) -> bool {
+        let now: Cycle = self.history.newest().start;
+        let [low, high]: [u8; 2] = entry.to_le_bytes();
+        match kind {
+            CallKind::Test => address == IDLE_LOOP,
+            CallKind::Subroutine => {
+                [3, 2, 1].map(|back| view.peek(address.wrapping_sub(back), now)) == [JSR, low, high]
+            }
+            CallKind::Interrupt => false,
+        }
+    }
+
+    fn follow_return(&mut self, is_rti: bool, before: &Registers, after: &Registers, view: &impl View) {
         let pulled: &[Tainted] = &self.traffic.pulled[usize::from(is_rti)..];
         let target: Taint = pulled[0].taint | pulled[1].taint;
         if let Some(&Call { kind, entry, slot, .. }) = self.stack.top() {
-            let excess = i16::from(slot) - i16::from(before.sp) - i16::from(is_rti);
+            let mut excess = i16::from(slot) - i16::from(before.sp) - i16::from(is_rti);
+            if excess != 0 && !is_rti && !target.is_unset() && self.returns_to_caller(kind, entry, after.pc, view) {
+                excess = 0;
+            }
             let unbalanced = Fault::Unbalanced { entry, excess };
             match excess {
                 0 if kind == CallKind::Test && after.pc != IDLE_LOOP => self.report(Fault::ReturnAddressChanged),
                 0 => {}
                 -1 if is_rti && kind == CallKind::Test => self.report(Fault::ReturnFromInterrupt),
                 2.. if !target.is_unset() => self.progress.doubt = Some(unbalanced),
+                _ if self.stack.is_own() && kind == CallKind::Subroutine && !target.is_unset() => {
+                    self.progress.doubt = Some(unbalanced);
+                }
                 _ => self.report(unbalanced),
             }
             if excess < 2 {

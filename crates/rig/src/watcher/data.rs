@@ -9,29 +9,38 @@ use super::shadow::Cell;
 use super::taint::{Taint, Tainted, Writer};
 use super::{Goal, Watcher};
 use crate::fault::{Fault, Purpose};
-use crate::words::Check;
+use crate::words::Register;
 
 impl Watcher {
-    /// The taint of the byte at `address`. Reading one that nothing has set is the fault that `unset` makes.
+    /// The taint of the byte at `address`. To read an unset one is no fault, since its value may never be used.
     #[inline]
-    fn taint_at(&mut self, address: Address, region: Region, unset: fn(Address) -> Fault) -> Taint {
+    fn taint_at(&mut self, address: Address, value: u8, region: Region) -> Taint {
         match region {
-            Region::Ram if self.shadow.get(address).writer == Writer::Nothing => {
-                self.report(unset(address));
-                return self.taint_of_unset(address);
+            Region::Ram => {
+                let &Cell { taint, writer, .. } = self.shadow.get(address);
+                if taint.is_unset() && writer == Writer::Nothing {
+                    self.read_unset(address, value, false)
+                } else {
+                    taint
+                }
             }
-            Region::Ram => return self.shadow.get(address).taint,
-            Region::Rom | Region::Io => {}
-            Region::UnmodelledRom | Region::UnmodelledIo => {
-                self.report(Fault::TouchesUnmodelled { address, by_test: false })
-            }
+            Region::Rom => Taint::CLEAN,
+            Region::Io if self.chips.is_all_set() => Taint::CLEAN,
+            _ => self.taint_outside_memory(address, value, region),
         }
-        Taint::CLEAN
     }
 
-    /// A test that allows unset memory takes whatever is there for a proper value.
-    fn taint_of_unset(&self, address: Address) -> Taint {
-        if self.allowed.contains(Check::UnsetMemory) { Taint::CLEAN } else { Taint::unset_memory(address) }
+    #[cold]
+    fn taint_outside_memory(&mut self, address: Address, value: u8, region: Region) -> Taint {
+        match region {
+            Region::UnmodelledRom => self.read_unset(address, value, true),
+            // A chip may act on being read.
+            Region::UnmodelledIo => {
+                self.report(Fault::TouchesUnmodelled { address, by_test: false });
+                Taint::CLEAN
+            }
+            _ => self.chips.taint(address),
+        }
     }
 
     /// Passes taints on, and returns that of the byte which the instruction stored or pushed.
@@ -47,43 +56,29 @@ impl Watcher {
             self.require_set(if moves_data { Purpose::Address } else { Purpose::Jump }, place);
         }
         if let Some((address, value, region)) = self.traffic.read {
-            input = Tainted { value, taint: self.taint_of_data(opcode.mnemonic, address, region) };
+            input = Tainted { value, taint: self.taint_at(address, value, region) };
         }
         if opcode.standing != Standing::Documented && self.is_unreliable(opcode, before, input.value) {
             self.report(Fault::UnstableOpcode);
         }
+        let found: Taint = self.registers.taint(Register::A);
         let decision: (Purpose, Taint) = (Purpose::Branch, Taint::CLEAN);
         let mut flow = Flow { shadow: &mut self.registers, before, after, input, output: Taint::CLEAN, decision };
         flow.apply(opcode);
         let Flow { output, decision, .. } = flow;
+        if input.taint.is_unset() {
+            self.cancel_echo(opcode, input.taint, found, after);
+        }
         if opcode.mnemonic == Mnemonic::Rti {
             // An unbalanced stack is the likelier cause, and is reported first.
             self.traffic.operand = decision.1;
         } else {
             self.require_set(decision.0, decision.1);
         }
-        if let Some((address, region)) = self.traffic.written {
-            self.store(address, region, output, before.pc);
+        if let Some((address, value, region)) = self.traffic.written {
+            self.store(address, value, region, output, before.pc);
         }
         output
-    }
-
-    /// Sound code shifts a result into a byte that it never cleared, and hides an instruction in the operand of a
-    /// `bit`. So those reads pass unset bits on, where any other fails at once.
-    #[inline]
-    fn taint_of_data(&mut self, mnemonic: Mnemonic, address: Address, region: Region) -> Taint {
-        let is_tolerated: bool = match region {
-            Region::Ram => {
-                self.shadow.get(address).writer == Writer::Nothing
-                    && matches!(mnemonic, Mnemonic::Bit | Mnemonic::Asl | Mnemonic::Lsr | Mnemonic::Rol | Mnemonic::Ror)
-            }
-            Region::UnmodelledRom => mnemonic == Mnemonic::Bit && !self.allowed.contains(Check::Unmodelled),
-            _ => false,
-        };
-        if is_tolerated && !self.allowed.contains(Check::UnsetMemory) {
-            return Taint::unset_memory(address);
-        }
-        self.taint_at(address, region, Fault::ReadsUnsetMemory)
     }
 
     fn is_unreliable(&self, opcode: Opcode, before: &Registers, operand: u8) -> bool {
@@ -96,10 +91,15 @@ impl Watcher {
     }
 
     #[inline]
-    fn store(&mut self, address: Address, region: Region, taint: Taint, pc: Address) {
+    fn store(&mut self, address: Address, value: u8, region: Region, taint: Taint, pc: Address) {
         match region {
             Region::UnmodelledIo => self.report(Fault::TouchesUnmodelled { address, by_test: false }),
-            Region::Io => self.require_set(Purpose::Chip(address), taint),
+            Region::Io => {
+                self.chips.write(address, value, taint);
+                if !self.chips.is_all_set() {
+                    self.check_chips(address, taint);
+                }
+            }
             _ => _ = self.shadow.write(address, taint, Writer::Instruction(pc)),
         }
         if self.stores.is_on {
@@ -117,16 +117,29 @@ impl Watcher {
     pub(super) fn note_operand(&mut self, address: Address, value: u8, region: Region) {
         self.traffic.operand_count += 1;
         self.history.newest().bytes[self.traffic.operand_count.min(2)] = value;
-        self.traffic.operand = self.taint_at(address, region, Fault::RunsUnsetMemory) | self.traffic.operand;
+        let cell: &Cell = self.shadow.get(address);
+        match region {
+            Region::Ram if cell.writer != Writer::Nothing => self.traffic.operand = cell.taint | self.traffic.operand,
+            Region::Rom | Region::Io => {}
+            _ => self.note_missing_operand(address, region),
+        }
     }
 
-    pub(super) fn note_pointer(&mut self, address: Address, region: Region) {
-        self.traffic.pointer = self.taint_at(address, region, Fault::ReadsUnsetMemory) | self.traffic.pointer;
+    #[cold]
+    fn note_missing_operand(&mut self, address: Address, region: Region) {
+        if region != Region::Ram {
+            self.report(Fault::TouchesUnmodelled { address, by_test: false });
+        } else if !self.shadow.get(address).is_filler() {
+            self.report(Fault::RunsUnsetMemory(address));
+        }
+    }
+
+    pub(super) fn note_pointer(&mut self, address: Address, value: u8, region: Region) {
+        self.traffic.pointer = self.taint_at(address, value, region) | self.traffic.pointer;
     }
 
     pub(crate) fn note_pull(&mut self, address: Address, value: u8) {
-        let cell: &Cell = self.shadow.get(address);
-        let taint: Taint = if cell.writer == Writer::Nothing { Taint::CLEAN } else { cell.taint };
+        let taint: Taint = self.taint_at(address, value, Region::Ram);
         self.traffic.pulled[self.traffic.pull_count.min(2)] = Tainted { value, taint };
         self.traffic.pull_count += 1;
     }

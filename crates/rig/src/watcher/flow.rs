@@ -264,7 +264,12 @@ impl Flow<'_> {
             // The byte merged the sources of all flags; one that is among them most likely came from itself.
             let own: u8 = status.sources() & Taint::source_bit(flag);
             let taint: Taint = status.flag(bit);
-            self.set(flag, if own != 0 && taint.is_unset() { taint.with_sources(own) } else { taint });
+            let sources: u8 = match taint.is_unset() {
+                true if own != 0 => own,
+                true => taint.sources(),
+                false => own | taint.sources() & !Taint::FLAG_SOURCES,
+            };
+            self.set(flag, taint.with_sources(sources));
         }
         self.decision = (Purpose::Mode, status.flag(MODE_BITS));
     }

@@ -1,11 +1,13 @@
 //! The observer that applies the machine checks to every instruction.
 
 pub(crate) mod budget;
+pub(crate) mod chips;
 mod control;
 mod data;
 pub(crate) mod flow;
 pub(crate) mod handlers;
 mod instruments;
+mod modes;
 pub(crate) mod observers;
 pub(crate) mod raster;
 pub(crate) mod record;
@@ -16,8 +18,9 @@ pub(crate) mod stores;
 mod strays;
 mod stubs;
 pub(crate) mod taint;
+mod unset;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
 use rasterline_isa::{Cpu, Opcode};
@@ -32,9 +35,11 @@ use crate::profile::Profiler;
 use crate::program::Programs;
 use crate::words::{Check, Register};
 use budget::{Budget, Exit, Position};
+use chips::ChipShadow;
 use flow::RegisterShadow;
 use handlers::Interruption;
 pub use instruments::Instruments;
+use modes::Modes;
 use raster::RasterWatch;
 use record::{Entry, History, MAX_ENTRIES, Step, StepKind, Watched};
 use shadow::Shadow;
@@ -43,6 +48,7 @@ use stack::{CallKind, CallStack};
 use stores::Stores;
 use strays::Intents;
 use taint::{Taint, Tainted};
+use unset::Echo;
 
 const RTS: u8 = 0x60;
 
@@ -83,7 +89,7 @@ struct Traffic {
     operand: Taint,
     pointer: Taint,
     read: Option<(Address, u8, Region)>,
-    written: Option<(Address, Region)>,
+    written: Option<(Address, u8, Region)>,
     pulled: [Tainted; 3],
     pull_count: usize,
     /// How many cycles the VIC-II had stolen when the instruction began.
@@ -129,6 +135,11 @@ pub(crate) struct Watcher {
     pub programs: Arc<Programs>,
     pub shadow: Shadow,
     pub registers: RegisterShadow,
+    pub chips: ChipShadow,
+    pub modes: Modes,
+    /// The unset RAM that a run may mean to use as a reset has left it.
+    pub reset_ram: &'static [RangeInclusive<Address>],
+    echo: Option<Echo>,
     pub stack: CallStack,
     pub allowed: Allowed,
     pub progress: Progress,
@@ -168,6 +179,10 @@ impl Watcher {
             start: None,
             shadow: Shadow::new(),
             registers: RegisterShadow::unset(),
+            chips: ChipShadow::new(),
+            modes: Modes::default(),
+            echo: None,
+            reset_ram: &[],
             stack: CallStack::default(),
             allowed: Allowed::default(),
             progress: Progress::new(Goal::Time),
@@ -192,6 +207,8 @@ impl Watcher {
     /// Becomes `original` again, but keeps its instruments and its doubts.
     pub(crate) fn restore(&mut self, original: &Watcher) {
         self.shadow.restore(&original.shadow);
+        self.reset_ram = original.reset_ram;
+        self.chips.restore(&original.chips);
         self.stack.restore(&original.stack);
         self.stubs.truncate(original.stubs.len());
         self.start = original.start;
@@ -212,6 +229,8 @@ impl Watcher {
     pub(crate) fn begin(&mut self, goal: Goal) {
         self.progress = Progress::new(goal);
         self.is_followed = self.instruments.begin(goal);
+        self.modes.begin_call();
+        self.echo = None;
         self.history.clear();
         self.entries.clear();
         self.entered_in.clear();
@@ -242,7 +261,7 @@ impl Watcher {
     #[inline]
     fn require_set(&mut self, purpose: Purpose, taint: Taint) {
         if taint.is_unset() {
-            self.report(Fault::ActsOnUnset(purpose, taint));
+            self.use_unset(purpose, taint);
         }
     }
 
@@ -362,6 +381,9 @@ impl Watcher {
     /// Records an entry to an address that is watched or has a stub, and tells whether a stub takes over.
     #[inline(never)]
     fn enter_marked(&mut self, registers: &Registers, has_stub: bool, memory: Memory<'_>) -> bool {
+        if has_stub && self.misses_rom(registers.pc, &memory) {
+            return false;
+        }
         let memory: Memory<'_> = memory.watched(&self.shadow, self.start);
         let stub: Option<Target> = if has_stub { self.stub_at(registers.pc, &memory) } else { None };
         let stubbed: Option<Occupant> = stub.and_then(|stub| stub.tenant).map(Occupant::Tenant);
@@ -420,9 +442,9 @@ impl Observer for Watcher {
         match (access.role, access.direction) {
             (Role::Opcode | Role::Dummy, _) | (Role::Stack, Direction::Write) => {}
             (Role::Operand, _) => self.note_operand(address, value, region),
-            (Role::Pointer | Role::Vector, _) => self.note_pointer(address, region),
+            (Role::Pointer | Role::Vector, _) => self.note_pointer(address, value, region),
             (Role::Data, Direction::Read) => self.traffic.read = Some((address, value, region)),
-            (Role::Data, Direction::Write) => self.traffic.written = Some((address, region)),
+            (Role::Data, Direction::Write) => self.traffic.written = Some((address, value, region)),
             (Role::Stack, Direction::Read) => self.note_pull(address, value),
         }
     }

@@ -1,6 +1,7 @@
 //! What is known about each byte of RAM, kept so that undoing a case costs what the case changed.
 
 use rasterline_object::Address;
+use rustc_hash::FxHashMap;
 
 use super::taint::{Taint, Writer};
 
@@ -14,6 +15,23 @@ pub(crate) struct Cell {
     /// Whether the current call's list of writes has it.
     pub is_listed: bool,
     is_changed: bool,
+}
+
+impl Cell {
+    /// Whether it lies between two blocks of a program, where the program's file has a byte that no line made.
+    pub(crate) fn is_filler(&self) -> bool {
+        self.writer == Writer::Nothing && !self.taint.is_unset()
+    }
+}
+
+/// The first read of a byte that nothing had set.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FirstRead {
+    pub address: Address,
+    pub reader: Address,
+    pub value: u8,
+    /// Whether it was no RAM that was read, but ROM that is not modelled.
+    pub is_rom: bool,
 }
 
 /// Where nothing has written, the taint names no address. Whatever reads the byte puts that in.
@@ -30,11 +48,18 @@ const UNTOUCHED: Cell = Cell {
 pub(crate) struct Shadow {
     pages: Box<[Option<Box<[Cell; PAGE_SIZE]>>; 0x100]>,
     changed: Vec<Address>,
+    first_reads: FxHashMap<Address, FirstRead>,
+    newly_read: Vec<Address>,
 }
 
 impl Shadow {
     pub(crate) fn new() -> Shadow {
-        Shadow { pages: Box::new([const { None }; 0x100]), changed: Vec::new() }
+        Shadow {
+            pages: Box::new([const { None }; 0x100]),
+            changed: Vec::new(),
+            first_reads: FxHashMap::default(),
+            newly_read: Vec::new(),
+        }
     }
 
     #[inline]
@@ -66,8 +91,27 @@ impl Shadow {
         cell
     }
 
+    pub(crate) fn note_read(&mut self, read: FirstRead) {
+        if self.first_read(read.address).is_none_or(|first| first.is_rom != read.is_rom) {
+            let is_new: bool = self.first_reads.insert(read.address, read).is_none();
+            if is_new || !self.newly_read.contains(&read.address) {
+                self.newly_read.push(read.address);
+            }
+        }
+    }
+
+    pub(crate) fn first_read(&self, address: Address) -> Option<FirstRead> {
+        self.first_reads.get(&address).copied()
+    }
+
+    #[inline]
+    pub(crate) fn has_unset_reads(&self) -> bool {
+        !self.first_reads.is_empty()
+    }
+
     /// Makes the present state the one that clones are restored to.
     pub(crate) fn settle(&mut self) {
+        self.newly_read.clear();
         for address in std::mem::take(&mut self.changed) {
             self.slot(address).is_changed = false;
         }
@@ -77,6 +121,10 @@ impl Shadow {
     pub(crate) fn restore(&mut self, original: &Shadow) {
         while let Some(address) = self.changed.pop() {
             *self.slot(address) = *original.get(address);
+        }
+        while let Some(address) = self.newly_read.pop() {
+            self.first_reads.remove(&address);
+            self.first_reads.extend(original.first_read(address).map(|read| (address, read)));
         }
     }
 }

@@ -43,17 +43,23 @@ pub(crate) struct CallStack {
     frames: Vec<Call>,
     interrupts: usize,
     serial: u32,
+    /// How many calls were in progress at the last `txs`, or the fewest since.
+    moved_at: Option<usize>,
+    /// Whether the stack pointer has gone round downwards since then, and not come back.
+    has_wrapped: bool,
 }
 
 impl CallStack {
     pub(crate) fn clear(&mut self) {
         self.frames.clear();
         self.interrupts = 0;
+        self.moved_at = None;
     }
 
     pub(crate) fn restore(&mut self, original: &CallStack) {
         self.frames.clone_from(&original.frames);
         (self.interrupts, self.serial) = (original.interrupts, original.serial);
+        (self.moved_at, self.has_wrapped) = (original.moved_at, original.has_wrapped);
     }
 
     #[inline]
@@ -91,6 +97,29 @@ impl CallStack {
         if self.frames.pop().is_some_and(|frame| frame.kind == CallKind::Interrupt) {
             self.interrupts -= 1;
         }
+        self.moved_at = self.moved_at.map(|depth| depth.min(self.frames.len()));
+    }
+
+    /// The program has set the stack pointer.
+    pub(crate) fn move_to(&mut self, sp: u8) {
+        self.release(sp);
+        (self.moved_at, self.has_wrapped) = (Some(self.frames.len()), false);
+    }
+
+    /// Whether the routine that is running has set the stack pointer, and so may use the page as it likes.
+    pub(crate) fn is_own(&self) -> bool {
+        self.moved_at == Some(self.frames.len())
+    }
+
+    /// Notes a push past the bottom of the page, and tells whether it was meant. A decruncher goes round once; runaway
+    /// recursion does so in a deeper call, and a leak does so again.
+    pub(crate) fn wrap_down(&mut self) -> bool {
+        self.is_own() && !std::mem::replace(&mut self.has_wrapped, true)
+    }
+
+    /// The same for a pull past the top.
+    pub(crate) fn wrap_up(&mut self) -> bool {
+        std::mem::take(&mut self.has_wrapped) || self.is_own()
     }
 
     /// Forgets the routines whose return addresses are no longer on the stack.

@@ -1,10 +1,19 @@
 //! Stubs, and which routine the CPU has come to where several banks have one at the same address.
 
 use rasterline_object::Address;
+use rasterline_sim::Mapped;
 
 use super::Watcher;
 use super::record::StepKind;
+use super::taint::Writer;
 use crate::banks::{Memory, Occupant, Target};
+use crate::doubt::Doubt;
+use crate::fault::Fault;
+use crate::system::{is_rom_routine, is_under_rom};
+use crate::words::Check;
+
+const JMP: u8 = 0x4C;
+const JMP_INDIRECT: u8 = 0x6C;
 
 impl Watcher {
     /// Whether the stub for `target` stands in for the code at its address now. It does if that is its own code, or
@@ -29,6 +38,30 @@ impl Watcher {
             !self.programs.locate(target.address, memory).occupant.excludes(tenant)
                 || self.programs.banks().is_mapped(target, memory)
         })
+    }
+
+    /// Whether the stub at `address` stands for a routine of a C64's ROM that is banked out, which is a fault. Where it
+    /// may also stand for code of the program's that the test has left out, this only warns.
+    pub(super) fn misses_rom(&mut self, address: Address, memory: &Memory<'_>) -> bool {
+        let is_own = |stub: &Target| stub.address == address && stub.tenant.is_some();
+        let is_hidden: bool = is_under_rom(address) && memory.is_c64() && memory.mapped(address) == Mapped::Ram;
+        if !is_hidden || self.stubs.iter().any(is_own) {
+            return false;
+        }
+        let is_doubtful: bool = match (is_rom_routine(address), self.shadow.get(address).writer) {
+            (true, Writer::Nothing) => {
+                self.report(Fault::StubOfHiddenRom(address));
+                return true;
+            }
+            // The program may have a jump table of its own there, or have copied the ROM.
+            (true, writer) => writer == Writer::Load && !matches!(memory.peek(address), JMP | JMP_INDIRECT),
+            // A tune or a loader has its entries at the start of a page.
+            (false, writer) => writer == Writer::Nothing && address & 0xF0 != 0,
+        };
+        if is_doubtful {
+            self.warn(Check::HiddenRom, address, |_| Doubt::HiddenRom);
+        }
+        false
     }
 
     /// The newest stub that stands in for the code at `address` now.

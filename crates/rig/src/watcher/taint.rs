@@ -1,6 +1,6 @@
 //! Which bits of a value the test never set, and where they came from.
 
-use std::ops::BitOr;
+use std::ops::{BitOr, RangeInclusive};
 
 use rasterline_object::Address;
 
@@ -17,7 +17,7 @@ pub struct Taint(u32);
 
 impl Taint {
     pub(crate) const CLEAN: Taint = Taint(0);
-    const FLAG_SOURCES: u8 = 0x78;
+    pub(crate) const FLAG_SOURCES: u8 = 0x78;
     const MEMORY_SOURCE: u8 = 0x80;
 
     #[inline]
@@ -61,12 +61,17 @@ impl Taint {
         self.bits() != 0
     }
 
-    pub(crate) fn comes_from_a_flag(self) -> bool {
-        self.is_unset() && self.sources() & Taint::FLAG_SOURCES != 0
+    pub(crate) fn is_from(self, memory: &RangeInclusive<Address>) -> bool {
+        self.unset_address().is_some_and(|address| memory.contains(&address))
     }
 
+    pub(crate) fn comes_from_a_flag(self) -> bool {
+        self.comes_from_a_register() && self.sources() & Taint::FLAG_SOURCES != 0
+    }
+
+    /// Where memory is among the sources, it takes the blame: a register may be a source without having been unset.
     pub(crate) fn comes_from_a_register(self) -> bool {
-        self.is_unset() && self.sources() & !Taint::MEMORY_SOURCE != 0
+        self.is_unset() && self.sources() & Taint::MEMORY_SOURCE == 0
     }
 
     /// The same unset bits, blamed on other sources.

@@ -144,6 +144,7 @@ impl<'file> Interpreter<'file> {
     fn read(&mut self, layer: Layer, address: Address, mask: u8, span: Span) -> OrFailure<u8> {
         self.reads.iter_mut().for_each(|reads| reads.push(Place::Memory(address)));
         self.sense_memory(address);
+        self.doubt_result(Place::Memory(address), mask, span);
         let byte: Result<u8, Fault> = match layer {
             Layer::Mapped => self.rig.read(address, mask),
             Layer::Ram => self.rig.read_ram(address, mask),
@@ -157,6 +158,7 @@ impl<'file> Interpreter<'file> {
             ExpressionKind::Register(register) => {
                 self.reads.iter_mut().for_each(|reads| reads.push(Place::Register(*register)));
                 self.sense(Pace::EachInstruction);
+                self.doubt_result(Place::Register(*register), mask, expression.span);
                 let value: u16 =
                     self.rig.register(*register, mask).map_err(|fault| self.fault(&fault, expression.span))?;
                 Ok(Value::Integer(value.into()))

@@ -110,7 +110,7 @@ impl<'file> Interpreter<'file> {
         };
         match from {
             Some(start) => self.rig.start_program(start, Caller::IdleLoop),
-            None if self.rig.can_run() => {}
+            None if self.rig.can_run() => self.rig.require_basic().map_err(|error| error.at(span))?,
             None => {
                 return Err(Diagnostic::error("no program is running")
                     .at(span)
@@ -293,7 +293,10 @@ impl<'file> Interpreter<'file> {
                 (Subject::Registers, _) => snapshot::registers(&self.rig),
                 (Subject::Drawn, _) => Ok(snapshot::drawn(&self.drawn_sprites(part.span)?)),
                 (Subject::Sid, _) => Ok(self.sid_section(part.span)?),
-                (Subject::Vic, _) => Ok(snapshot::vic(self.c64(part.span)?)),
+                (Subject::Vic, _) => {
+                    let text: String = snapshot::vic(self.c64(part.span)?);
+                    self.rig.check_shared_colours().map(|()| text)
+                }
                 (Subject::Sprites, _) => snapshot::sprites(&self.rig, self.c64(part.span)?),
                 (_, None) => snapshot::screen_text(&self.rig, self.c64(part.span)?),
             };

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use rasterline_rig::{Place, Register, Vocabulary};
-use rasterline_sim::{DrawnSprite, SpriteState, VicState};
+use rasterline_object::Address;
+use rasterline_rig::{Fault, Place, Register, Vocabulary};
+use rasterline_sim::{DrawnSprite, SpriteState};
 use rasterline_source::Span;
 
 use super::expression::at;
@@ -67,10 +68,14 @@ impl Interpreter<'_> {
                 if let Some(reads) = &mut self.reads {
                     reads.extend(sprite_register((*number).into(), field.word(), &self.rig).map(Place::Memory));
                 }
-                if field == Field::Pointer {
-                    let state: VicState = self.c64(span)?.vic_state();
-                    self.rig.check_sprite_pointers(&state).map_err(|fault| self.fault(&fault, span))?;
-                }
+                let checked: Result<(), Fault> = match field {
+                    Field::X => self.rig.check_sprite_x(*number),
+                    Field::Y => self.rig.check_setting(0xD001 + 2 * Address::from(*number), 0xFF),
+                    Field::Colour => self.rig.check_setting(0xD027 + Address::from(*number), 0xFF),
+                    Field::Pointer => self.rig.check_sprite_pointers(&self.c64(span)?.vic_state()),
+                    _ => Ok(()),
+                };
+                checked.map_err(|fault| self.fault(&fault, span))?;
                 sprite_field(*number, &sprite, field).ok_or_else(missing)
             }
             Value::Drawn(sprite) if field == Field::Y => Ok(Value::Integer(sprite.line.into())),

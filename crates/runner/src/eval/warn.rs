@@ -1,6 +1,6 @@
 //! The warnings that arise in a case: the interpreter's own, and the rig's.
 
-use rasterline_rig::{Check, Warning};
+use rasterline_rig::{Check, Place, Warning};
 use rasterline_source::{Diagnostic, Span};
 
 use super::Interpreter;
@@ -28,6 +28,15 @@ impl Interpreter<'_> {
                 None => diagnostic.labelled(span, "while this ran"),
             };
             self.warnings.push(Warning { diagnostic, sources, site });
+        }
+    }
+
+    /// Warns if what the test reads at `span` rests on memory that only a reset has set.
+    #[inline]
+    pub(super) fn doubt_result(&mut self, place: Place, mask: u8, span: Span) {
+        self.rig.doubt_result(place, mask);
+        if self.rig.has_warnings() {
+            self.hear_rig(span);
         }
     }
 

@@ -37,10 +37,11 @@ fn colour(index: u8) -> String {
     format!("{} {}", index & 0x0F, COLOURS[usize::from(index & 0x0F)])
 }
 
-/// A byte of which some bits are unset, such as `%1111111-`, or `--` if all are. `bit` reads those in a mask.
+/// A byte of which some bits are unset, such as `%1111111-`, or else `--`. `bit` reads those in a mask.
 fn partly_set(bit: impl Fn(u8) -> Option<bool>) -> String {
     let bits = (0..8).rev().map(|place| bit(1 << place).map_or('-', |is_one| if is_one { '1' } else { '0' }));
-    Some(format!("%{}", bits.collect::<String>())).filter(|text| text.contains(['0', '1'])).unwrap_or(UNSET.to_owned())
+    let is_mixed = |text: &String| text.contains(['0', '1']) && text.contains('-');
+    Some(format!("%{}", bits.collect::<String>())).filter(is_mixed).unwrap_or(UNSET.to_owned())
 }
 
 /// `text` as the first release wrote it, with `--` for every byte that has an unset bit.

@@ -1,0 +1,172 @@
+//! How a program comes to run on a C64, apart from a plain jump: by `SYS`, by a typed `RUN`, or from a cartridge.
+
+use rasterline_formats::flat;
+use rasterline_object::{Address, BASIC_START, Block, Image};
+use rasterline_sim::{C64, Cycle, Machine, Registers};
+use rasterline_source::Diagnostic;
+
+use super::{Activity, Computer, Rig, STACK_PAGE};
+use crate::boot::{cartridge_start, power_on_pattern, word_at};
+use crate::program::Program;
+use crate::system::{
+    COLOUR_RAM, IS_PAL, JIFFY, KEY_BUFFER, KEY_COUNT, RESET_RAM, RESET_VECTOR, SYS_REGISTERS, has_basic,
+};
+use crate::watcher::taint::{TRACKED, Taint, Writer};
+
+const REM: u8 = 0x8F;
+const SYS: u8 = 0x9E;
+
+/// What a program has for a start in BASIC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Basic {
+    /// Nothing but remarks comes before its `SYS`, so to jump there loses nothing.
+    SysFirst,
+    /// It has a `SYS` with a plain number, after other statements.
+    SysLater,
+    NoSys,
+}
+
+impl Basic {
+    /// `None` if starting `program` at `entry` has nothing to do with BASIC.
+    pub(super) fn of(program: &Program, entry: Address) -> Option<Basic> {
+        let image: &Image = &program.image;
+        let block: &Block =
+            image.blocks.iter().find(|block| program.cartridge.is_none() && starts_with_basic(block))?;
+        if block.address == entry {
+            return Some(Basic::NoSys);
+        }
+        let kind: Basic = if begins_with_sys(basic_text(block)) { Basic::SysFirst } else { Basic::SysLater };
+        (flat::basic_sys(image) == Some(entry)).then_some(kind)
+    }
+
+    pub(super) fn missing() -> Diagnostic {
+        Diagnostic::error("this is a BASIC program with no plain `SYS` number, and the built-in ROMs have no BASIC")
+    }
+}
+
+impl Rig {
+    /// What the first program has for a start in BASIC.
+    pub(super) fn basic(&self) -> Option<Basic> {
+        let program: &Program = self.programs.parts().first().filter(|_| self.as_c64().is_some())?;
+        Basic::of(program, self.programs.entry().or_else(|| flat::start_address(&program.image))?)
+    }
+
+    /// Whether a test's first run types `RUN`. For a lone `SYS` it does not, so that the test's frames and pictures are
+    /// the same with the user's ROMs as without.
+    pub(super) fn needs_run(&self) -> bool {
+        matches!(self.basic(), Some(Basic::SysLater | Basic::NoSys)) && self.as_c64().is_some_and(has_basic)
+    }
+
+    /// Fails if a run would have to start a BASIC program, and there is no BASIC.
+    pub fn require_basic(&self) -> Result<(), Box<Diagnostic>> {
+        if matches!(self.state.activity, Activity::Fresh) && self.basic() == Some(Basic::NoSys) && !self.needs_run() {
+            return Err(Basic::missing().help("give `--roms DIR`, or the machine code's address: `run from …`").into());
+        }
+        Ok(())
+    }
+
+    /// Loads the registers that are unset as `SYS` does. Each is its own source, so that a snapshot can tell which ones
+    /// the program has left alone.
+    pub(super) fn give_sys_registers(&mut self) {
+        let [a, x, y, status]: [u8; 4] = [0, 1, 2, 3].map(|offset| self.computer.peek(SYS_REGISTERS + offset));
+        let values: [u8; TRACKED.len()] = [a, x, y, status & 1, status >> 1 & 1, status >> 7, status >> 6 & 1];
+        let mut registers: Registers = self.computer.registers();
+        for (register, value) in TRACKED.into_iter().zip(values) {
+            if self.watcher.registers.taint(register).is_unset() {
+                register.write(&mut registers, value.into());
+                let taint: Taint = Taint::CLEAN.with_sources(Taint::source_bit(register));
+                self.watcher.registers.set(register, taint, Writer::Load);
+            }
+        }
+        self.computer.set_registers(registers);
+    }
+
+    /// A whole program may count on what a reset leaves in low RAM. One with sources is held to setting its variables,
+    /// since whoever tests it can mend that.
+    pub(super) fn trust_reset(&mut self) {
+        if !self.programs.has_sources() {
+            self.watcher.reset_ram = &RESET_RAM;
+        }
+    }
+
+    pub(super) fn type_run(&mut self) {
+        if let Computer::C64(machine) = &mut self.computer {
+            wait_for_keyboard_scan(machine);
+        }
+        // BASIC is at work, with its registers and its stack.
+        self.mark_registers_set();
+        let top: Address = STACK_PAGE | Address::from(self.computer.registers().sp);
+        (top + 1..=STACK_PAGE | 0xFF).chain([BASIC_START - 1]).for_each(|address| self.mark_loaded(address));
+        self.place(KEY_BUFFER, b"RUN\r");
+        self.place(KEY_COUNT, &[4]);
+        self.trust_reset();
+        self.mark_running();
+        self.load_programs();
+    }
+
+    pub(super) fn has_cartridge(&self) -> bool {
+        self.as_c64().is_some() && self.programs.parts().first().is_some_and(|program| program.cartridge.is_some())
+    }
+
+    /// Takes back what the system's start-up did, since a cartridge starts before that. The machine had to boot first,
+    /// for the tests that only call routines. What the test has stored in RAM stays.
+    pub(super) fn cold_start(&mut self, entry: Address) {
+        let cias = [0xDC00, 0xDD00].into_iter().flat_map(|cia: Address| {
+            [(14, 0), (15, 0), (13, 0x7F), (0, 0), (1, 0), (2, 0), (3, 0), (4, 0xFF), (5, 0xFF)]
+                .map(|(register, value)| (cia + register, value))
+        });
+        let cleared = [0, 1].into_iter().chain(0xD000..=0xD02E).chain(COLOUR_RAM..0xDC00).map(|address| (address, 0));
+        for (address, value) in cleared.chain(cias).chain([(0xD019, 0x0F)]) {
+            self.computer.poke(address, value);
+            self.watcher.chips.write(address, value, Taint::CLEAN);
+        }
+        for (address, byte) in (0..BASIC_START).zip(power_on_pattern()) {
+            // The built-in KERNAL is told the video standard, where Commodore's measures it.
+            if address != IS_PAL && self.watcher.shadow.get(address).writer != Writer::Test {
+                self.computer.load(address, &[byte]);
+                self.mark_unset(address);
+            }
+        }
+        let Some(machine) = self.as_c64() else { return };
+        let is_reset: bool = has_basic(machine) && cartridge_start(machine).is_some();
+        let pc: Address = if is_reset { word_at(machine, RESET_VECTOR) } else { entry };
+        self.computer.set_registers(Registers { pc, ..Registers::default() });
+        self.mark_registers_set();
+        self.watcher.reset_ram = &[];
+        self.watcher.stack.clear();
+        self.watcher.stack.move_to(self.computer.registers().sp);
+        self.mark_running();
+    }
+}
+
+/// A key arrives in the system's interrupt, so a real program always starts at about the same time after one.
+fn wait_for_keyboard_scan(c64: &mut C64) {
+    let jiffy: u8 = c64.peek(JIFFY);
+    let limit: Cycle = c64.cycle() + c64.model().cycles_per_frame();
+    while (c64.peek(JIFFY) == jiffy || c64.registers().interrupt) && c64.cycle() < limit {
+        c64.run(c64.cycle() + 1);
+    }
+}
+
+/// The part of `block` from where a C64's BASIC programs start.
+fn basic_text(block: &Block) -> &[u8] {
+    BASIC_START.checked_sub(block.address).and_then(|skip| block.bytes.get(skip.into()..)).unwrap_or_default()
+}
+
+/// Whether a C64's first line of BASIC is in `block`: a link to just past the line's closing zero, or a `SYS`.
+fn starts_with_basic(block: &Block) -> bool {
+    let [low, high, _, _, text @ ..] = basic_text(block) else { return false };
+    let link: usize = Address::from_le_bytes([*low, *high]).into();
+    let next_line = text.iter().position(|&byte| byte == 0).map(|length| usize::from(BASIC_START) + 5 + length);
+    next_line == Some(link) || text.first() == Some(&SYS)
+}
+
+fn begins_with_sys(mut lines: &[u8]) -> bool {
+    while let [_, _, _, _, text @ ..] = lines {
+        match text.iter().find(|byte| !b" :".contains(byte)) {
+            Some(&REM) => lines = text.splitn(2, |&byte| byte == 0).nth(1).unwrap_or_default(),
+            first => return first == Some(&SYS),
+        }
+    }
+    false
+}
