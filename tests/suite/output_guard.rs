@@ -79,6 +79,7 @@ fn no_command_replaces_a_source_or_a_test_without_force() {
         "beebasm -i save.6502",
         "ca65 -o game.asm b.asm",
         "build",
+        "test -k b",
     ] {
         scratch.run(command).failed_with(BY_HAND);
     }

@@ -107,7 +107,7 @@ impl Replacement<'_> {
         if self.existing.is_none() {
             return Err(error);
         }
-        let mut file: File = File::options().write(true).open(&self.place)?;
+        let mut file = File::options().write(true).open(&self.place)?;
         file.write_all(bytes)?;
         file.set_len(bytes.len() as u64)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rasterline_build::{Files, Project};
+use rasterline_build::{Failure, Files, Project};
 
 use crate::cli::build;
 use crate::cli::console::Console;
@@ -45,7 +45,13 @@ pub(super) fn build_all(
         match project.and_then(|project| build::outputs(&project, None, console, inputs)) {
             Err(error) if must_build && folder == here => return Err(error),
             Err(error) => failures.push(error),
-            Ok(outputs) => failures.extend(files::write(&outputs, inputs).err().filter(|_| !are_there(&outputs))),
+            Ok(outputs) => match files::write(&outputs, inputs) {
+                // Unlike a folder that cannot be written to, an output that the guard refuses is the project's fault.
+                Err(error) if must_build && folder == here && !matches!(error.cause(), Failure::File { .. }) => {
+                    return Err(error);
+                }
+                written => failures.extend(written.err().filter(|_| !are_there(&outputs))),
+            },
         }
     }
     Ok(failures)
