@@ -142,6 +142,8 @@ pub(super) enum Spelling {
     Decimal,
     /// By the name of a constant in the program.
     Constant,
+    /// As the variable of a loop or a sweep that starts at a fixed number.
+    Swept,
     Other,
 }
 

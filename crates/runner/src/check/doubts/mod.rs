@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 use crate::syntax::{
     Binding, Body, Expression, ExpressionKind, File, RunEnd, Slot, Statement, StatementKind, Variable,
 };
-use estimate::{Bounds, Estimate, Pointer};
+use estimate::{Bounds, Estimate, Pointer, Shape, Spelling};
 
 /// How far the walk of one test follows definitions: their depth, and the expressions and statements in all.
 const MAX_DEPTH: usize = 8;
@@ -52,6 +52,8 @@ struct Walker<'file> {
     has_acted: bool,
     /// Whether either has stored to the processor port, so that I/O may be banked out.
     has_banked: bool,
+    /// Whether a condition has been met so far, which may keep some of a variable's values from a check.
+    has_chosen: bool,
     allowed: Vec<Check>,
     /// Each warning, with the verdict whose soundness in some other use would excuse it.
     found: Vec<(Option<Span>, Diagnostic)>,
@@ -81,6 +83,7 @@ pub(super) fn find(
         fuel: 0,
         has_acted: false,
         has_banked: false,
+        has_chosen: false,
         allowed: Vec::new(),
         found: Vec::new(),
         sound_verdicts: FxHashSet::default(),
@@ -103,6 +106,7 @@ pub(super) fn find(
         (walker.has_acted, walker.has_banked, walker.allowed.len());
     for test in &file.tests {
         (walker.has_acted, walker.has_banked) = (has_acted, has_banked);
+        walker.has_chosen = false;
         walker.allowed.truncate(allowed);
         walker.enter(&test.body.reassigned);
         test.sweep.iter().for_each(|binding| walker.bind(binding));
@@ -172,7 +176,13 @@ impl<'file> Walker<'file> {
                 Estimate { pointer: start.pointer.filter(|pointer| pointer.is_certain), ..Estimate::of(bounds) }
             }
         };
-        self.set(binding.slot, value);
+        let is_fixed = |estimate: &Estimate| estimate.bounds.only().is_some();
+        let reaches_low: bool = match &start.shape {
+            Shape::List { items: Some(items), .. } => items.iter().all(is_fixed),
+            _ => is_fixed(&start),
+        };
+        let spelling: Spelling = if reaches_low && !is_fixed(&value) { Spelling::Swept } else { value.spelling };
+        self.set(binding.slot, Estimate { spelling, ..value });
     }
 
     fn block(&mut self, statements: &'file [Statement]) {
@@ -256,6 +266,7 @@ impl<'file> Walker<'file> {
     /// The condition of a choice or a loop. A definition may well provide for values that this test never gives it, so
     /// there only a slip within the condition itself counts.
     fn condition(&mut self, condition: &'file Expression) -> Estimate {
+        self.has_chosen = true;
         let mut value: Estimate = self.verdict(condition);
         let mut doubts: Vec<Doubt> = std::mem::take(&mut value.doubts);
         doubts.retain(|doubt| {

@@ -76,7 +76,10 @@ impl<'file> Walker<'file> {
     }
 
     pub(super) fn logical(&mut self, operator: Binary, operands: &'file [Expression; 2], span: Span) -> Estimate {
-        let [left, right]: [Estimate; 2] = operands.each_ref().map(|operand| self.verdict(operand));
+        let left: Estimate = self.verdict(&operands[0]);
+        let has_chosen: bool = std::mem::replace(&mut self.has_chosen, true);
+        let right: Estimate = self.verdict(&operands[1]);
+        self.has_chosen = has_chosen;
         let decisive: bool = operator == Binary::LogicalOr;
         let truths: [Option<bool>; 2] = [left.bounds.truth(), right.bounds.truth()];
         let truth: Option<bool> =
@@ -84,18 +87,20 @@ impl<'file> Walker<'file> {
         let mut result: Estimate = left.merged(Bounds::of_truth(truth), &right);
         self.excuse_idle_bounds(&mut result.doubts, &result.bounded, !decisive);
 
-        // `cpu.a == 1 || 2` reads well in English. A constant that is 0 or 1 may be a switch, unless it stands just so.
-        let follows_equality: bool = decisive && ends_in_equality(&operands[0]);
-        for (index, (operand, value)) in operands.iter().zip([&left, &right]).enumerate() {
-            let is_number: bool = match operand.kind {
-                ExpressionKind::Constant(_) => result.reading.is_some(),
-                ExpressionKind::Label(..) if index == 1 && follows_equality => true,
-                _ => false,
+        // `cpu.a == 1 || 2` reads well in English. Elsewhere a constant may be a switch, and a byte a flag.
+        let compared: Option<&Expression> = last_compared(&operands[0]).filter(|_| decisive);
+        for (operand, value, compared) in [(&operands[0], &left, None), (&operands[1], &right, compared)] {
+            let is_number: bool = match (&operand.kind, compared.map(|compared| &compared.kind)) {
+                (ExpressionKind::Constant(_), _) if result.reading.is_some() || value.spelling == Spelling::Decimal => {
+                    true
+                }
+                (ExpressionKind::Label(..), Some(_)) | (ExpressionKind::Byte(..), Some(ExpressionKind::Byte(..))) => {
+                    true
+                }
+                (ExpressionKind::Variable(_), Some(_)) if value.spelling == Spelling::Swept => value.bounds.high > 1,
+                _ => value.reading.is_none() && (value.bounds.low > 1 || value.bounds.high < 0),
             };
-            if value.doubts.is_empty()
-                && value.reading.is_none()
-                && (is_number || value.bounds.low > 1 || value.bounds.high < 0)
-            {
+            if is_number && value.doubts.is_empty() {
                 let (sign, help): (&str, &str) = match decisive {
                     true => ("||", "write each comparison in full: `cpu.a == 1 || cpu.a == 2`"),
                     false => ("&&", "write each comparison in full, or use `&` to mask bits"),
@@ -103,7 +108,7 @@ impl<'file> Walker<'file> {
                 result.doubts.push(Doubt {
                     check: Check::CannotFail,
                     message: format!(
-                        "{} is a fixed value, and `{sign}` takes it for true or false",
+                        "{} is a number, and `{sign}` takes it for true or false",
                         self.quoted(operand.span)
                     ),
                     help: Some(help.to_owned()),
@@ -155,11 +160,20 @@ impl<'file> Walker<'file> {
                 let doubt: Doubt =
                     self.fixed_doubt(truth, reason(&subject, reading.bounds, other.bounds), span, origin);
                 result.doubts.push(Doubt { idle_bound: is_ordering.then_some((texts[side], truth)), ..doubt });
+            } else if operator == Binary::NotEqual && self.sweeps_below_zero(other) && reading.bounds.low == 0 {
+                let least = Bounds::exactly(other.bounds.low);
+                let (cause, help): (String, Option<&str>) = reason(&subject, reading.bounds, least);
+                let message: String = format!("{} is always true for {}: {cause}", self.quoted(span), least.low);
+                result.doubts.push(Doubt { message, ..self.fixed_doubt(true, (cause, help), span, origin) });
             } else if is_ordering {
                 result.bounded.push(texts[side]);
             }
         }
         result
+    }
+
+    fn sweeps_below_zero(&self, value: &Estimate) -> bool {
+        value.spelling == Spelling::Swept && value.bounds.low < 0 && !self.has_chosen
     }
 
     /// The address in a comparison that looks as if it was meant for the byte there. A test of where things lie
@@ -199,10 +213,12 @@ impl<'file> Walker<'file> {
     }
 }
 
-fn ends_in_equality(expression: &Expression) -> bool {
+/// What stands after the `==` in which `expression` ends, if it does.
+fn last_compared(expression: &Expression) -> Option<&Expression> {
     match &expression.kind {
-        ExpressionKind::Binary(Binary::LogicalOr, operands) => ends_in_equality(&operands[1]),
-        kind => matches!(kind, ExpressionKind::Binary(Binary::Equal, _)),
+        ExpressionKind::Binary(Binary::LogicalOr, operands) => last_compared(&operands[1]),
+        ExpressionKind::Binary(Binary::Equal, operands) => Some(&operands[1]),
+        _ => None,
     }
 }
 
