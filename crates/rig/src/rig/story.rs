@@ -6,7 +6,7 @@ use rasterline_isa::Instruction;
 use rasterline_object::Address;
 use rasterline_sim::{Cycle, Direction, Interrupt, Region, Registers};
 
-use super::{Place, Rig};
+use super::{Activity, Place, Rig};
 use crate::banks::Located;
 use crate::clock::Moment;
 use crate::trail::{Footprint, Recorder, Row, Stamp, Store, Visit};
@@ -32,10 +32,19 @@ impl Rig {
         self.clock().moment(cycle).map(|moment| format!(", {moment}")).unwrap_or_default()
     }
 
-    /// Where the beam is.
+    /// Where the beam is, and where a running program would go on.
     pub fn whereabouts(&self) -> Option<String> {
         let Moment { frame, line, cycle } = self.clock().moment(self.cycle())?;
-        Some(format!("the machine stands in frame {frame}, on raster line {line}, at cycle {cycle}"))
+        let pc: Address = self.computer.registers().pc;
+        let next: Option<String> =
+            self.source_of(pc).filter(|_| self.is_running()).map(|_| format!(", before {}", self.describe_code(pc)));
+        let next: String = next.unwrap_or_default();
+        Some(format!("the machine stands in frame {frame}, on raster line {line}, at cycle {cycle}{next}"))
+    }
+
+    /// Whether the program has the CPU, and not a routine that the test called.
+    fn is_running(&self) -> bool {
+        matches!(self.state.activity, Activity::Running)
     }
 
     /// The routines in progress, the innermost first.
@@ -200,6 +209,9 @@ impl Rig {
 
     /// Notes on what keeps the program in time with the beam.
     pub fn timing_notes(&self) -> Vec<String> {
+        if !self.is_running() {
+            return Vec::new();
+        }
         [self.last_wait(), self.last_interrupts(), self.next_raster_interrupt()].into_iter().flatten().collect()
     }
 
