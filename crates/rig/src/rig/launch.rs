@@ -74,7 +74,7 @@ impl Rig {
         for (register, value) in TRACKED.into_iter().zip(values) {
             if self.watcher.registers.taint(register).is_unset() {
                 register.write(&mut registers, value.into());
-                let taint: Taint = Taint::CLEAN.with_sources(Taint::source_bit(register));
+                let taint = Taint::CLEAN.with_sources(Taint::source_bit(register));
                 self.watcher.registers.set(register, taint, Writer::Load);
             }
         }

@@ -133,7 +133,7 @@ impl Watcher {
             return;
         }
         let programs: &Arc<Programs> = &self.programs;
-        let memory: Memory<'_> = Memory::new(view, start).watched(&self.shadow, self.start);
+        let memory = Memory::new(view, start).watched(&self.shadow, self.start);
         let from: Located = programs.locate_instruction(registers.pc, &memory);
         // Code that is nobody's may stand where a bank was assembled, and has not got that bank's source.
         if from.occupant.tenant().is_none() && programs.banks().is_disputed(registers.pc) {
