@@ -42,6 +42,16 @@ fn a_cartridge_starts_before_the_system_has_set_anything() {
 }
 
 #[test]
+fn a_source_and_its_prg_start_alike_at_their_load_address() {
+    for program in ["p.asm", "p.prg"] {
+        let test =
+            format!("load \"{program}\"\ntest \"t\" {{ run from $c000 for 1 frame : expect [$d020] & 15 == 0 }}");
+        let scratch = built(" * = $c000\n stx $d020\n rts\n", "p.prg", "").with("t.t65", test);
+        scratch.run("test --deny warnings").succeeded();
+    }
+}
+
+#[test]
 fn a_basic_program_needs_basic() {
     let source = " * = $0801\n .byte $07, $08, 10, 0, $80, 0, 0, 0\n";
     built(source, "p.prg", "run for 1 frame : expect true").run("test").failed_with("the built-in ROMs have no BASIC");

@@ -43,7 +43,8 @@ impl Rig {
     }
 
     pub(super) fn start_unrecorded(&mut self, entry: Address, caller: Caller) {
-        let is_entry = |program: &Arc<Program>| program.cartridge.is_none() && program.image.entry == Some(entry);
+        let is_entry =
+            |program: &Arc<Program>| program.cartridge.is_none() && flat::start_address(&program.image) == Some(entry);
         self.state.is_started_by_sys = self.as_c64().is_some() && self.programs.parts().iter().any(is_entry);
         let (registers, return_address): (Registers, Address) = match caller {
             Caller::Basic => {
