@@ -9,11 +9,11 @@ use rasterline_source::{Diagnostic, SourceMap};
 use rustc_hash::FxHashSet;
 
 use crate::banks::{Located, Occupant, Target};
-use crate::watcher::handlers::Change;
+use crate::watcher::handlers::{Change, Reliance};
 use crate::watcher::raster::Loss;
 use crate::watcher::sprites::LateMove;
 use crate::watcher::taint::Writer;
-use crate::words::{Check, Register};
+use crate::words::Check;
 
 /// More sites of one kind than this are most likely one habit of the program's.
 const SITES_OF_A_KIND: usize = 8;
@@ -26,12 +26,7 @@ pub(crate) enum Doubt {
     HiddenRom,
     /// The handler at the site returned with other values in A, X or Y.
     ChangedRegisters(Vec<Change>),
-    /// The site took in what the interrupted code had in `register`, and `user` acted on it.
-    ForeignInput {
-        register: Register,
-        handler: Address,
-        user: Address,
-    },
+    ForeignInput(Reliance),
     LostInterrupt(Loss),
     LateSprite(LateMove),
     /// The site stored over the opcode at `code`, which then ran.

@@ -17,6 +17,7 @@ start:  sei
 chosen: .word top
 until:  .byte 0                 ; The line to which the chosen handler works.
 place:  .byte 0                 ; Where it puts the sprite.
+first:  .byte 70                ; Where `top` puts it.
 frames: .byte 0
 
 arm_top:
@@ -39,7 +40,7 @@ work:   lda $d012
 
 top:    asl $d019
         inc frames
-        lda #70
+        lda first
         sta $d001
         lda #100
         ldx chosen
@@ -72,6 +73,25 @@ catches_up:
         lda $d012
         cmp #118
         bcs last
+        asl $d019
+        jmp $ea81
+repeats:
+        asl $d019
+        lda #100
+        sta $d012
+        lda #<last
+        sta $0314
+        lda #>last
+        sta $0315
+        jmp $ea81
+; Two handlers on one line, each for every second frame.
+even:   ldx #<odd
+        ldy #>odd
+        bne +
+odd:    ldx #<even
+        ldy #>even
++       lda #100
+        jsr arm
         asl $d019
         jmp $ea81
 creeps: asl $d019

@@ -102,9 +102,10 @@ impl Programs {
         };
         let mut named = self.named_by(program, row).map(|(_, symbol)| symbol).peekable();
         if opcode_of(row).is_some_and(|Opcode { mode, .. }| matches!(mode, Mode::ZeroPage | Mode::Absolute)) {
-            let operand: &[u8] = program.sources.bytes(row.site.span).get(3..).unwrap_or_default();
+            let text: &[u8] = program.sources.bytes(row.site.span).trim_ascii();
+            let operand: &[u8] = text.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
             let is_fixed: bool =
-                is_number(operand) || named.peek().is_some() && named.all(|symbol| is_fixed(symbol, program));
+                if named.peek().is_some() { named.all(|symbol| is_fixed(symbol, program)) } else { is_number(operand) };
             return if is_fixed { Licence::None } else { Licence::Any };
         }
         // A loop that clears all of zero page, or takes an address in X, names no variable.

@@ -9,8 +9,8 @@ use rasterline_source::{Diagnostic, Site, SourceMap};
 use super::Rig;
 use crate::banks::{Located, Occupant};
 use crate::doubt::{Doubt, Doubts, Sighting, Warning};
-use crate::watcher::handlers::Change;
-use crate::watcher::raster::Loss;
+use crate::watcher::handlers::{Change, Reliance};
+use crate::watcher::raster::{Cause, Loss};
 use crate::watcher::sprites::LateMove;
 use crate::watcher::taint::Writer;
 use crate::words::{Check, Register};
@@ -56,9 +56,7 @@ impl Rig {
             Doubt::ResetRam(address) => (self.word_reset_ram(check, site, *address), site),
             Doubt::HiddenRom => (self.word_hidden_rom(check, site), site),
             Doubt::ChangedRegisters(changes) => self.word_changes(check, site, changes),
-            &Doubt::ForeignInput { register, handler, user } => {
-                (self.word_foreign_input(check, site.address, register, handler, user), site)
-            }
+            Doubt::ForeignInput(reliance) => (self.word_reliance(check, reliance), self.locate(reliance.taker)),
             Doubt::LostInterrupt(loss) => (self.word_loss(check, loss), site),
             Doubt::LateSprite(late) => (self.word_late_move(check, late), site),
             &Doubt::OverwrittenCode { code, assembled, found } => {
@@ -88,20 +86,20 @@ impl Rig {
         format!("it happened {moment}, with {}", self.describe_instruction(store))
     }
 
-    fn word_foreign_input(
+    fn word_reliance(
         &self,
         check: Check,
-        site: Address,
-        register: Register,
-        handler: Address,
-        user: Address,
+        &Reliance { register, handler, taker, user, mode_setter }: &Reliance,
     ) -> Diagnostic {
         let (handler, name): (String, String) = (self.describe(handler), register.title());
         let mut diagnostic: Diagnostic = check
             .warning(format!("the interrupt handler at {handler} relies on {name} of the code that it interrupts"))
-            .note(format!("it is taken in by {}", self.describe_instruction(site)));
-        if user != site {
+            .note(format!("it is taken in by {}", self.describe_instruction(taker)));
+        if user != taker {
             diagnostic.notes.push(format!("the result is used by {}", self.describe_instruction(user)));
+        }
+        if let (Register::Decimal, Writer::Instruction(setter)) = (register, mode_setter) {
+            diagnostic.notes.push(format!("decimal mode was turned on by {}", self.describe_instruction(setter)));
         }
         diagnostic.help(match register {
             Register::Carry => "is a `clc` or `sec` missing?",
@@ -110,15 +108,25 @@ impl Rig {
         })
     }
 
-    fn word_loss(&self, check: Check, &Loss { is_acknowledged, store, cycle, line }: &Loss) -> Diagnostic {
-        let (cause, help): (&str, &str) = match is_acknowledged {
-            true => ("was acknowledged before it was taken", "acknowledge first, and ask for the next line after that"),
-            false => ("was asked for when the beam had passed it", "shorten the handler, or have it check `$d012`"),
+    fn word_loss(&self, check: Check, &Loss { cause, handler, store, cycle, line }: &Loss) -> Diagnostic {
+        let (cause, help): (&str, &str) = match cause {
+            Cause::Acknowledged => {
+                ("was acknowledged before it was taken", "acknowledge first, and ask for the next line after that")
+            }
+            Cause::AskedAgain => {
+                ("was asked for by the handler of that same line", "give the next handler a later line")
+            }
+            Cause::AskedLate => {
+                ("was asked for when the beam had passed it", "shorten the handler, or have it check `$d012`")
+            }
         };
         check
             .warning(format!("the raster interrupt for line {line} {cause}"))
             .note(self.timing_of(store, cycle))
-            .note("the interrupt comes a whole frame late")
+            .note(format!(
+                "that was in the handler at {}, and the next comes a whole frame late",
+                self.describe(handler)
+            ))
             .help(help)
     }
 
@@ -165,6 +173,7 @@ impl Rig {
             }
             diagnostic.notes.push(note);
         }
+        diagnostic.notes.push(format!("the handler begins with {}", self.describe_instruction(handler.address)));
         let help: &str = "save each register that the handler uses, and restore it before the `rti`";
         (diagnostic.help(help), culprit.map_or(handler, |address| self.locate(address)))
     }

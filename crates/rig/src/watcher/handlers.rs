@@ -43,6 +43,17 @@ pub(crate) struct Change {
     pub writer: Writer,
 }
 
+/// A register or flag of the interrupted code's that a handler counted on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reliance {
+    pub register: Register,
+    pub handler: Address,
+    /// The instruction that took it in, and the one that acted on the result.
+    pub taker: Address,
+    pub user: Address,
+    pub mode_setter: Writer,
+}
+
 impl Watcher {
     /// Call this once the call stack has the interrupt.
     #[inline(never)]
@@ -67,7 +78,7 @@ impl Watcher {
         while let Some(Interruption { registers, was_awaited, raster, .. }) =
             self.interruptions.pop_if(|interruption| interruption.registers.sp <= after.sp)
         {
-            self.report_loss(raster.loss, view);
+            self.report_loss(raster, view);
             let changes: [Change; 3] = DATA_REGISTERS.map(|register| Change {
                 register,
                 found: register.read(&registers) as u8,
@@ -83,7 +94,7 @@ impl Watcher {
     }
 
     /// The start of the innermost handler.
-    fn handler(&self) -> Address {
+    pub(super) fn handler(&self) -> Address {
         let handler = self.stack.frames().iter().rfind(|frame| frame.kind == CallKind::Interrupt);
         handler.map_or(0, |frame| frame.entry)
     }
@@ -99,7 +110,7 @@ impl Watcher {
         let Some(foreign) = slot else { return };
         let (opcode, before): (Opcode, &Registers) = (self.cpu.decode(step.bytes[0]), &step.registers);
         let is_sum: bool = matches!(opcode.mnemonic, Mnemonic::Adc | Mnemonic::Sbc);
-        if is_sum && foreign.taint(Register::Carry) == Taint::unset(Register::Carry) {
+        if is_sum && foreign.writer(Register::Carry) == Writer::Nothing {
             *sum = Some(before.pc);
         }
         let index: Taint = foreign.index(opcode.mode);
@@ -122,16 +133,18 @@ impl Watcher {
             true => TRACKED.into_iter().find(|&register| used.sources() & Taint::source_bit(register) != 0),
             false => (is_sum && has_foreign_mode).then_some(Register::Decimal),
         };
-        let site: Address = sum.filter(|_| register == Some(Register::Carry)).unwrap_or(before.pc);
+        let taker: Address = sum.filter(|_| register == Some(Register::Carry)).unwrap_or(before.pc);
         // Many a handler never touches the overflow flag, so it alone is not worth following.
         if !has_foreign_mode && TRACKED[..6].iter().all(|&register| !foreign.taint(register).is_unset()) {
             *slot = None;
         }
         if let Some(register) = register.filter(|_| view.mapped(before.pc) != Mapped::Kernal) {
-            self.warn(Check::HandlerInputs, site, |watcher| Doubt::ForeignInput {
-                register,
-                handler: watcher.handler(),
-                user: before.pc,
+            let handler: Address = self.handler();
+            // One `cld` mends all of a handler's sums.
+            let site: Address = if register == Register::Decimal { handler } else { taker };
+            self.warn(Check::HandlerInputs, site, |watcher| {
+                let mode_setter: Writer = watcher.registers.writer(Register::Decimal);
+                Doubt::ForeignInput(Reliance { register, handler, taker, user: before.pc, mode_setter })
             });
         }
     }

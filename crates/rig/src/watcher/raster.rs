@@ -30,25 +30,37 @@ pub(super) struct RasterWatch {
     last_taken: Option<Cycle>,
     /// When an interrupt last came in the same half of a frame as the one before.
     last_chained: Option<Cycle>,
-    /// The last line that was asked for too late and stayed so, and when.
-    last_passed: Option<(u16, Cycle)>,
+    /// The last line whose interrupt may have been lost, and when.
+    last_lost: Option<(u16, Cycle)>,
 }
 
 /// What one use of a handler has to do with the raster interrupt.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct RasterDuty {
-    was_enabled: bool,
+    /// Whether the raster interrupt was on, and running to time.
+    is_timed: bool,
+    /// The KERNAL's and the CPU's vectors for an IRQ, as they were at the start.
+    vectors: [u8; 4],
     /// When the beam reached the line, if that is what the handler was called for.
     fired: Option<Cycle>,
     /// Whether it has read `$D019`, to see what is due.
     has_polled: bool,
-    pub loss: Option<Loss>,
+    loss: Option<Loss>,
+}
+
+/// What a store did to an interrupt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Acknowledged,
+    AskedLate,
+    /// It asked for the handler's own line again.
+    AskedAgain,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Loss {
-    /// Whether `store` acknowledged the interrupt, or else asked for it.
-    pub is_acknowledged: bool,
+    pub cause: Cause,
+    pub handler: Address,
     pub store: Address,
     pub cycle: Cycle,
     pub line: u16,
@@ -69,6 +81,10 @@ pub(super) fn next_start_of(line: u16, now: Cycle, model: Model) -> Cycle {
     now - Cycle::from(cycle) + Cycle::from(lines) * Cycle::from(model.cycles_per_line())
 }
 
+fn vectors(now: Cycle, view: &impl View) -> [u8; 4] {
+    [0x0314, 0x0315, 0xFFFE, 0xFFFF].map(|address| view.peek(address, now))
+}
+
 fn is_enabled(view: &impl View) -> bool {
     view.vic_register(MASK) & 1 != 0
 }
@@ -84,11 +100,10 @@ impl RasterWatch {
         Some(line)
     }
 
-    /// If the interrupt is due, it is so no longer. Returns when the beam last reached its line.
+    /// If the interrupt is due, it is so no longer. Returns since when it was.
     fn clear(&mut self, now: Cycle, model: Model) -> Option<Cycle> {
         let line: u16 = self.line.filter(|_| self.due <= now)?;
-        let next: Cycle = next_start_of(line, now, model);
-        Some(std::mem::replace(&mut self.due, next).max(next.saturating_sub(model.cycles_per_frame())))
+        Some(std::mem::replace(&mut self.due, next_start_of(line, now, model)))
     }
 }
 
@@ -104,11 +119,13 @@ impl Watcher {
             }
             // These handlers have let interrupts in again, or will never return.
             for index in 0..self.interruptions.len() {
-                let loss: Option<Loss> = self.interruptions[index].raster.loss.take();
-                self.report_loss(loss, view);
+                self.report_loss(self.interruptions[index].raster, view);
+                self.interruptions[index].raster.loss = None;
             }
         }
-        RasterDuty { was_enabled: true, fired, ..RasterDuty::default() }
+        // A program that has kept the interrupt waiting for so long is between two screens, and has lost its frame anyway.
+        let is_overdue: bool = fired.is_some_and(|fired| step.start - fired > model.cycles_per_frame() / 2);
+        RasterDuty { is_timed: !is_overdue, fired, vectors: vectors(step.start, view), ..RasterDuty::default() }
     }
 
     pub(super) fn note_raster_poll(&mut self) {
@@ -125,7 +142,7 @@ impl Watcher {
     pub(super) fn follow_chip_store(&mut self, address: Address, end: Cycle, view: &impl View) {
         let (Some(register), Some(model)) = (vic_register(address), view.video_model()) else { return };
         match register {
-            CONTROL | RASTER => self.follow_request(end - 1, model, view),
+            CONTROL | RASTER => self.follow_request(register, end - 1, model, view),
             FLAGS => self.follow_acknowledgement(end - 1, model, view),
             ..=0x0F if register % 2 == 1 => self.follow_sprite_move(register / 2, end - 1, model, view),
             _ => {}
@@ -134,18 +151,26 @@ impl Watcher {
 
     fn duty(&mut self) -> Option<&mut RasterDuty> {
         let interruption = self.interruptions.last_mut().filter(|_| self.stack.is_in_interrupt());
-        interruption.map(|interruption| &mut interruption.raster).filter(|duty| duty.was_enabled)
+        interruption.map(|interruption| &mut interruption.raster).filter(|duty| duty.is_timed)
     }
 
-    fn follow_request(&mut self, now: Cycle, model: Model, view: &impl View) {
-        let Some(line) = self.raster.read_line(now, model, view) else { return };
+    fn follow_request(&mut self, register: u8, now: Cycle, model: Model, view: &impl View) {
+        let (handler, store): (Address, Address) = (self.handler(), self.history.newest().registers.pc);
+        let Some(line) = self.raster.read_line(now, model, view) else {
+            if let (RASTER, Some(line)) = (register, self.raster.line)
+                && let Some(duty) = self.duty().filter(|duty| duty.fired.is_some_and(|at| model.beam(at).0 == line))
+            {
+                duty.loss.get_or_insert(Loss { cause: Cause::AskedAgain, handler, store, cycle: now, line });
+            }
+            return;
+        };
         self.interruptions.iter_mut().for_each(|interruption| interruption.raster.loss = None);
-        let (store, due): (Address, Cycle) = (self.history.newest().registers.pc, self.raster.due);
+        let due: Cycle = self.raster.due;
         let Some(duty) = self.duty() else { return };
         // A handler that takes a whole frame is loading a level or the like, and expects to miss every line.
         let is_late = |fired: Cycle| now - fired < model.cycles_per_frame() && next_start_of(line, fired, model) <= now;
         if due > now && duty.fired.is_some_and(is_late) {
-            duty.loss = Some(Loss { is_acknowledged: false, store, cycle: now, line });
+            duty.loss = Some(Loss { cause: Cause::AskedLate, handler, store, cycle: now, line });
         }
     }
 
@@ -158,29 +183,37 @@ impl Watcher {
             return;
         }
         self.raster.read_line(now, model, view);
-        let due: Cycle = self.raster.due;
+        let handler: Address = self.handler();
         // The chip compares line 0 a cycle late.
         let latest: Cycle = now - 2 * Cycle::from(writes_back) - Cycle::from(self.raster.line == Some(0));
-        let (Some(_), Some(line)) = (self.raster.clear(latest, model), self.raster.line) else { return };
+        let (Some(due), Some(line)) = (self.raster.clear(latest, model), self.raster.line) else { return };
         if let Some(duty) = self.duty().filter(|duty| duty.fired.is_some() || !duty.has_polled)
             && now - due < model.cycles_per_frame()
         {
-            duty.loss = Some(Loss { is_acknowledged: true, store: step.registers.pc, cycle: now, line });
+            duty.loss = Some(Loss { cause: Cause::Acknowledged, handler, store: step.registers.pc, cycle: now, line });
         }
     }
 
-    pub(super) fn report_loss(&mut self, loss: Option<Loss>, view: &impl View) {
-        let (Some(loss), Some(model)) = (loss.filter(|_| is_enabled(view)), view.video_model()) else { return };
-        if !loss.is_acknowledged {
+    /// Call this when a handler has done all that it will about the raster interrupt.
+    pub(super) fn report_loss(&mut self, duty: RasterDuty, view: &impl View) {
+        let (Some(loss), Some(model)) = (duty.loss.filter(|_| is_enabled(view)), view.video_model()) else { return };
+        // A handler that stays in its vector means to come again on the same line of the next frame.
+        if loss.cause == Cause::AskedAgain && duty.vectors == vectors(loss.cycle, view) {
+            return;
+        }
+        let is_recent = |cycle: Cycle| cycle + FRAMES_REMEMBERED * model.cycles_per_frame() > loss.cycle;
+        let last: Option<(u16, Cycle)> = self.raster.last_lost.replace((loss.line, loss.cycle));
+        let earlier: Option<Cycle> = last.filter(|&(line, cycle)| line == loss.line && is_recent(cycle)).unzip().1;
+        let is_lost: bool = match loss.cause {
+            Cause::Acknowledged => true,
             // A lone interrupt that creeps down the screen also asks for a line just behind the beam, and means the
             // next frame. It has no other in its frame, and does not ask for one line again and again.
-            let is_recent = |cycle: Cycle| cycle + FRAMES_REMEMBERED * model.cycles_per_frame() > loss.cycle;
-            let last: Option<(u16, Cycle)> = self.raster.last_passed.replace((loss.line, loss.cycle));
-            let is_repeated: bool = last.is_some_and(|(line, cycle)| line == loss.line && is_recent(cycle));
-            if !is_repeated && !self.raster.last_chained.is_some_and(is_recent) {
-                return;
-            }
+            Cause::AskedLate => earlier.is_some() || self.raster.last_chained.is_some_and(is_recent),
+            // So does a change of screens, once, and so do two handlers that take turns and have no others between them.
+            Cause::AskedAgain => earlier.is_some() && self.raster.last_chained > earlier,
+        };
+        if is_lost {
+            self.warn(Check::LostInterrupt, loss.store, |_| Doubt::LostInterrupt(loss));
         }
-        self.warn(Check::LostInterrupt, loss.store, |_| Doubt::LostInterrupt(loss));
     }
 }

@@ -1,7 +1,7 @@
 //! A multiplexed sprite that is moved to a line which the beam has passed, and so is missing from the frame.
 //!
-//! A game also sets its sprites for the next frame when their lines have gone by. So a move counts only if it takes the
-//! sprite a whole sprite's height down, and the sprite is used for something else before the beam comes round again.
+//! A game also sets its sprites for the next frame when their lines have gone by. So a move counts only if it is by a
+//! sprite's whole height, and the sprite is used for something else before the beam comes round again.
 
 use rasterline_object::Address;
 use rasterline_sim::{Cycle, Model, View};
@@ -13,6 +13,10 @@ use crate::words::Check;
 
 const ENABLE: u8 = 0x15;
 const HEIGHT: u8 = 21;
+/// A sprite above this is hidden by the border, which is how games put one aside.
+const FIRST_VISIBLE_Y: u8 = 30;
+/// A move up the screen is taken to be for the next frame unless it missed its line by less than this.
+const NEAR_MISS: u16 = 40;
 const LAST_DISPLAY_LINE: u16 = 250;
 /// The cycle of a line, counted from 0, by which the chip has compared the sprites' Y with it on every model.
 const COMPARED_BY: u8 = 57;
@@ -53,7 +57,8 @@ impl Watcher {
         }
         let beam: (u16, u8) = model.beam(now);
         let is_in_handler: bool = self.stack.is_in_interrupt();
-        let is_late: bool = y > old && beam >= (y.into(), COMPARED_BY) && beam.0 <= LAST_DISPLAY_LINE;
+        let is_for_this_frame: bool = y >= FIRST_VISIBLE_Y && (y > old || beam.0 < u16::from(y) + NEAR_MISS);
+        let is_late: bool = is_for_this_frame && beam >= (y.into(), COMPARED_BY) && beam.0 <= LAST_DISPLAY_LINE;
         // A test's call comes wherever the beam happens to be.
         let is_timed: bool = is_in_handler || self.progress.goal != Goal::Return;
         if is_late && is_timed && view.vic_register(ENABLE) >> sprite & 1 != 0 {
