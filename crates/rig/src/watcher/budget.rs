@@ -10,9 +10,11 @@
 use std::ops::{Range, RangeInclusive};
 
 use rasterline_object::Address;
-use rasterline_sim::{Cycle, Model};
+use rasterline_sim::{Cycle, Model, Registers};
 use rasterline_source::Span;
 
+use super::Watcher;
+use super::stack::CallKind;
 use crate::Clock;
 use crate::fault::Fault;
 use crate::wording::counted;
@@ -228,5 +230,20 @@ impl Budget {
             Limit::Lines(lines) => lines.contains(&line),
         };
         (!holds).then(|| Breach { instruction, line, frame: self.frame(cycle), cycle })
+    }
+}
+
+impl Watcher {
+    pub(super) fn position(&self, registers: &Registers, now: Cycle) -> Position {
+        let is_handler: bool = self.stack.top().is_some_and(|top| top.kind == CallKind::Interrupt);
+        Position { pc: registers.pc, sp: registers.sp, depth: self.stack.frames().len(), is_handler, now }
+    }
+
+    #[inline(never)]
+    pub(super) fn hold_budgets(&mut self, exit: Option<Exit>, after: &Registers, now: Cycle) {
+        let position: Position = self.position(after, now);
+        if let Err(fault) = self.budgets.iter_mut().try_for_each(|budget| budget.leave(exit, position)) {
+            self.report(fault);
+        }
     }
 }

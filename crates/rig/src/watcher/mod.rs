@@ -9,6 +9,7 @@ pub(crate) mod handlers;
 mod instruments;
 mod modes;
 pub(crate) mod observers;
+mod progress;
 pub(crate) mod raster;
 pub(crate) mod record;
 pub(crate) mod shadow;
@@ -40,6 +41,7 @@ use flow::RegisterShadow;
 use handlers::Interruption;
 pub use instruments::Instruments;
 use modes::Modes;
+pub(crate) use progress::{Allowed, Goal, Progress};
 use raster::RasterWatch;
 use record::{Entry, History, MAX_ENTRIES, Step, StepKind, Watched};
 use shadow::Shadow;
@@ -51,34 +53,6 @@ use taint::{Taint, Tainted};
 use unset::Echo;
 
 const RTS: u8 = 0x60;
-
-/// What the watcher is waiting for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Goal {
-    Return,
-    Address(Address),
-    Time,
-}
-
-/// The checks that are turned off.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Allowed(u64);
-
-impl Allowed {
-    pub(crate) const ALL: Allowed = Allowed(u64::MAX);
-
-    pub(crate) fn insert(&mut self, check: Check) {
-        self.0 |= 1 << check as u8;
-    }
-
-    pub(crate) fn contains(self, check: Check) -> bool {
-        self.0 & 1 << check as u8 != 0
-    }
-
-    pub(crate) fn excuses(self, fault: &Fault) -> bool {
-        fault.check().is_some_and(|check| self.contains(check))
-    }
-}
 
 /// The bus cycles of the instruction in progress, boiled down.
 #[derive(Clone, Copy, Debug, Default)]
@@ -94,39 +68,6 @@ struct Traffic {
     pull_count: usize,
     /// How many cycles the VIC-II had stolen when the instruction began.
     stolen: Cycle,
-}
-
-/// What one call or run has come to so far.
-#[derive(Clone, Debug)]
-pub(crate) struct Progress {
-    pub goal: Goal,
-    pub has_moved: bool,
-    pub fault: Option<Fault>,
-    /// The clock and the stolen cycles after the test's `call` returned.
-    pub returned: Option<(Cycle, Cycle)>,
-    /// The CPU's own cycles in interrupt handlers.
-    pub handler_cycles: Cycle,
-    /// Whether an `sei` is still in force.
-    pub has_masked_interrupts: bool,
-    /// A return to an address that was pushed by hand is a common trick. This is the fault to report if there proves to
-    /// be no code at that address.
-    doubt: Option<Fault>,
-    came_by_backward_branch: bool,
-}
-
-impl Progress {
-    pub(crate) fn new(goal: Goal) -> Progress {
-        Progress {
-            goal,
-            has_moved: false,
-            fault: None,
-            returned: None,
-            handler_cycles: 0,
-            has_masked_interrupts: false,
-            doubt: None,
-            came_by_backward_branch: false,
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -302,19 +243,6 @@ impl Watcher {
         if !self.budgets.is_empty() && self.progress.goal != Goal::Return && !matches!(kind, StepKind::Interrupt(_)) {
             let position: Position = self.position(&registers, now);
             self.budgets.iter_mut().for_each(|budget| budget.enter(position));
-        }
-    }
-
-    fn position(&self, registers: &Registers, now: Cycle) -> Position {
-        let is_handler: bool = self.stack.top().is_some_and(|top| top.kind == CallKind::Interrupt);
-        Position { pc: registers.pc, sp: registers.sp, depth: self.stack.frames().len(), is_handler, now }
-    }
-
-    #[inline(never)]
-    fn hold_budgets(&mut self, exit: Option<Exit>, after: &Registers, now: Cycle) {
-        let position: Position = self.position(after, now);
-        if let Err(fault) = self.budgets.iter_mut().try_for_each(|budget| budget.leave(exit, position)) {
-            self.report(fault);
         }
     }
 
