@@ -11,6 +11,7 @@ mod cbmprg;
 mod diagnostics;
 mod explanations;
 mod geo_sprites;
+mod kickass;
 mod large_sources;
 mod ld65;
 mod libraries;

@@ -1,12 +1,13 @@
 //! The diagnostics of the running pass. Only the last pass's reach the user, since an earlier one guesses.
 
-use rasterline_source::{Diagnostic, Label, Level, Severity, Span};
+use rasterline_source::{Diagnostic, Label, Level, LintLevels, Severity, Site, Span};
 use rustc_hash::FxHashSet;
 
 use crate::{Assembler, Reference, ScopeId, limits};
 
+/// Diagnostics, up to the limit, and each of them once.
 #[derive(Debug, Default)]
-pub(crate) struct Reports {
+pub struct Reports {
     pub(crate) all: Vec<Diagnostic>,
     /// The errors in `all` about undefined symbols, which get their suggestions only after the last pass.
     pub(crate) undefined: Vec<(usize, Reference, ScopeId)>,
@@ -19,6 +20,42 @@ pub(crate) struct Reports {
 }
 
 impl Reports {
+    /// Records a diagnostic at the level that `lints` give it. One without a place is blamed on `site`.
+    pub fn add(&mut self, mut diagnostic: Diagnostic, site: Site, lints: LintLevels) {
+        match diagnostic.lint.map(|lint| lints.get(lint)) {
+            Some(Level::Allow) => return,
+            Some(Level::Deny) => diagnostic.severity = Severity::Error,
+            _ => {}
+        }
+        let primary: &mut Label = diagnostic.primary.get_or_insert_with(|| Label { site, message: String::new() });
+        primary.site.expansion = primary.site.expansion.or(site.expansion);
+        let place: (Span, Severity) = (primary.site.span, diagnostic.severity);
+        let count: &mut usize = if diagnostic.is_error() { &mut self.errors } else { &mut self.others };
+        if *count > limits::REPORTS || (!self.blamed.insert(place) && place.1 != Severity::Note) {
+            return;
+        }
+        *count += 1;
+        if *count > limits::REPORTS {
+            let what: &str = if diagnostic.is_error() { "errors" } else { "warnings and notes" };
+            diagnostic =
+                Diagnostic::new(Severity::Note, format!("only the first {} {what} are shown", limits::REPORTS));
+        }
+        self.all.push(diagnostic);
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether no more errors would be shown.
+    pub fn is_full(&self) -> bool {
+        self.errors > limits::REPORTS
+    }
+
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.all
+    }
+
     /// Forgets what a pass has reported, except that text was lost.
     pub(crate) fn clear(&mut self) {
         *self = Reports { losses: std::mem::take(&mut self.losses), ..Reports::default() };
@@ -34,31 +71,11 @@ impl Assembler {
 
     /// Records a diagnostic. One without a place is blamed on `span`.
     #[cold]
-    pub fn report_at(&mut self, mut diagnostic: Diagnostic, span: Span) {
+    pub fn report_at(&mut self, diagnostic: Diagnostic, span: Span) {
         self.spend(48);
-        match diagnostic.lint.map(|lint| self.options.lints.get(lint)) {
-            Some(Level::Allow) => return,
-            Some(Level::Deny) => diagnostic.severity = Severity::Error,
-            _ => {}
+        if !self.progress.stopped {
+            self.reports.add(diagnostic, self.site_of(span), self.options.lints);
         }
-        let primary: &mut Label =
-            diagnostic.primary.get_or_insert_with(|| Label { site: span.into(), message: String::new() });
-        primary.site.expansion = primary.site.expansion.or(self.flow.expansion);
-        let place: (Span, Severity) = (primary.site.span, diagnostic.severity);
-        let count: &mut usize = if diagnostic.is_error() { &mut self.reports.errors } else { &mut self.reports.others };
-        if self.progress.stopped
-            || *count > limits::REPORTS
-            || (!self.reports.blamed.insert(place) && place.1 != Severity::Note)
-        {
-            return;
-        }
-        *count += 1;
-        if *count > limits::REPORTS {
-            let what: &str = if diagnostic.is_error() { "errors" } else { "warnings and notes" };
-            diagnostic =
-                Diagnostic::new(Severity::Note, format!("only the first {} {what} are shown", limits::REPORTS));
-        }
-        self.reports.all.push(diagnostic);
     }
 
     /// Reports an error that another pass would hide, and makes this pass the last.

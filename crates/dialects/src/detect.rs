@@ -39,6 +39,19 @@ pub(crate) struct Votes {
     pub(crate) dotted_before_name: Words,
     /// Whether a label may begin with a dot.
     pub(crate) has_dotted_labels: bool,
+    /// Whether it allows `//` comments beside its usual ones.
+    pub(crate) allows_slash_comments: bool,
+    /// For a dialect that is not told by votes: what it makes of the whole text.
+    pub(crate) claims: fn(&[u8]) -> Claim,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Claim {
+    None,
+    /// Only the comments speak for it, so it yields to a winner that allows them.
+    SlashComments,
+    /// The text has a statement that no other dialect has.
+    Certain,
 }
 
 impl Votes {
@@ -52,6 +65,8 @@ impl Votes {
         dotted_without_vote: &[],
         dotted_before_name: &[],
         has_dotted_labels: false,
+        allows_slash_comments: false,
+        claims: |_| Claim::None,
     };
 }
 
@@ -113,6 +128,17 @@ pub fn detect(path: &Path, text: &[u8]) -> Dialect {
 
 /// The dialect of decoded `text`, where `favourite` wins a tie.
 pub fn detect_favouring(favourite: Dialect, text: &[u8]) -> Dialect {
+    let mut claims = Dialect::ALL.into_iter().map(|dialect| (dialect, (dialect.votes.claims)(text)));
+    match claims.find(|&(_, claim)| claim != Claim::None) {
+        Some((claimant, Claim::Certain)) => claimant,
+        Some((claimant, _)) => {
+            Some(elect(favourite, text)).filter(|winner| winner.votes.allows_slash_comments).unwrap_or(claimant)
+        }
+        None => elect(favourite, text),
+    }
+}
+
+fn elect(favourite: Dialect, text: &[u8]) -> Dialect {
     let mut tally = [0_u32; Dialect::ALL.len()];
     let mut start: usize = 0;
     let mut silent_lines: usize = 0;
@@ -249,6 +275,25 @@ mod tests {
         check(".segment \"CODE\"\n.proc main\n rts\n.endproc", "ca65");
         check(".segment \"tables\", align=256\n.proc main\n rts\n.endproc", "classic");
         check(": dex\n bne :-", "ca65");
+    }
+
+    #[test]
+    fn one_statement_or_its_comments_tell_kickass() {
+        for text in [
+            "BasicUpstart2(start)",
+            "/* Notes\n; org $1000\n!to me */\n.const speed = 2",
+            "* = $1000 \"Code\"\n rts",
+            "!loop: dex\n bne !loop-",
+            "#import \"lib.asm\"",
+            "main: {\n rts\n}",
+            "* = $1000\n lda #1 // white\n .byte 1",
+        ] {
+            check(text, "kickass");
+        }
+        check("// ACME has these too\n* = $1000\n!byte 1", "acme");
+        check("// ACME has these too\n* = $1000\n.loop dex\n bne .loop", "acme");
+        check(" lda #1 ; see http://example.org\n .text \"a//b\"", "classic");
+        check(".feature c_comments\n/* text */\n.segment \"CODE\"", "ca65");
     }
 
     #[test]

@@ -12,6 +12,7 @@ pub mod classic;
 mod detect;
 mod dialect;
 mod job;
+pub mod kickass;
 mod parsing;
 
 pub use detect::{detect, detect_favouring};
@@ -20,5 +21,6 @@ pub use job::{Environment, Font, Job, Setup};
 
 impl Dialect {
     /// The first is the default, and an earlier one wins a tie in detection.
-    pub const ALL: [Dialect; 5] = [classic::DIALECT, acme::DIALECT, beebasm::DIALECT, cbmprg::DIALECT, ca65::DIALECT];
+    pub const ALL: [Dialect; 6] =
+        [classic::DIALECT, acme::DIALECT, beebasm::DIALECT, cbmprg::DIALECT, ca65::DIALECT, kickass::DIALECT];
 }

@@ -1,5 +1,7 @@
 //! Images of the 1541's 35-track disks.
 
+pub mod sequential;
+
 use std::collections::HashSet;
 
 use thiserror::Error;
@@ -52,6 +54,8 @@ pub enum DiskError {
     TooManyFiles(usize),
     #[error("the files need {needed} blocks, which is {} more than the {FREE_BLOCKS} of a disk", needed - FREE_BLOCKS)]
     Full { needed: usize },
+    #[error("the disk has no room left for `{0}`")]
+    NoRoom(String),
 }
 
 /// Whether a name on a disk may hold `character`. The others mean something to the drive, or are not in PETSCII.

@@ -8,5 +8,7 @@ pub mod elf;
 pub mod flat;
 pub mod labels;
 pub mod listing;
+pub mod picture;
 pub mod prg_studio;
+pub mod sid;
 pub mod ssd;

@@ -21,6 +21,8 @@ pub enum Dialect {
     CbmPrg,
     /// cc65's assembler
     Ca65,
+    /// KickAssembler 5.25
+    KickAss,
 }
 
 impl Dialect {
@@ -31,6 +33,7 @@ impl Dialect {
             Dialect::BeebAsm => dialects::beebasm::DIALECT,
             Dialect::CbmPrg => dialects::cbmprg::DIALECT,
             Dialect::Ca65 => dialects::ca65::DIALECT,
+            Dialect::KickAss => dialects::kickass::DIALECT,
         }
     }
 }

@@ -23,6 +23,7 @@ pub enum Lint {
     StandInFont,
     QuotedNumber,
     OutsideProject,
+    Truncation,
     User,
 }
 
@@ -46,7 +47,7 @@ impl Level {
 }
 
 impl Lint {
-    pub const ALL: [Lint; 11] = [
+    pub const ALL: [Lint; 12] = [
         Lint::MissingHash,
         Lint::IndirectJumpWrap,
         Lint::UnstableOpcode,
@@ -57,6 +58,7 @@ impl Lint {
         Lint::StandInFont,
         Lint::QuotedNumber,
         Lint::OutsideProject,
+        Lint::Truncation,
         Lint::User,
     ];
 
@@ -72,6 +74,7 @@ impl Lint {
             Lint::StandInFont => "stand-in-font",
             Lint::QuotedNumber => "quoted-number",
             Lint::OutsideProject => "outside-project",
+            Lint::Truncation => "truncation",
             Lint::User => "user",
         }
     }

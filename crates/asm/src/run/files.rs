@@ -4,12 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rasterline_source::{
-    Diagnostic, FileId, Found, Lint, Loader, Severity, Span, closest, decode, find_file, host_path, portable,
-};
+use rasterline_source::{Diagnostic, FileId, Found, Loader, Span, decode, find_file};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Assembler, Fallible, IncludeSearch, limits};
+use crate::{Assembler, Fallible, IncludeSearch, limits, search};
 
 #[derive(Debug)]
 struct Loaded {
@@ -89,8 +87,7 @@ impl Assembler {
             recorder.include(assembler, span, &loaded.path, file);
         });
         if loaded.wrong_case {
-            let message: String = format!("the file's name has another letter case: {}", loaded.path.display());
-            self.report(Diagnostic::warning(Lint::PathCase, message).at(span));
+            self.report(search::warn_of_case(&loaded.path).at(span));
         }
         Ok(loaded.content.clone())
     }
@@ -103,7 +100,8 @@ impl Assembler {
         let mut folders: Vec<&Path> = vec![first];
         folders.extend(self.options.include_folders.iter().map(PathBuf::as_path));
         folders.extend((last != first).then_some(last));
-        let found: Found = match find_file(&*self.files.loader, name, &folders) {
+        let loader: &dyn Loader = &*self.files.loader;
+        let found: Found = match find_file(loader, name, &folders) {
             Ok(found) => {
                 if self.files.known.insert(found.path.clone()) {
                     self.files.inputs.push(found.path.clone());
@@ -112,11 +110,12 @@ impl Assembler {
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => match self.front_end.built_in_file(name) {
                 Some(bytes) => Found { path: format!("<{name}>").into(), bytes: bytes.to_vec(), wrong_case: false },
-                None => return Err(self.not_found(name, &folders).into()),
+                None => return Err(search::not_found(loader, name, &folders).into()),
             },
             Err(error) => return Err(Diagnostic::error(format!("cannot read `{name}`: {error}")).into()),
         };
-        let guess_warning: Option<Diagnostic> = self.warn_of_guess(name, &found, &folders);
+        let guess_warning: Option<Diagnostic> =
+            search::warn_of_guess(loader, name, &found, &folders, &self.options.guessed_folders);
         self.count_input(found.bytes.len())?;
         let content: Content = if *as_source {
             let text: Vec<u8> =
@@ -126,37 +125,6 @@ impl Assembler {
             Content::Binary(Rc::new(found.bytes))
         };
         Ok(Loaded { path: found.path, wrong_case: found.wrong_case, guess_warning, content })
-    }
-
-    /// Says so if the search for `name` would end otherwise without the guessed ones among `folders`.
-    fn warn_of_guess(&self, name: &str, found: &Found, folders: &[&Path]) -> Option<Diagnostic> {
-        let guesses: &[PathBuf] = &self.options.guessed_folders;
-        let holds_it = |folder: &&PathBuf| folder.join(host_path(name)).as_os_str().eq_ignore_ascii_case(&found.path);
-        let guess: &Path = guesses.iter().find(holds_it)?;
-        let mut certain: Vec<&Path> = folders.to_vec();
-        certain.retain(|folder| !guesses.iter().any(|guess| guess == folder));
-        let otherwise: String = match find_file(&*self.files.loader, name, &certain) {
-            Ok(other) if other.bytes == found.bytes => return None,
-            Ok(other) => format!("would take {} instead", other.path.display()),
-            Err(_) => "would not find it".to_owned(),
-        };
-        let message: String = format!("`{name}` is taken from {}, a folder above the source", guess.display());
-        let warning = Diagnostic::new(Severity::Warning, message)
-            .note(format!("only a test looks there: from this working folder, `rasterline asm` {otherwise}"));
-        Some(warning.help("name the folder with `-I`, or with `include` in rasterline.toml"))
-    }
-
-    fn not_found(&self, name: &str, folders: &[&Path]) -> Diagnostic {
-        let shown = |folder: &&Path| match folder.as_os_str().is_empty() {
-            true => "the working folder".to_owned(),
-            false => portable(folder).display().to_string(),
-        };
-        let wanted: PathBuf = host_path(name);
-        let inner: &Path = wanted.parent().unwrap_or(Path::new(""));
-        let neighbours = folders.iter().flat_map(|folder| self.files.loader.list(&folder.join(inner)));
-        Diagnostic::error(format!("cannot find `{name}`"))
-            .note(format!("looked in {}", folders.iter().map(shown).collect::<Vec<String>>().join(", ")))
-            .suggest(closest(name, neighbours.map(|neighbour| portable(inner.join(neighbour)).display().to_string())))
     }
 
     pub(crate) fn count_input(&mut self, size: usize) -> Fallible {

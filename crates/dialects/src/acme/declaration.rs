@@ -14,7 +14,7 @@ pub const DIALECT: Dialect = Dialect {
     summary: "ACME 0.97",
     extensions: &["a", "acme"],
     project_extensions: &[],
-    votes: &Votes { recognises, has_dotted_labels: true, ..Votes::NONE },
+    votes: &Votes { recognises, has_dotted_labels: true, allows_slash_comments: true, ..Votes::NONE },
     assemble: |job| Settings { accepts_older: true, ..Settings::default() }.assemble(job),
 };
 

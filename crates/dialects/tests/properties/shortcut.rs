@@ -196,7 +196,8 @@ fn link(dialect: Dialect, (main, included): &(String, String), without_shortcut:
 
 #[test]
 fn the_shortcuts_change_nothing_in_any_dialect() {
-    for dialect in Dialect::ALL {
+    // KickAssembler's interpreter has no shortcuts.
+    for dialect in Dialect::ALL.into_iter().filter(|dialect| dialect.name != "kickass") {
         let valid = Cell::new(0);
         let verdict = TestRunner::new(seeded(PROGRAMS)).run(&program(&spelling(dialect.name)), |program| {
             let plain = link(dialect, &program, true);

@@ -11,6 +11,7 @@ mod cc65_flags;
 mod console;
 mod disasm;
 mod finish;
+mod kickass;
 mod ld65;
 mod link;
 mod messages;
@@ -76,6 +77,8 @@ enum Command {
     Beebasm(beebasm::BeebAsm),
     /// Stand in for ACME, with its flags
     Acme(acme::Acme),
+    /// Stand in for KickAssembler, with its flags
+    Kickass(kickass::KickAss),
     /// Stand in for ca65, with its flags
     Ca65(cc65_flags::Arguments),
     /// Stand in for ld65, with its flags
@@ -97,6 +100,7 @@ impl Command {
             Command::Disasm(command) => command.run(console),
             Command::Beebasm(command) => command.run(console),
             Command::Acme(command) => command.run(console),
+            Command::Kickass(command) => command.run(console),
             Command::Ca65(arguments) => ca65::run(arguments, console),
             Command::Ld65(arguments) => ld65::run(arguments, console),
             Command::Completions { shell } => {

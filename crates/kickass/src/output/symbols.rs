@@ -1,0 +1,121 @@
+//! KickAssembler's own label files: `-symbolfile` and `-vicesymbols`.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::Finisher;
+use crate::program::{LabelDeclaration, LabelKind, Meaning, ScopeId};
+use crate::run::{Effect, Label};
+use crate::values::{InstanceId, java};
+
+impl Finisher<'_, '_> {
+    /// Those that have a name of their own and are part of the program, in the order of their scopes.
+    pub(super) fn listed_labels(&self) -> impl Iterator<Item = &Label> {
+        let is_in_program =
+            |label: &Label| label.place.is_some_and(|(segment, ..)| !self.made.segments.get(segment).is_scratch);
+        self.made.labels.iter().filter(move |label| {
+            is_in_program(label) && self.program.label(label.declaration).kind != LabelKind::Multiple
+        })
+    }
+
+    /// The same without the halves of a `.lohifill`, in the order in which they were defined.
+    pub(super) fn written_labels(&self) -> Vec<(&str, i64, &Label)> {
+        let mut labels: Vec<&Label> = self
+            .listed_labels()
+            .filter(|label| self.program.label(label.declaration).kind != LabelKind::Half)
+            .collect();
+        labels.sort_by_key(|label| label.order);
+        let name = |label: &Label| self.world.spelling(self.program.label(label.declaration).name);
+        labels.into_iter().filter_map(|label| Some((name(label), label.value? as i64, label))).collect()
+    }
+
+    pub(super) fn symbol_file(&self) -> String {
+        let mut members = FxHashMap::<ScopeId, Vec<(&str, Meaning)>>::default();
+        let mut symbols: Vec<_> = self.program.symbols.iter().collect();
+        symbols.sort_by_key(|(_, symbol)| (symbol.usable_from, symbol.span));
+        for (&(scope, name), symbol) in symbols {
+            members.entry(scope).or_default().push((self.world.spelling(name), symbol.meaning));
+        }
+        for list in members.values_mut() {
+            let count: usize = list.len();
+            list.sort_by_key(|(name, _)| java::bucket(name, count));
+        }
+        let mut text = String::new();
+        self.write_scope(InstanceId::new(0), &members, "", &mut text);
+        text
+    }
+
+    fn write_scope(
+        &self,
+        id: InstanceId,
+        members: &FxHashMap<ScopeId, Vec<(&str, Meaning)>>,
+        indent: &str,
+        text: &mut String,
+    ) {
+        let instance = &self.made.instances[id.index()];
+        for &(name, meaning) in members.get(&instance.scope).into_iter().flatten() {
+            let inner: Option<InstanceId> = match meaning {
+                Meaning::Label(label) => {
+                    let label: &Label = &self.made.labels[instance.first_label.index() + label.index as usize];
+                    let Some(value) = label.value else { continue };
+                    let _ = write!(text, "{indent}.label {name}=${:x}", value as i32);
+                    label.fields.last().copied().filter(|&fields| !label.is_array && !self.is_of_halves(fields))
+                }
+                Meaning::Namespace(scope) => {
+                    let _ = write!(text, "{indent}.namespace {name}");
+                    self.made.instances.iter().position(|instance| instance.scope == scope).map(InstanceId::new)
+                }
+                _ => continue,
+            };
+            if let Some(inner) = inner {
+                text.push_str(" {\n");
+                // Like the original, it leaves out the labels of a macro.
+                if self.program.scope(self.made.instances[inner.index()].scope).routine.is_none() {
+                    self.write_scope(inner, members, &format!("{indent}  "), text);
+                }
+                text.extend([indent, "}"]);
+            }
+            text.push('\n');
+        }
+    }
+
+    fn is_of_halves(&self, id: InstanceId) -> bool {
+        let labels: &[LabelDeclaration] = &self.program.scope(self.made.instances[id.index()].scope).labels;
+        labels.first().is_some_and(|label| label.kind == LabelKind::Half)
+    }
+
+    /// VICE has no scopes, so labels that share a name are numbered.
+    pub(super) fn vice_symbols(&self) -> String {
+        let mut places = FxHashMap::<&str, usize>::default();
+        let mut groups = Vec::<(&str, Vec<i64>)>::new();
+        for (name, value, _) in self.written_labels() {
+            let place: usize = *places.entry(name).or_insert(groups.len());
+            match groups.get_mut(place) {
+                Some(group) => group.1.push(value),
+                None => groups.push((name, vec![value])),
+            }
+        }
+        groups.sort_by_key(|(name, _)| java::bucket(name, places.len()));
+        let mut text = String::new();
+        for (name, values) in groups {
+            for (index, value) in values.iter().enumerate() {
+                let suffix: String = if values.len() > 1 { format!("__{index}") } else { String::new() };
+                let _ = writeln!(text, "al C:{:x} .{name}{suffix}", *value as i32);
+            }
+        }
+        for effect in &self.effects {
+            if let Effect::Break { address, argument, .. } = effect {
+                let _ = writeln!(text, "break {address:x} {argument}");
+            }
+        }
+        for effect in &self.effects {
+            if let Effect::Watch { first, last, argument, .. } = effect {
+                let last: String = last.map(|last| format!("{last:x} ")).unwrap_or_default();
+                let space: &str = if argument.is_empty() { "" } else { " " };
+                let _ = writeln!(text, "watch {argument}{space}{first:x} {last}");
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,205 @@
+//! Labels, the runs of scopes that hold them, and fields.
+
+use rasterline_asm::{Fallible, limits};
+use rasterline_source::{Diagnostic, Name, closest};
+
+use super::Machine;
+use super::outcome::{Instance, Label};
+use crate::error;
+use crate::program::{LabelDeclaration, LabelKind, LabelRef, Meaning, ScopeId};
+use crate::values::{self, InstanceId, Kind, LabelId, Number, Value, WAITING};
+
+impl Machine<'_, '_> {
+    /// A namespace runs only once, however often it is opened, and can be reached before that.
+    pub(super) fn add_namespaces(&mut self) {
+        for (index, scope) in self.program.scopes.iter().enumerate().filter(|(_, scope)| scope.is_namespace) {
+            let parent: Option<InstanceId> = scope.parent.and_then(|parent| self.instance_of(parent).ok());
+            let _ = self.add_instance(ScopeId::new(index), parent, None);
+        }
+        self.instances.push(InstanceId::new(0));
+    }
+
+    fn add_instance(
+        &mut self,
+        scope: ScopeId,
+        parent: Option<InstanceId>,
+        owner: Option<LabelId>,
+    ) -> Fallible<InstanceId> {
+        let instance = InstanceId::new(self.made.instances.len());
+        self.made.instances.push(Instance { scope, first_label: LabelId::new(self.made.labels.len()), parent, owner });
+        let label = |index: u32| Label {
+            declaration: LabelRef { scope, index },
+            instance,
+            value: None,
+            place: None,
+            order: 0,
+            fields: Vec::new(),
+            is_array: false,
+        };
+        self.made.labels.extend((0..self.program.scope(scope).labels.len() as u32).map(label));
+        if let Some(slot) = self.program.scope(scope).slot {
+            self.store(slot, Value::Scope(instance), Some(false))?;
+        }
+        if self.made.labels.len() + self.made.instances.len() > limits::SYMBOLS {
+            return Err(self.stop(format!("there are more than the limit of {} labels", limits::SYMBOLS)));
+        }
+        Ok(instance)
+    }
+
+    pub(super) fn enter(&mut self, scope: ScopeId) -> Fallible {
+        let outer: Option<InstanceId> = self.instances.last().copied();
+        let instance: Option<InstanceId> = match self.owner.take() {
+            _ if self.program.scope(scope).is_namespace => Some(self.instance_of(scope)?),
+            None if self.program.scope(scope).slot.is_none() => outer,
+            None => Some(self.add_instance(scope, outer, None)?),
+            Some((owner, is_array)) => {
+                let instance: InstanceId = self.add_instance(scope, outer, Some(owner))?;
+                let label: &mut Label = &mut self.made.labels[owner.index()];
+                label.fields.push(instance);
+                label.is_array = is_array;
+                Some(instance)
+            }
+        };
+        self.instances.extend(instance);
+        Ok(())
+    }
+
+    /// The current run of a scope that has labels.
+    pub(super) fn instance_of(&self, scope: ScopeId) -> Fallible<InstanceId> {
+        match self.program.scope(scope).slot.map(|slot| self.slot(slot)) {
+            Some(&Value::Scope(instance)) => Ok(instance),
+            _ => fail!("the scope of this label has not run"),
+        }
+    }
+
+    fn label_in(&self, instance: InstanceId, label: LabelRef) -> LabelId {
+        LabelId::new(self.made.instances[instance.index()].first_label.index() + label.index as usize)
+    }
+
+    pub(super) fn label_id(&self, label: LabelRef) -> Fallible<LabelId> {
+        Ok(self.label_in(self.instance_of(label.scope)?, label))
+    }
+
+    fn declaration_of(&self, id: LabelId) -> &LabelDeclaration {
+        self.program.label(self.made.labels[id.index()].declaration)
+    }
+
+    pub(super) fn label_value(&self, id: LabelId) -> Value {
+        match self.made.labels[id.index()].value {
+            Some(number) if !self.declaration_of(id).has_fields => Value::Number(number),
+            _ => Value::Label(id),
+        }
+    }
+
+    pub(super) fn label_number(&self, id: LabelId) -> Number {
+        let waiting = || Number::Waiting { is_zero_page: self.declaration_of(id).is_zero_page };
+        self.made.labels[id.index()].value.map_or_else(waiting, Number::Known)
+    }
+
+    pub(super) fn define(&mut self, label: LabelRef) -> Fallible {
+        let value: Option<f64> = self.pop_number()?.known();
+        let (id, site) = (self.label_id(label)?, self.site_of(self.statement.begin));
+        let label: &mut Label = &mut self.made.labels[id.index()];
+        label.order = self.statement.order;
+        (label.value, label.place) = (value, Some((self.statement.segment, self.statement.position, site)));
+        Ok(())
+    }
+
+    fn member(&self, instance: InstanceId, name: Name) -> Fallible<Value> {
+        let scope: ScopeId = self.made.instances[instance.index()].scope;
+        let spelling: &str = self.world.spelling(name);
+        match self.program.symbols.get(&(scope, name)).map(|symbol| symbol.meaning) {
+            Some(Meaning::Label(label)) => Ok(self.label_value(self.label_in(instance, label))),
+            Some(Meaning::Namespace(inner)) => Ok(Value::Scope(self.instance_of(inner)?)),
+            Some(_) => {
+                let error = Diagnostic::error(format!("`{spelling}` cannot be reached from outside its scope"));
+                Err(error.help("only a label can, so define it with `.label`").into())
+            }
+            None => {
+                let labels = self.program.scope(scope).labels.iter().filter(|label| label.kind != LabelKind::Multiple);
+                let likely: Option<&str> = closest(spelling, labels.map(|label| self.world.spelling(label.name)));
+                Err(Diagnostic::error(format!("this scope has no label `{spelling}`")).suggest(likely).into())
+            }
+        }
+    }
+
+    /// A field of a label whose scope has not run yet.
+    fn field_to_come(&self, id: LabelId, name: Name) -> Value {
+        let symbol = self.declaration_of(id).block.and_then(|scope| self.program.symbols.get(&(scope, name)));
+        match symbol.map(|symbol| symbol.meaning) {
+            Some(Meaning::Label(label)) => Value::Waiting { is_zero_page: self.program.label(label).is_zero_page },
+            _ => WAITING,
+        }
+    }
+
+    pub(super) fn field(&mut self, name: Name) -> Fallible {
+        let object: Value = self.pop();
+        let found: Option<Value> = match &object {
+            &Value::Scope(instance) => Some(self.member(instance, name)?),
+            &Value::Label(id) => match &self.made.labels[id.index()] {
+                Label { fields, is_array: false, .. } if !fields.is_empty() => {
+                    Some(self.member(fields[fields.len() - 1], name)?)
+                }
+                _ => self.is_first_pass().then(|| self.field_to_come(id, name)),
+            },
+            Value::Waiting { .. } => Some(WAITING),
+            Value::Loaded(loaded) => loaded.field(self.world.spelling(name)),
+            Value::Collection(record) if record.is_spoiled.get() => Some(WAITING),
+            Value::Collection(record) => place_of(&record.kind, name).map(|place| record.items.borrow()[place].clone()),
+            _ => None,
+        };
+        self.stack.push(found.ok_or_else(|| self.no_field(&object, name))?);
+        Ok(())
+    }
+
+    pub(super) fn set_field(&mut self, name: Name) -> Fallible {
+        let (value, object): (Value, Value) = (self.pop(), self.pop());
+        match &object {
+            Value::Collection(record) => {
+                let place: usize = place_of(&record.kind, name).ok_or_else(|| self.no_field(&object, name))?;
+                self.note_stored(&value);
+                record.change()?[place] = value.clone();
+            }
+            Value::Waiting { .. } => self.draft.waits = true,
+            _ => return Err(object.instead_of("a struct")),
+        }
+        self.stack.push(value);
+        Ok(())
+    }
+
+    fn no_field(&self, object: &Value, name: Name) -> Box<Diagnostic> {
+        let what: &str = match object {
+            Value::Stale => return values::stale(),
+            Value::Label(_) | Value::Number(_) => "this is not the label of a block, so it",
+            _ => object.kind(),
+        };
+        error(format!("{what} has no field `{}`", self.world.spelling(name)))
+    }
+
+    /// `loop[2]`: the labels of one round.
+    pub(super) fn index(&mut self) -> Fallible {
+        let (index, object): (Option<f64>, Value) = (self.pop_number()?.known(), self.pop());
+        let round: Value = match (&object, index) {
+            (Value::Waiting { .. }, _) | (Value::Label(_), None) => WAITING,
+            (Value::Label(id), Some(index)) => {
+                let rounds: &[InstanceId] = &self.made.labels[id.index()].fields;
+                match values::place(index, rounds.len()) {
+                    Ok(place) => Value::Scope(rounds[place]),
+                    Err(_) if self.is_first_pass() => WAITING,
+                    Err(error) => return Err(error),
+                }
+            }
+            (Value::Collection(_), _) => {
+                return Err(Diagnostic::error("only the label of a loop takes `[…]`").help("use `.get(…)`").into());
+            }
+            _ => return Err(object.instead_of("the label of a loop")),
+        };
+        self.stack.push(round);
+        Ok(())
+    }
+}
+
+fn place_of(kind: &Kind, name: Name) -> Option<usize> {
+    let Kind::Struct(layout) = kind else { return None };
+    layout.fields.iter().position(|field| field.0 == name)
+}

@@ -1,0 +1,2 @@
+shared: nop
+#importonce

@@ -1,0 +1,125 @@
+//! `rasterline kickass`, and KickAssembler sources under the other commands. The expected files and lines are those of
+//! KickAssembler 5.25.
+
+use crate::support::Scratch;
+
+const GAME: &str = "\
+BasicUpstart2(start)
+start:  jsr maths.double
+        rts
+.namespace maths {
+double: {
+            asl
+            bcc done
+            lda #$ff
+done:       rts
+}
+}
+";
+
+fn source(text: &str) -> Scratch {
+    Scratch::new().with("a.asm", text)
+}
+
+#[test]
+fn files_land_beside_the_source() {
+    let scratch =
+        Scratch::new().with("src/a.asm", "a: nop\n.break\n.file [name=\"%o.bin\", type=\"bin\", segments=\"Default\"]");
+    scratch.run("kickass src/a.asm -odir out -SymbolFile -vicesymbols -debugdump").succeeded();
+    assert_eq!(scratch.read("src/out/a.prg"), [0x00, 0x20, 0xEA]);
+    assert_eq!(scratch.read("src/out/a.bin"), [0xEA]);
+    assert_eq!(scratch.text("src/out/a.sym"), ".label a=$2000\n");
+    assert_eq!(scratch.text("src/out/a.vs"), "al C:2000 .a\nbreak 2001 \n");
+    assert!(scratch.text("src/out/a.dbg").contains("         $2000,$2000,1,1,4,1,6\n"));
+    scratch.run("kickass src/a.asm -o b.prg").succeeded();
+    assert_eq!(scratch.read("b.prg"), [0x00, 0x20, 0xEA]);
+}
+
+#[test]
+fn flags_reach_the_source() {
+    let scratch =
+        source("#import \"/b.asm\"\n#if FAST\n.print cmdLineVars.get(\"n\") + 1\n#endif").with("lib/b.asm", "nop");
+    assert_eq!(scratch.run("kickass a.asm -libdir lib -define FAST :n=5").succeeded().stdout, "  51\n");
+}
+
+#[test]
+fn a_file_outside_the_output_folder_needs_leave() {
+    let scratch = Scratch::new().with("src/a.asm", ".segment A [outPrg=\"../a.prg\"]\nnop");
+    scratch.run("kickass src/a.asm").failed_with("-afo");
+    scratch.run("kickass src/a.asm -afo").succeeded();
+    assert_eq!(scratch.read("a.prg"), [0x00, 0x20, 0xEA]);
+}
+
+#[test]
+fn a_configuration_starts_no_program() {
+    let scratch = source("nop").with("my.cfg", "# flags\n-binfile\n-execute \"no-such-emulator -x\"\n");
+    assert!(scratch.run("kickass a.asm -cfgfile my.cfg").succeeded().stderr.contains("only on the command line"));
+    assert_eq!(scratch.read("a.bin"), [0xEA]);
+}
+
+#[test]
+fn errors_are_also_printed_for_editors() {
+    let outcome =
+        source("lda #1\n lda nothing\nlda nowhere").run("kickass a.asm").failed_with("`nowhere` is not defined");
+    assert!(outcome.stdout.contains("a.asm 3:5) Error: `nowhere` is not defined\n"));
+    assert!(outcome.stdout.ends_with("\nError: `nothing` is not defined\nat line 2, column 6 in a.asm\n"));
+}
+
+#[test]
+fn a_failed_assertion_is_an_error_except_in_the_stand_in() {
+    let scratch = source("// sums\n.assert \"sum\", 1 + 1, 3\nnop");
+    let printed = scratch.run("kickass a.asm").succeeded().stdout;
+    assert_eq!(printed, "  sum=2 (3) -- ERROR IN ASSERTION!!!\n\nMade 1 asserts , 1 FAILED!\n");
+    scratch.run("asm a.asm").failed_with("the assertion \"sum\" fails");
+}
+
+#[test]
+fn a_disk_fills_from_track_one() {
+    let scratch = source(
+        ".disk [filename=\"a.d64\", showInfo] { [name=\"A\", segments=\"Default\"], [name=\"B\", segments=\"Default\"] }\n.fill 300, 1",
+    );
+    assert!(scratch.run("kickass a.asm").succeeded().stdout.contains("\"B\", sectors=2, startTS=1:20"));
+    assert_eq!(scratch.read("a.d64")[..5], [1, 10, 0x00, 0x20, 1]);
+}
+
+#[test]
+fn a_test_loads_scoped_labels() {
+    let test = "load \"a.asm\"\ntest \"doubles\" { call maths.double a=4 : expect cpu.a == 8 }\n";
+    let scratch = source(GAME).with("a.t65", test);
+    scratch.run("test a.t65").succeeded();
+    scratch.run("asm a.asm --labels a.lbl --listing a.lst").succeeded();
+    assert!(scratch.text("a.lbl").contains("done"));
+    assert!(scratch.text("a.lst").lines().any(|line| line.contains("a9 ff") && line.contains("lda #$ff")));
+}
+
+#[test]
+fn what_the_original_passes_in_silence_is_a_warning() {
+    let scratch = source(".var x = 1\n.eval x += late\n.byte x, $1234\nlate:");
+    let said = scratch.run("asm a.asm -o a.bin").succeeded().stderr;
+    assert!(said.contains("4660 does not fit a byte") && said.contains("this has no effect"), "{said}");
+    assert_eq!(scratch.read("a.bin"), [1, 0x34]);
+}
+
+#[test]
+fn what_cannot_be_done_is_named() {
+    for (text, words) in [
+        (".plugin \"se.booze.Cruncher\"", "`se.booze.Cruncher` needs Java"),
+        (".segment A [modify=\"Packer\"]", "`Packer` needs Java"),
+        (".cpu dtv", "`dtv` is not supported"),
+        (".label a = b\n.label b = a", "can never be worked out"),
+        (".segmentdef A [startAfter=\"A\"]", "never known"),
+        (".segmentdef A [segments=\"A\"]", "takes in itself"),
+        ("* = 1\nnop\n* = 1\nnop", "overlaps"),
+        (".var l = List().add(1)\n.byte l.get(0) + late\nlate:", "unlocked list"),
+        ("#import \"a.asm\"", "nested more than"),
+        (".function f() { .return f() }\n.byte f()", "1000 deep"),
+        (".macro m() { m() }\nm()", "1000 deep"),
+        (".var s = \"x\"\n.while (true) .eval s += s", "1048576 items"),
+        (".while (true) .eval List(1000000)", "40 million steps"),
+        (".fill 5000000, 0", "4 MB"),
+        (&format!(".byte {}1", "(".repeat(1000)), "256 deep"),
+        (&"{".repeat(1000), "256 deep"),
+    ] {
+        source(text).run("kickass a.asm").failed_with(words);
+    }
+}
