@@ -100,13 +100,12 @@ geoRange:
         sbc geoClock
         sta minusClock
         lda GeoUpdateVic.set
-        eor #GEO_SET_SIZE
+        eor #GEO_SET_SIZE       ; equivalent if +1, -1: a set has 11 bytes, so the two stay apart
         sta set
         ora #<geoSetX
         sta setX
-        lda #$ff                ; so that a ROL of either leaves the carry set
+        lda #$ff                ; so that a ROL of it leaves the carry set
         sta geoMsbs
-        sta geoShown
         ldy #7
         jmp @sprite
 
@@ -281,7 +280,7 @@ geoClock:
         cmp #<limit
         lda geoCondition + datum
         sbc #>limit + 256
-        cmp #>$8000 + side * GEO_PLANET / 2
+        cmp #>$8000 + side * GEO_PLANET / 2 ; equivalent if +1, -1: no sleeper is within pages of that line
 .endmacro
 
 ; Wakes at most one anchor and retires at most one, for the way that the camera last moved.

@@ -145,7 +145,7 @@ flagsByLink     = objectFlags - OBJECT_STACKED
         beq SpawnObjectOnTile
         cmp #OBJECT_ROBOT
         beq SpawnObjectOnTile
-        sec
+        sec                     ; equivalent if dropped: comparing with OBJECT_ROBOT, which is 0, has set it
 @refuse:
         rts
 .endproc
@@ -201,7 +201,7 @@ flagsByLink     = objectFlags - OBJECT_STACKED
         ora #TILE_OCCUPIED
         ldy #0
         sta (tilePointer),y
-        clc
+        clc                     ; equivalent if dropped: the last ADC or LSR has cleared it
         rts
 .endproc
 

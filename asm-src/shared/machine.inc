@@ -71,11 +71,11 @@ ignoreRestoreKey:
         bmi -
 -       bit VIC_CONTROL1
         bpl -
-        lda #0
+        lda #0                  ; equivalent if +1: both standards have line 257
 -       ora VIC_RASTER
         bit VIC_CONTROL1
         bmi -
-        cmp #8
+        cmp #8                  ; equivalent if +1: PAL gives 63
         lda #0
         rol
         rts

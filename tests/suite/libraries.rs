@@ -20,6 +20,11 @@ fn every_test_passes_and_every_line_and_branch_is_covered() {
 }
 
 #[test]
+fn no_change_to_the_stacks_gets_past_their_tests() {
+    Scratch::copy_of("asm-src").run("test object-stacks/stacks.t65 object-stacks/draw.t65 --mutate").succeeded();
+}
+
+#[test]
 fn both_libraries_fit_in_the_zero_page_that_the_roms_leave() {
     let source = " .include \"object-stacks/stacks.asm\"\n .include \"geo-sprites/geo.asm\"\n .zp pointer, 2\n";
     let outcome = Scratch::copy_of("asm-src").with("both.asm", source).run("asm both.asm").succeeded();

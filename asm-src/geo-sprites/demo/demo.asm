@@ -60,9 +60,13 @@ mainLoop:
 .macro band background, first, second, characters
         lda #background
         sta VIC_BACKGROUND
-        lda #first
+        .if first != background
+            lda #first
+        .endif
         sta VIC_BACKGROUND1
-        lda #second
+        .if second != first
+            lda #second
+        .endif
         sta VIC_BACKGROUND2
         lda #SCREEN_RAM >> 6 | characters >> 10
         sta VIC_MEMORY
@@ -328,7 +332,7 @@ SPEEDOMETER     = 40 * (PANEL_ROW + 1) + 27     ; its middle
         jsr @colour
         sta COLOUR_RAM + SPEEDOMETER,x
         txa
-        clc
+        clc                     ; equivalent if dropped: it is set only when flying right, when 1 more changes no sign
         adc speed
         sec
         sbc #1

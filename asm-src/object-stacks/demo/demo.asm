@@ -98,7 +98,7 @@ firstObjectsEnd:
         dex
         bpl @tile
 
-        ldy #0
+        ldy #0                  ; equivalent if dropped: SetTileData happens to leave Y at 0
 @object:
         sty next
         lda firstObjects,y
@@ -152,7 +152,7 @@ firstObjectsEnd:
         txa
         tay
         jsr BaseLine
-        cmp #HIGHEST_BASE
+        cmp #HIGHEST_BASE       ; equivalent if -1: bases are 16 lines apart
         bcc @offScreen
         clc
 @done:  rts

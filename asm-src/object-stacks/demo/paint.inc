@@ -24,7 +24,7 @@ FOOT            = 4
 
 .macro advance pointer, bytes
         lda pointer
-        clc
+        clc                     ; equivalent if dropped: every use happens to find it clear
         adc #<bytes
         sta pointer
         lda pointer + 1
@@ -120,7 +120,7 @@ FOOT            = 4
         iny
         iny
         iny
-        cpy #4 * 7
+        cpy #4 * 7              ; equivalent if +1: Y goes from 27 to 31
         bcc @digit
         ldy object:#0
         rts
@@ -287,7 +287,7 @@ FOOT            = 4
         lsr
         bcc +
 -       lda VIC_RASTER
-        sec
+        sec                     ; equivalent if dropped: both branches that lead here need it set
         sbc #SPRITE_TOP + 1 + LINES
         cmp #16
         bcs -

@@ -10,7 +10,7 @@ use super::{Anchor, DEFAULT_PLANET, Planet};
 use crate::support::repository;
 
 /// Of scroll, feed, roam and update, as docs/geo-sprites.md gives them.
-const WORST_CYCLES: [u64; 4] = [324, 237, 590, 96];
+const WORST_CYCLES: [u64; 4] = [324, 237, 587, 96];
 const FRAME_BUDGET: u64 = 1260;
 const PLANETS: [Planet; 5] = [
     DEFAULT_PLANET,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rasterline_isa::Cpu;
 use rasterline_object::{Address, Block, Reservation};
 use rasterline_rig::{Check, Model, Program, Programs, Rig, Warning, tidy_path};
-use rasterline_source::{Diagnostic, FileId, SourceMap, decode, host_path};
+use rasterline_source::{Diagnostic, FileId, SourceMap, decode};
 
 use super::include::{self, reason};
 use crate::check::{self, Facts};
@@ -66,8 +66,7 @@ impl ParsedFile {
     pub(super) fn check(mut self, host: &dyn Host) -> Result<CheckedFile, Vec<Problem>> {
         let mut parts = Vec::<Arc<Program>>::new();
         let mut warnings = Vec::<Warning>::new();
-        let path_of = |load: &Load| tidy_path(&self.path.with_file_name("").join(host_path(&load.path.text)));
-        let program_paths: Vec<PathBuf> = self.tree.loads.iter().map(path_of).collect();
+        let mut program_paths = Vec::<PathBuf>::new();
         for mut load in std::mem::take(&mut self.tree.loads) {
             let program: Arc<Program> = self.load(&mut load, &parts, host, &mut warnings)?;
             if let Some(address) = parts.iter().find_map(|earlier| clash(earlier, &program)) {
@@ -77,6 +76,7 @@ impl ParsedFile {
                 ])]);
             }
             parts.push(program);
+            program_paths.push(tidy_path(&self.find(&load.path, host).unwrap_or_default()));
         }
         let programs = Arc::new(Programs::new(parts));
         let facts: Facts =

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rasterline_rig::{Code, Count, Hits, Program, counted, grouped};
-use rasterline_source::Diagnostic;
+use rasterline_source::{Diagnostic, Site};
 
 use super::batch::Plan;
 use super::prepare::CheckedFile;
@@ -155,8 +155,12 @@ fn report(subject: &Subject, survivors: &[Change], choices: &[Choice], trials: &
             file.program_paths[code.part].display()
         ),
     };
+    // The one-line formats show no macro calls, so the message tells the uses apart.
+    let call: Option<Site> = code.site.and_then(|site| survey::sites_of(site, program).skip(1).last());
+    let usage: String =
+        call.map(|call| format!(", as used at {},", program.sources.describe(call.span))).unwrap_or_default();
     let changes: Vec<String> = survivors.iter().map(|change| change.describe(code)).collect();
-    let mut diagnostic = Diagnostic::error(format!("no test fails if {instruction} {}", changes.join(", or ")))
+    let mut diagnostic = Diagnostic::error(format!("no test fails if {instruction}{usage} {}", changes.join(", or ")))
         .maybe_at(code.site)
         .note(format!("it is run by {}", tests_of(subject, trials)));
     if code.site.is_some() {
