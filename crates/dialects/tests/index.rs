@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rasterline_asm::{Assembly, Index, Options};
-use rasterline_dialects::{Dialect, Job, Setup, acme, beebasm, ca65, cbmprg, classic};
+use rasterline_dialects::{Dialect, Job, Setup, acme, beebasm, ca65, cbmprg, classic, kickass};
 use rasterline_source::{MemoryLoader, SourceMap, Span};
 
 struct Indexed {
@@ -259,4 +259,16 @@ fn errors_leave_the_rest_of_the_index_whole() {
 fn an_anonymous_label_leads_to_the_one_that_is_meant() {
     let found = indexed(classic::DIALECT, "- nop\n- bne -\n bne +\n+ nop\n+ nop\n", "");
     assert_eq!(found.names(), ["- 1:", "- 2: 2", "+ 4: 3", "+ 5:"]);
+}
+
+#[test]
+fn kickass_names_are_bound_even_where_nothing_runs() {
+    let main = "#import \"inc\"\nstart: {\nloop: wait(speed)\n bne loop\n}\n.if (false) jmp start\nlda #RED\n";
+    let indexed = indexed(kickass::DIALECT, main, ".const speed = 2\n.macro wait(n) { ldx #n }\n");
+    assert!(!indexed.has_errors);
+    assert_eq!(
+        indexed.names(),
+        ["start 2: 6", "start.loop 3: 4", "speed inc1: 3", "wait inc2: 3", "n inc2: inc2", "false? 6", "RED? 7"]
+    );
+    assert!(indexed.scopes().contains(&"start 2-5: loop".to_owned()));
 }

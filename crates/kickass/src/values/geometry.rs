@@ -23,11 +23,12 @@ pub(crate) fn perspective(distance: f64) -> Matrix {
     [IDENTITY[0], IDENTITY[1], [0.0; 4], [0.0, 0.0, 1.0 / distance, 0.0]]
 }
 
+/// About x, then y, then z. The order of the factors decides the last digit.
 pub(crate) fn rotation(angles: Vector) -> Matrix {
     let [(sin_x, cos_x), (sin_y, cos_y), (sin_z, cos_z)] = angles.map(f64::sin_cos);
     [
-        [cos_y * cos_z, sin_x * sin_y * cos_z - cos_x * sin_z, cos_x * sin_y * cos_z + sin_x * sin_z, 0.0],
-        [cos_y * sin_z, cos_x * cos_z + sin_x * sin_y * sin_z, cos_x * sin_y * sin_z - sin_x * cos_z, 0.0],
+        [cos_y * cos_z, cos_z * sin_y * sin_x - cos_x * sin_z, cos_z * sin_y * cos_x + sin_x * sin_z, 0.0],
+        [cos_y * sin_z, cos_x * cos_z + sin_z * sin_y * sin_x, sin_z * sin_y * cos_x - sin_x * cos_z, 0.0],
         [-sin_y, sin_x * cos_y, cos_x * cos_y, 0.0],
         IDENTITY[3],
     ]

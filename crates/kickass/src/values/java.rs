@@ -56,7 +56,18 @@ impl Random {
 
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
-            items.swap(last, (self.fraction() * (last + 1) as f64) as usize);
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+
+    fn below(&mut self, bound: u64) -> u64 {
+        loop {
+            let bits: u64 = self.bits(31);
+            if bound.is_power_of_two() {
+                return (bound * bits) >> 31;
+            } else if bits - bits % bound + bound <= 1 << 31 {
+                return bits % bound;
+            }
         }
     }
 }
