@@ -16,6 +16,14 @@ use crate::words::{Check, Register};
 
 const JSR: u8 = 0x20;
 
+/// Whether it is one of those that [`Watcher::apply_control`] knows: a jump, a use of the stack or a change of mode.
+#[inline(always)]
+fn is_control(mnemonic: Mnemonic) -> bool {
+    use Mnemonic::*;
+    matches!(mnemonic, Jsr | Brk | Rts | Rti | Jmp | Txs | Sei | Cli | Sed | Cld)
+        || matches!(mnemonic, Pha | Php | Phx | Phy | Pla | Plp | Plx | Ply)
+}
+
 impl Watcher {
     /// Checks the code at `registers.pc`, and begins its step if it may run.
     #[inline(always)]
@@ -23,8 +31,9 @@ impl Watcher {
         let pc: Address = registers.pc;
         let region: Region = view.region(pc, Direction::Read);
         let cell: &Cell = self.shadow.get(pc);
+        let writer: Writer = cell.writer;
         match region {
-            Region::Ram if cell.writer == Writer::Nothing => {
+            Region::Ram if writer == Writer::Nothing => {
                 // Filler runs as it would from the file, unless it is the usual zero.
                 if !cell.is_filler() || view.peek(pc, now) == 0 {
                     self.report_arrival(Fault::RunsUnsetMemory(pc));
@@ -35,7 +44,7 @@ impl Watcher {
             Region::UnmodelledIo => self.report_arrival(Fault::TouchesUnmodelled { address: pc, by_test: false }),
             Region::Rom | Region::Io => {}
         }
-        if let (Region::Ram, Writer::Instruction(store)) = (region, self.shadow.get(pc).writer)
+        if let (Region::Ram, Writer::Instruction(store)) = (region, writer)
             && self.intents.has_sources
         {
             self.check_opcode(pc, store, now, view);
@@ -75,7 +84,7 @@ impl Watcher {
         self.report(fault);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn follow_control(
         &mut self,
         opcode: Opcode,
@@ -86,6 +95,19 @@ impl Watcher {
     ) -> Option<Exit> {
         self.progress.doubt = None;
         self.progress.came_by_backward_branch = opcode.mode == Mode::Relative && after.pc <= before.pc;
+        if is_control(opcode.mnemonic) { self.apply_control(opcode, before, after, output, view) } else { None }
+    }
+
+    /// Most instructions need none of this, so it stays out of the CPU's loop.
+    #[inline(never)]
+    fn apply_control(
+        &mut self,
+        opcode: Opcode,
+        before: &Registers,
+        after: &Registers,
+        output: Taint,
+        view: &impl View,
+    ) -> Option<Exit> {
         match opcode.mnemonic {
             Mnemonic::Jsr => {
                 self.push(before, &[Taint::CLEAN; 2]);

@@ -264,7 +264,7 @@ impl Watcher {
             let opcode: Opcode = self.cpu.decode(step.bytes[0]);
             match self.traffic.written {
                 Some((address, .., Region::Io)) => self.follow_chip_store(address, now, view),
-                Some((address, ..)) if self.intents.variables.contains(address) => self.check_variable(address, view),
+                Some((address, ..)) if self.may_stray(before.pc, address) => self.check_variable(address, view),
                 _ => {}
             }
             if was_in_handler {

@@ -23,21 +23,29 @@ const SHORTEST_OVERLAY: usize = 64;
 /// What the sources say, remembered as it is needed. It is the same for every case.
 #[derive(Clone)]
 pub(super) struct Intents {
-    pub variables: Watched,
+    variables: Watched,
     pub has_banks: bool,
     pub has_sources: bool,
     licences: FxHashMap<Address, Licence>,
+    /// By address, whether the store there has been found to have [`Licence::Any`], as nearly all have.
+    is_free: Vec<bool>,
     /// By the jump and its destination.
     targets: FxHashMap<(Located, Address), Option<Target>>,
 }
 
 impl Intents {
+    fn set_free(&mut self, store: Address) {
+        self.is_free.resize(self.is_free.len().max(usize::from(store) + 1), false);
+        self.is_free[usize::from(store)] = true;
+    }
+
     pub(super) fn new(programs: &Programs) -> Intents {
         Intents {
             variables: Watched::new(programs.variable_addresses()),
             has_banks: programs.has_banks(),
             has_sources: programs.has_sources(),
             licences: FxHashMap::default(),
+            is_free: Vec::new(),
             targets: FxHashMap::default(),
         }
     }
@@ -63,13 +71,20 @@ impl Watcher {
         self.intents.licences.entry(store).or_insert_with(|| self.programs.licence(store)).clone()
     }
 
+    /// Whether the store to `address` by the instruction at `pc` is worth a [`Watcher::check_variable`].
+    #[inline(always)]
+    pub(super) fn may_stray(&self, pc: Address, address: Address) -> bool {
+        let is_free: bool = self.traffic.is_from_ram && self.intents.is_free.get(usize::from(pc)) == Some(&true);
+        !is_free && self.intents.variables.contains(address)
+    }
+
     /// Call this before the shadow has the store to `variable`.
     #[inline(never)]
     pub(super) fn check_variable(&mut self, variable: Address, view: &impl View) {
         let &mut Step { registers, bytes, .. } = self.history.newest();
         let owner: Writer = self.shadow.get(variable).writer;
         let is_overrun: bool = match self.licence(registers.pc, view) {
-            Licence::Any => return,
+            Licence::Any => return self.intents.set_free(registers.pc),
             Licence::Within(own) if own.contains(&variable.into()) => return,
             Licence::Within(_) => true,
             Licence::None => false,
