@@ -294,3 +294,52 @@ fn the_last_interrupts_show_the_next_line_and_a_missing_acknowledgement() {
     let forgetful = format!("{}work: rts", HANDLER.replace("asl $d019", "nop"));
     with_program(&forgetful, test).run("test").failed_with("did not acknowledge the VIC-II");
 }
+
+const JUST_RUN: &str = "test \"t\" { run for 4 frames : expect true }";
+
+#[test]
+fn an_interrupt_that_is_never_acknowledged_is_named_with_its_source() {
+    let run = |code: String| with_program(&format!("{code}work: rts"), JUST_RUN).run("test").succeeded().stderr;
+    let with_timer = HANDLER.replace("lda #$7f", "lda #$81");
+    for (code, chip) in [(HANDLER.replace("asl $d019", "nop"), "the VIC-II"), (with_timer.clone(), "CIA 1")] {
+        let said = run(code);
+        assert_says(&said, &["[stuck-interrupt]", &format!("(handler) never acknowledges the interrupt of {chip}")]);
+        assert_eq!(said.matches("warning[").count(), 1, "{said}");
+    }
+    let serves_one = "handler:\n lda $d019\n bmi raster\n jmp $ea31\nraster:";
+    assert_eq!(run(HANDLER.to_owned()) + &run(with_timer.replace("handler:", serves_one)), "");
+}
+
+#[test]
+fn the_wrong_way_out_of_a_handler_is_named() {
+    let direct = HANDLER.replace("$0314", "$fffe").replace("$0315", "$ffff").replace("cli", "lda #$35\n sta $01\n cli");
+    for (code, exit, wanted) in [
+        (HANDLER, "rti", "leave by `jmp $ea31` or `jmp $ea81`"),
+        (HANDLER, "rts", "leave by `jmp $ea31` or `jmp $ea81`"),
+        (&direct, "rts", "so leave by `rti`"),
+        (&direct, "pha\n rti", "pushed 1 byte more than it pulled"),
+    ] {
+        with_program(&format!("{}work: rts", code.replace("jmp $ea81", exit)), JUST_RUN)
+            .run("test")
+            .failed_with(wanted);
+    }
+}
+
+#[test]
+fn a_raster_line_that_does_not_exist_is_pointed_out() {
+    let test = "test \"t\" { run for 2 frames : expect false }";
+    let run =
+        |code: &str| with_program(&format!("{code}work: rts"), test).run("test").failed_with("is set for line").stderr;
+    assert_says(&run(&HANDLER.replace("#$1b", "#$9b")), &["the last line is 311", "was set by `sta $d011`"]);
+    assert_says(&run(&HANDLER.replace("sta $d011", "nop")), &["line 356", "has not written that register"]);
+    assert!(!run(HANDLER).contains("never comes"));
+}
+
+#[test]
+fn a_register_is_not_named_after_the_data_under_it() {
+    let code = format!("{HANDLER}work: rts\n * = $d000\nfont: .byte {}0", "1, ".repeat(40));
+    let scratch = with_program(&code, "test \"t\" { run for 2 frames : expect [$d012] == 99 }");
+    let outcome = scratch.run("test --trace-writes $d012").failed_with("by `sta $d012`");
+    let said = outcome.stdout + &outcome.stderr;
+    assert!(said.contains("$d012 = $64") && !said.contains("font"), "{said}");
+}

@@ -56,7 +56,8 @@ fn it_needs_tests_that_pass_and_something_to_change() {
     let failing = program(CLAMP, "test \"t\" { call clamp a=1 : expect cpu.a == 2 }").run("test --mutate");
     assert!(!failing.failed_with("needs tests that pass").stdout.contains("noticed"));
     program(CLAMP, "test \"t\" { expect true }").run("test --mutate").failed_with("nothing to change");
-    program(CLAMP, STRONG).run("test --mutate=clam").failed_with("no instruction in `clam`");
+    program(CLAMP, STRONG).run("test --mutate=clam").failed_with("no label, file or folder named `clam`");
+    program(CLAMP, STRONG).run("test --mutate=clamp..clam").failed_with("did you mean `clamp`?");
     assert_eq!(program(CLAMP, STRONG).run("test --mutate --update").status, 2);
 }
 

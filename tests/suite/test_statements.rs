@@ -9,6 +9,11 @@ fn runs_can_be_followed_on_both_models() {
 }
 
 #[test]
+fn a_chip_is_told_from_the_ram_under_it() {
+    check_verdicts("under-io.t65");
+}
+
+#[test]
 fn checks_that_cannot_fail_or_never_run_are_pointed_out() {
     check_verdicts("doubts.t65");
 }
@@ -85,7 +90,7 @@ fn snapshots_list_the_sprites_and_the_writes_to_the_sid() {
         run from multiplexes for 3 frames : snapshot \"sprites\" { drawn, sid } }";
     let scratch = Scratch::copy_of("tests/data/t65").with("a.t65", text);
     scratch.run("test a.t65 --update").succeeded();
-    let sound = "sid\n  frame 1  d418=01\n  frame 2  d418=02\n  call 1   d404=11 d404=10 d40b=10\n";
+    let sound = "sid\n  frame 0  d418=01\n  frame 1  d418=02\n  call 1   d404=11 d404=10 d40b=10\n";
     let sprites = "  5  x 80, y 80, colour 6 blue, pointer $14, visible width 48, wide
   0  x 110, y 110, colour 1 white, pointer $0e, visible width 24
   0  x 160, y 160, colour 2 red, pointer $0f, visible width 24\n\nsid\n  no writes\n";
@@ -94,7 +99,10 @@ fn snapshots_list_the_sprites_and_the_writes_to_the_sid() {
         assert!(stored.ends_with(end), "{stored}");
     }
     scratch.write("watching.asm", scratch.text("watching.asm").replace("#$11", "#$21"));
-    scratch.run("test a.t65").failed_with("d404=21");
+    scratch.run("test a.t65").failed_with("the first write that differs, d404=21, was by `sta $d404`");
+    scratch
+        .write("watching.asm", scratch.text("watching.asm").replace("#$21", "#$11").replace("stx $d027", "sta $d027"));
+    scratch.run("test a.t65").failed_with("$d027 was $3c on line 61, from `sta $d027`");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use rasterline_object::Address;
-use rasterline_sim::Cycle;
+use rasterline_sim::{Cycle, InterruptSource};
 use rasterline_source::{Diagnostic, SourceMap};
 use rustc_hash::FxHashSet;
 
@@ -28,6 +28,8 @@ pub(crate) enum Doubt {
     ChangedRegisters(Vec<Change>),
     ForeignInput(Reliance),
     LostInterrupt(Loss),
+    /// The handler at the site keeps returning without acknowledging this.
+    StuckInterrupt(InterruptSource),
     LateSprite(LateMove),
     /// The site stored over the opcode at `code`, which then ran.
     OverwrittenCode {

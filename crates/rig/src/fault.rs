@@ -29,6 +29,8 @@ pub enum Purpose {
 pub enum Place {
     Register(Register),
     Memory(Address),
+    /// The RAM under a ROM or a chip.
+    HiddenRam(Address),
 }
 
 /// [`Rig::explain`](crate::Rig::explain) puts one into words. Unless it says otherwise, the last instruction is to blame.
@@ -51,6 +53,7 @@ pub enum Fault {
     Unbalanced {
         entry: Address,
         excess: i16,
+        is_handler: bool,
     },
     ReturnAddressChanged,
     /// A routine that the test called ended in `rti`.

@@ -55,3 +55,6 @@ pub(crate) fn is_rom_routine(address: Address) -> bool {
 pub(crate) fn has_basic(machine: &C64) -> bool {
     BASIC_ROM.into_iter().all(|address| machine.roms().is_modelled(address))
 }
+
+/// Where a C64's chips are, unless they are banked out.
+pub const IO_AREA: RangeInclusive<Address> = 0xD000..=0xDFFF;

@@ -62,6 +62,7 @@ vocabulary! {
         HandlerRegisters "handler-registers"
         HandlerInputs "handler-inputs"
         LostInterrupt "lost-interrupt"
+        StuckInterrupt "stuck-interrupt"
         LateSprite "late-sprite"
         OverwrittenCode "overwritten-code"
         OverwrittenVariable "overwritten-variable"
@@ -72,8 +73,10 @@ vocabulary! {
 
         BackwardRange "backward-range"
         AddressForContents "address-for-contents"
+        ContentsForAddress "contents-for-address"
         CannotFail "cannot-fail"
         NeverRuns "never-runs"
+        OpenPass "open-pass"
         StubbedCall "stubbed-call"
         DirectionName "direction-name"
 

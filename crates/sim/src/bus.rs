@@ -1,6 +1,6 @@
 //! What the CPU is wired to.
 
-use crate::{Address, Cycle, Model, Signals};
+use crate::{Address, Cycle, InterruptSource, Model, Signals};
 
 /// Which way a bus cycle moves its byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,11 @@ pub trait View {
     /// What was last written to a register of the VIC-II, which is not always what it reads as.
     fn vic_register(&self, _register: u8) -> u8 {
         0
+    }
+
+    /// Since when `source` has been asking for an interrupt, if it is.
+    fn interrupting_since(&self, _source: InterruptSource, _now: Cycle) -> Option<Cycle> {
+        None
     }
 }
 

@@ -65,6 +65,12 @@ impl Signals {
         pulse.last = pulse.last.min(cycle);
     }
 
+    /// Since when `source` has held its line low, if it does so at `now` and has not been acknowledged.
+    pub(crate) fn held_since(&self, source: InterruptSource, now: Cycle) -> Option<Cycle> {
+        let pulse: Pulse = self.pulses[source as usize];
+        pulse.covers(now).then_some(pulse.first)
+    }
+
     /// Ends the run after the current instruction.
     pub fn request_stop(&mut self, stop: Stop) {
         self.stop.get_or_insert(stop);

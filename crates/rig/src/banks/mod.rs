@@ -74,6 +74,13 @@ pub struct Located {
     pub occupant: Occupant,
 }
 
+impl Located {
+    /// A chip's register, as against the RAM under it.
+    pub(crate) fn chip(address: Address) -> Located {
+        Located { address, occupant: Occupant::System(Mapped::Io) }
+    }
+}
+
 impl From<Address> for Located {
     fn from(address: Address) -> Located {
         Located { address, occupant: Occupant::Unknown }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rasterline_isa::{Mode, Opcode};
+use rasterline_isa::{Mnemonic, Mode, Opcode};
 use rasterline_object::{Address, ImageRow, ImageSymbol, Reservation, RowKind, SymbolKind};
 use rasterline_source::Location;
 
@@ -61,6 +61,28 @@ impl Programs {
 
     pub(crate) fn variable_addresses(&self) -> impl Iterator<Item = Address> {
         self.variables().flat_map(addresses).map(|address| address as Address)
+    }
+
+    /// Whether the sources show that `address` holds data: nothing was assembled to run there or jumps there, and it is
+    /// a variable or an operand. A file of ready-made code is data to an assembler too, so the bytes alone do not tell.
+    pub fn is_data(&self, address: Address) -> bool {
+        let rows = || self.parts.iter().flat_map(|part| &part.image.rows);
+        let jumps = rows().filter_map(|row| {
+            let Opcode { mnemonic, mode, .. } = opcode_of(row)?;
+            let operand: Address = match row.bytes[..] {
+                [_, low] if !matches!(mode, Mode::Immediate | Mode::Relative) => low.into(),
+                [_, low, high] => Address::from_le_bytes([low, high]),
+                _ => return None,
+            };
+            (operand == address).then_some(matches!(mnemonic, Mnemonic::Jsr | Mnemonic::Jmp) && mode == Mode::Absolute)
+        });
+        let is_blank = |row: &ImageRow| {
+            row.kind == RowKind::Data && row.run_address == address && matches!(row.bytes[..], [0] | [0, _] | [0, _, _])
+        };
+        let is_variable: bool = self.variables().any(|room| addresses(room).contains(&address.into()));
+        !self.banks().is_code(address)
+            && !jumps.clone().any(|is_jump| is_jump)
+            && (is_variable || jumps.count() > 0 || rows().any(is_blank))
     }
 
     pub(crate) fn has_banks(&self) -> bool {

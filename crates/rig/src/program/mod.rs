@@ -16,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::banks::{Banks, Target, TenantId};
 use crate::cartridge;
+use crate::system::IO_AREA;
 pub use code::Code;
 use places::Name;
 
@@ -41,6 +42,14 @@ impl Program {
             None => image.entry.or_else(|| flat::basic_sys(&image)),
         };
         Program { image, sources: Arc::new(sources), cartridge: cartridge.map(cartridge::plug_in), is_placed: false }
+    }
+
+    /// Whether `address` is among its bytes or its variables, or right behind them, where a label may mark their end.
+    fn has_room_at(&self, address: Address) -> bool {
+        let holds = |start: Address, size: u32| address >= start && u32::from(address - start) <= size;
+        let mut blocks = self.image.blocks.iter().chain(&self.image.banked_blocks);
+        blocks.any(|block| holds(block.address, block.bytes.len() as u32))
+            || self.image.reservations.iter().any(|room| holds(room.address, room.size))
     }
 }
 
@@ -169,7 +178,20 @@ impl Programs {
         self.banks().narrow(self.home(name, address))
     }
 
-    /// The same, with the label's tenant even where it stands on filler or at the end.
+    /// `target`, without its tenant if no other code can be mistaken for it.
+    pub fn narrow(&self, target: Target) -> Target {
+        self.banks().narrow(target)
+    }
+
+    /// The tenant of a label on data or variables under I/O. By this a test's label is told from a chip's address.
+    pub fn owner_under_io(&self, label: &ImageSymbol) -> Option<TenantId> {
+        let address: Address = label.value.try_into().ok().filter(|address| IO_AREA.contains(address))?;
+        let (part, _) = self.candidates(&label.name).find(|&(_, symbol)| std::ptr::eq(symbol, label))?;
+        (label.kind == SymbolKind::Label && self.parts[part].has_room_at(address))
+            .then(|| self.banks().tenant_of(part, label.bank))
+    }
+
+    /// As [`Programs::target`], with the label's tenant even where it stands on filler or at the end.
     pub fn home(&self, name: &str, address: Address) -> Target {
         let name: String = with_dots(name);
         let meanings = self.candidates(&name).filter(|(_, symbol)| symbol.value == address.into());

@@ -8,11 +8,14 @@ use std::sync::Arc;
 
 use rasterline_isa::Instruction;
 use rasterline_object::{Address, ImageRow, ImageSymbol, RowKind, SymbolKind};
+use rasterline_sim::{Mapped, Region};
 use rasterline_source::{ExpansionKind, Location, Site, SourceMap};
 use rustc_hash::FxHashMap;
 
+use super::intent::Aim;
 use super::{Program, Programs, last_part, words};
 use crate::banks::{Located, Memory, Occupant, Target, TenantId};
+use crate::system::IO_AREA;
 
 /// How far after a label an address may be and still be named by it.
 const NAMING_REACH: Address = 0x100;
@@ -48,6 +51,12 @@ impl Programs {
             Located { occupant: Occupant::System(_), .. } => address.into(),
             located => located,
         }
+    }
+
+    /// The same for a store that went to `region`. One to a chip takes no label of the RAM under that.
+    pub(crate) fn locate_store(&self, address: Address, region: Region, memory: &Memory<'_>) -> Located {
+        let is_to_chip: bool = matches!(region, Region::Io | Region::UnmodelledIo) && IO_AREA.contains(&address);
+        if is_to_chip { Located::chip(address) } else { self.locate_data(address, memory) }
     }
 
     /// The same, more quickly, for an instruction that runs.
@@ -115,7 +124,11 @@ impl Programs {
                 .any(|(row, back)| row.size > back.into() && u32::from(address - start) >= row.size - u32::from(back))
         };
         let near = self.names_before(address).take_while(|same| address - same[0].address < NAMING_REACH);
-        let mut best = near.filter_map(|same| same.iter().find(|name| suits(name.tenant, occupant)));
+        let is_chip: bool = occupant == Occupant::System(Mapped::Io) && IO_AREA.contains(&address);
+        let is_under_chip =
+            |name: &Name| is_chip && name.is_label && self.parts.iter().any(|part| part.has_room_at(name.address));
+        let mut best =
+            near.filter_map(|same| same.iter().find(|name| suits(name.tenant, occupant) && !is_under_chip(name)));
         best.find(|name| !is_spent(name.address)).map(|name| (name.text.as_str(), address - name.address))
     }
 
@@ -179,9 +192,23 @@ impl Programs {
             if let Some((label, _)) = self.has_banks().then(|| self.label_meant(from, address)).flatten() {
                 return Some(label.to_owned());
             }
+            if self.is_aimed_at_chip(from, address, memory) {
+                return self.near_label(Located::chip(address));
+            }
             let is_own: bool = occupant.tenant().is_some_and(|tenant| self.banks().extent(tenant, address).is_some());
             self.near_label(if is_own { Located { address, occupant } } else { self.locate_data(address, memory) })
         })
+    }
+
+    /// Whether the instruction at `from` means a chip by `address`. The banks may have been switched since it ran, so
+    /// its source decides, if it has one: only a label means the RAM.
+    fn is_aimed_at_chip(&self, from: Located, address: Address, memory: &Memory<'_>) -> bool {
+        let may_be: bool = IO_AREA.contains(&address) && !IO_AREA.contains(&from.address) && memory.is_c64();
+        may_be
+            && match self.rows_at(from).next() {
+                Some(_) => self.aim_of_store(from.address) == Aim::Other,
+                None => memory.mapped(address) == Mapped::Io,
+            }
     }
 
     /// The rows of the instructions that were assembled to run at a place.

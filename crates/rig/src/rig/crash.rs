@@ -2,7 +2,8 @@
 
 use rasterline_isa::{Instruction, Mnemonic, Mode};
 use rasterline_object::Address;
-use rasterline_sim::{Direction, Interrupt, Region};
+use rasterline_sim::{Direction, Interrupt, Mapped, Region};
+use rasterline_source::Diagnostic;
 
 use super::{Fault, Place, Rig, STACK_PAGE};
 use crate::watcher::record::{Step, StepKind};
@@ -103,14 +104,37 @@ impl Rig {
         }
     }
 
-    /// What pushed the byte that a return found on top of the stack.
+    /// The last `rts` or `rti`, and what pushed the byte that it found on top of the stack.
+    fn last_return(&self) -> Option<(Mnemonic, Option<Address>)> {
+        self.last_steps().rev().find_map(|step| {
+            let mnemonic: Mnemonic = step.instruction(self.watcher.cpu)?.opcode.mnemonic;
+            let top: Address = STACK_PAGE | Address::from(step.registers.sp.wrapping_add(1));
+            matches!(mnemonic, Mnemonic::Rts | Mnemonic::Rti).then(|| (mnemonic, self.storer(top)))
+        })
+    }
+
     fn leftover_push(&self) -> Option<String> {
-        let is_return = |step: &&Step| {
-            let instruction: Option<Instruction> = step.instruction(self.watcher.cpu);
-            instruction.is_some_and(|found| matches!(found.opcode.mnemonic, Mnemonic::Rts | Mnemonic::Rti))
-        };
-        let sp: u8 = self.last_steps().rfind(is_return)?.registers.sp;
-        let writer: Address = self.storer(STACK_PAGE | Address::from(sp.wrapping_add(1)))?;
+        let writer: Address = self.last_return()?.1?;
         Some(format!("the byte on top of the stack was pushed by {}", self.describe_instruction(writer)))
+    }
+
+    /// `fault` in words, if a handler left the stack just as it found it, and then took the wrong way out.
+    pub(super) fn wrong_return(&self, fault: &Fault) -> Option<Diagnostic> {
+        let &Fault::Unbalanced { entry, excess, is_handler: true } = fault else { return None };
+        let (mnemonic, pusher): (Mnemonic, Option<Address>) = self.last_return()?;
+        let is_from_kernal: bool = pusher.is_some_and(|pusher| self.memory().mapped(pusher) == Mapped::Kernal);
+        let by_kernal: &str =
+            "the KERNAL has pushed A, X and Y for a handler in $0314, so leave by `jmp $ea31` or `jmp $ea81`";
+        let (exit, help): (&str, &str) = match (mnemonic, excess) {
+            (Mnemonic::Rts, 1) => ("rts", "an interrupt pushes the flags too, so leave by `rti`"),
+            (Mnemonic::Rts, 4) if is_from_kernal => ("rts", by_kernal),
+            (Mnemonic::Rti, 3) if is_from_kernal => ("rti", by_kernal),
+            _ => return None,
+        };
+        let handler: String = self.describe(entry);
+        Some(
+            Diagnostic::error(format!("unbalanced stack: the interrupt handler at {handler} cannot leave by `{exit}`"))
+                .help(help),
+        )
     }
 }

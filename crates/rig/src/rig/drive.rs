@@ -317,7 +317,10 @@ impl Rig {
                 let watcher: Option<&mut Watcher> = self.state.is_watched.then_some(&mut self.watcher);
                 match engine(&mut self.computer, watcher, duty.min(pause_at)) {
                     None => return Ok(self.suspend(task, Pause::Observer)),
-                    Some(Stop::Limit) if self.cycle() < duty => return Ok(self.suspend(task, Pause::AtCycle)),
+                    // A pause must not hold back a fault, since the caller may end the run there.
+                    Some(Stop::Limit) if self.cycle() < duty && self.watcher.progress.fault.is_none() => {
+                        return Ok(self.suspend(task, Pause::AtCycle));
+                    }
                     Some(other) => stop = other,
                 }
                 task.next_duty = None;
@@ -381,14 +384,24 @@ impl Rig {
         });
     }
 
+    /// How long the call or run in progress has taken so far.
+    pub fn timing_so_far(&self) -> Option<Timing> {
+        self.state.task.as_ref().map(|task| self.timing_of_task(task))
+    }
+
+    #[inline]
+    fn timing_of_task(&self, task: &Task) -> Timing {
+        let (end, stolen): (Cycle, Cycle) =
+            self.watcher.progress.returned.unwrap_or((self.computer.cycle(), self.computer.stolen_cycles()));
+        let is_call: bool = self.watcher.progress.goal == Goal::Return;
+        let in_handlers: Cycle = if is_call { self.watcher.progress.handler_cycles } else { 0 };
+        Timing { cycles: end - task.start - (stolen - task.stolen_before) - in_handlers, elapsed: end - task.start }
+    }
+
     fn finish(&mut self, task: Task) {
         let now: Cycle = self.computer.cycle();
         let is_masked: bool = self.computer.registers().interrupt;
-        let (end, stolen): (Cycle, Cycle) =
-            self.watcher.progress.returned.unwrap_or((now, self.computer.stolen_cycles()));
-        let mut cycles: Cycle = end - task.start - (stolen - task.stolen_before);
         if self.watcher.progress.goal == Goal::Return {
-            cycles -= self.watcher.progress.handler_cycles;
             // The call ran with interrupts masked on the rig's account. A later run keeps them masked only if the test
             // or the routine asked for that, or if they were masked before.
             let has_own_mask: bool = task.was_given_mask || self.watcher.progress.has_masked_interrupts;
@@ -398,7 +411,7 @@ impl Rig {
         } else {
             self.state.masks_interrupts = is_masked;
         }
-        self.state.timing = Some(Timing { cycles, elapsed: end - task.start });
+        self.state.timing = Some(self.timing_of_task(&task));
         // A mode that the test gave holds for one call or run only.
         for mode in [Register::Decimal, Register::Interrupt] {
             if matches!(self.watcher.registers.writer(mode), Writer::Test | Writer::Input) {

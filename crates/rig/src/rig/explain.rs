@@ -17,7 +17,9 @@ use crate::words::Vocabulary;
 impl Rig {
     /// The fault with its cause, the line of the program, and the last instructions. It has no place in a test yet.
     pub fn explain(&self, fault: &Fault) -> Diagnostic {
-        let mut diagnostic: Diagnostic = self.summarise(fault);
+        let wrong_return: Option<Diagnostic> = self.wrong_return(fault);
+        let causes: Vec<String> = if wrong_return.is_some() { Vec::new() } else { self.cause_of_crash(fault) };
+        let mut diagnostic: Diagnostic = wrong_return.unwrap_or_else(|| self.summarise(fault));
         match if let Fault::ForWantOfRom(cause) = fault { cause } else { fault } {
             Fault::ResultUnset(place, _) => {
                 diagnostic.notes.extend(self.last_writer(*place).into_iter().chain(self.way_to_store(*place)));
@@ -25,7 +27,7 @@ impl Rig {
             Fault::TouchesUnmodelled { by_test: true, .. } | Fault::NotMapped { .. } => {}
             _ => diagnostic.notes.extend(self.culprit().into_iter().chain(self.callers())),
         }
-        diagnostic.notes.extend(self.cause_of_crash(fault));
+        diagnostic.notes.extend(causes);
         if let Some(check) = fault.check() {
             let allow: String = format!("`allow {}` turns this check off", check.word());
             diagnostic.help = Some(diagnostic.help.map_or_else(|| allow.clone(), |help| format!("{help}; {allow}")));
@@ -69,7 +71,7 @@ impl Rig {
                 grouped(*limit)
             ))
             .help("if it needs longer, put `limit N cycles` before the run"),
-            Fault::Unbalanced { entry, excess } => {
+            Fault::Unbalanced { entry, excess, .. } => {
                 let (verb, other): (&str, &str) = if *excess > 0 { ("pushed", "pulled") } else { ("pulled", "pushed") };
                 let bytes: String = counted(excess.unsigned_abs().into(), "byte");
                 Diagnostic::error(format!("unbalanced stack: {} {verb} {bytes} more than it {other}", place(entry)))
@@ -114,6 +116,15 @@ impl Rig {
             {
                 Diagnostic::error(format!("the test reads {}, which nothing loaded or wrote", place(address)))
             }
+            Fault::ResultUnset(Place::HiddenRam(address), taint) => {
+                let ram: String = format!("the RAM at {}", self.describe_ram(*address));
+                match self.watcher.shadow.get(*address).writer {
+                    Writer::Nothing => {
+                        Diagnostic::error(format!("the test reads {ram}, which nothing loaded or wrote"))
+                    }
+                    _ => self.depends(&ram, *taint),
+                }
+            }
             Fault::ResultUnset(Place::Register(register), taint) if *taint == Taint::unset(*register) => {
                 Diagnostic::error(format!("the test reads {}, which nothing has set", register.title()))
             }
@@ -148,7 +159,14 @@ impl Rig {
         }
     }
 
-    fn explain_overrun(&self, Overrun { limit, breach, measure, has_ended, .. }: &Overrun) -> Diagnostic {
+    fn explain_overrun(&self, overrun: &Overrun) -> Diagnostic {
+        let Overrun { limit, breach, measure, has_ended, last_frame, .. } = overrun;
+        let later: String = if *last_frame == breach.frame { String::new() } else { format!(" of frame {last_frame}") };
+        let frames: String = if *last_frame == measure.frame {
+            String::new()
+        } else {
+            format!(", in frames {} to {last_frame}", measure.frame)
+        };
         let cause: String = match limit {
             Limit::Lines(lines) => {
                 format!("ran on line {}, outside lines {}..={}", breach.line, lines.start(), lines.end())
@@ -156,13 +174,18 @@ impl Rig {
             Limit::Cycles(cycles) => format!("took more than {}", counted(*cycles, "cycle")),
         };
         let (end, extent): (String, &str) = match (limit, has_ended) {
-            (Limit::Lines(_), true) => (format!("ended on line {}", measure.last_line), "took"),
+            (Limit::Lines(_), true) => (format!("ended on line {}{later}", measure.last_line), "took"),
             (Limit::Cycles(_), true) => (format!("ended after {}", grouped(measure.cycles)), "took"),
-            (_, false) => (format!("had not ended by line {}", measure.last_line), "had taken"),
+            (_, false) => (format!("had not ended by line {}{later}", measure.last_line), "had taken"),
         };
         Diagnostic::error(format!("over budget: in frame {} the code {cause}, and {end}", breach.frame))
-            .note(format!("the pass {extent} {}", measure.text()))
-            .note(format!("it broke the budget with {}", self.describe_instruction(breach.instruction)))
+            .note(format!("the pass {extent} {}{frames}", measure.text()))
+            .note(format!(
+                "it broke the budget with {}, in frame {} on line {}",
+                self.describe_instruction(breach.instruction),
+                breach.frame,
+                breach.line
+            ))
     }
 
     pub(super) fn disassemble(&self, instruction: Instruction) -> String {

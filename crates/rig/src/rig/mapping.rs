@@ -12,6 +12,7 @@ use super::timeline::Action;
 use crate::banks::{Banks, Located, Memory, Occupant, Target, Tenant, TenantId};
 use crate::fault::Fault;
 use crate::program::Programs;
+use crate::system::IO_AREA;
 use crate::watcher::taint::{Taint, Writer};
 
 const BANK_WITHOUT_FILE: &str = "the file of its bank was not found; put that beside the label file";
@@ -29,6 +30,14 @@ impl Rig {
 
     /// For a message: `$0810 (main+2)`, by the labels of what is there now.
     pub fn describe(&self, address: Address) -> String {
+        if IO_AREA.contains(&address) && self.is_chip(address) {
+            return self.programs.describe(Located::chip(address));
+        }
+        self.describe_ram(address)
+    }
+
+    /// The same for the RAM, even under a chip.
+    pub(super) fn describe_ram(&self, address: Address) -> String {
         self.programs.describe(self.programs.locate_data(address, &self.memory()))
     }
 

@@ -240,6 +240,11 @@ impl Rig {
         self.watcher.budgets.push(budget);
     }
 
+    /// Exchanges all the budgets, as they stand.
+    pub fn replace_budgets(&mut self, budgets: Vec<Budget>) -> Vec<Budget> {
+        std::mem::replace(&mut self.watcher.budgets, budgets)
+    }
+
     /// The next cycle to run, counted from power-on.
     pub fn cycle(&self) -> Cycle {
         self.computer.cycle()

@@ -111,6 +111,18 @@ impl Spot<'_> {
 }
 
 impl Rig {
+    /// A note on the store that was in force in a register of the VIC-II as the last whole frame's `line` ended. It
+    /// needs a recorder.
+    pub fn maker_of_setting(&self, register: Address, line: u16) -> Option<String> {
+        let machine: &C64 = self.as_c64()?;
+        let model: Model = machine.model();
+        let frame: Cycle = (self.cycle() / model.cycles_per_frame()).saturating_sub(1) * model.cycles_per_frame();
+        let end: Cycle = frame + (Cycle::from(line) + 1) * Cycle::from(model.cycles_per_line()) - 1;
+        let cycle: Cycle = if self.is_last_frame_current(machine) { end } else { self.cycle() };
+        let Stamp { cycle, value, writer, .. } = self.recorder()?.setting_at(register, cycle)?;
+        Some(format!("${register:04x} was ${value:02x} on line {line}, from {}", self.describe_deed(writer, cycle)))
+    }
+
     /// A note on the stores behind a pixel of the picture that the test has just looked at. It needs a recorder.
     pub fn makers_of_pixel(&self, x: usize, y: usize) -> Option<String> {
         let machine: &C64 = self.as_c64()?;

@@ -1,14 +1,14 @@
 //! What the program stores: forbidding it, listing it, and finding it in the RAM under ROM and I/O.
 
 use rasterline_object::Address;
-use rasterline_sim::Machine;
+use rasterline_sim::{Cycle, Direction, Machine, Region};
 
 use super::Rig;
 use super::computer::{Computer, on_machine};
 use super::timeline::Action;
 use crate::fault::{Fault, Place};
-use crate::watcher::stores::{Guard, MAX_STORES, SidWrite, StoreInterest};
-use crate::watcher::taint::{Taint, Tainted, Writer};
+use crate::watcher::stores::{Guard, MAX_STORES, SidWrite, Side, StoreInterest, Stored};
+use crate::watcher::taint::{Taint, Writer};
 
 impl Rig {
     /// Says which stores to record. The program cannot tell the difference.
@@ -24,17 +24,38 @@ impl Rig {
         self.watcher.stores.guards.push(guard);
     }
 
+    pub fn remove_guards(&mut self) {
+        self.watcher.stores.guards.clear();
+    }
+
     pub fn guards(&self) -> &[Guard] {
         &self.watcher.stores.guards
     }
 
     /// The values that the last call or run stored at `address`, which must all be set. `None` if it made more than
     /// [`MAX_STORES`] of the stores that are recorded.
-    pub fn stores(&self, address: Address) -> Option<Result<Vec<u8>, Fault>> {
-        let values = self.watcher.stores.values.get(&address).into_iter().flatten();
-        let checked =
-            |&Tainted { value, taint }: &Tainted| self.require_set(Place::Memory(address), taint, 0xFF).map(|()| value);
+    pub fn stores(&self, address: Address, side: Side) -> Option<Result<Vec<u8>, Fault>> {
+        let values = self.watcher.stores.at(address, side);
+        let checked = |&Stored { value, taint, .. }: &Stored| {
+            self.require_set(Place::Memory(address), taint, 0xFF).map(|()| value)
+        };
         (self.watcher.stores.count <= MAX_STORES).then(|| values.map(checked).collect())
+    }
+
+    /// A note on the store that is item `index` of [`Rig::stores`], or else on the last.
+    pub fn maker_of_store(&self, address: Address, side: Side, index: usize) -> Option<String> {
+        let (index, store): (usize, &Stored) =
+            self.watcher.stores.at(address, side).take(index.saturating_add(1)).enumerate().last()?;
+        Some(format!(
+            "item {index}, ${:02x}, was stored by {}",
+            store.value,
+            self.describe_deed(store.writer, store.cycle)
+        ))
+    }
+
+    /// The instruction at `writer`, and when it ran.
+    pub fn describe_deed(&self, writer: Address, cycle: Cycle) -> String {
+        self.describe_instruction(writer) + &if self.has_run() { self.when(cycle) } else { String::new() }
     }
 
     /// The writes to the SID since they were last taken. `None` if there were more than [`MAX_STORES`].
@@ -47,9 +68,14 @@ impl Rig {
         self.watcher.last_store()
     }
 
+    pub fn place_of_ram(&self, address: Address) -> Place {
+        let is_hidden: bool = self.computer.region(address, Direction::Read) != Region::Ram;
+        if is_hidden { Place::HiddenRam(address) } else { Place::Memory(address) }
+    }
+
     /// A byte of RAM, whatever is banked over it. The bits in `mask` must be set.
     pub fn read_ram(&self, address: Address, mask: u8) -> Result<u8, Fault> {
-        self.require_set(Place::Memory(address), self.watcher.shadow.get(address).taint, mask)?;
+        self.require_set(self.place_of_ram(address), self.watcher.shadow.get(address).taint, mask)?;
         Ok(on_machine!(&self.computer, machine => machine.ram().read(address)))
     }
 

@@ -19,6 +19,7 @@ const CALLS_SHOWN: usize = 8;
 const ROWS_SHOWN: usize = 12;
 const VISITS_SHOWN: usize = 6;
 
+const VIC_CONTROL: Address = 0xD011;
 const VIC_RASTER: Address = 0xD012;
 const VIC_INTERRUPTS_ENABLED: Address = 0xD01A;
 
@@ -116,6 +117,7 @@ impl Rig {
             Place::Memory(address) if self.computer.region(address, Direction::Read) == Region::Ram => {
                 (self.describe(address), self.watcher.shadow.get(address).writer)
             }
+            Place::HiddenRam(address) => (self.describe_ram(address), self.watcher.shadow.get(address).writer),
             Place::Memory(address) => match self.recorded_store(address) {
                 Some(store) => (self.describe(address), Writer::Instruction(store.stamp.writer)),
                 None => {
@@ -133,7 +135,7 @@ impl Rig {
             (Writer::Instruction(writer), Place::Memory(address)) => {
                 Some(format!("{name} was last written by {}", self.describe_store(writer, address)))
             }
-            (Writer::Instruction(writer), Place::Register(_)) => {
+            (Writer::Instruction(writer), Place::Register(_) | Place::HiddenRam(_)) => {
                 Some(format!("{name} was last written by {}", self.describe_instruction(writer)))
             }
         }
@@ -263,6 +265,16 @@ impl Rig {
         let store: &Store = last_store(VIC_RASTER)?;
         let line: u16 = self.as_c64()?.vic_state().raster_compare;
         let writer: String = self.describe_instruction(store.stamp.writer);
-        Some(format!("the raster interrupt is set for line {line}, by {writer}{}", self.when(store.stamp.cycle)))
+        let mut note: String =
+            format!("the raster interrupt is set for line {line}, by {writer}{}", self.when(store.stamp.cycle));
+        let last: u16 = self.as_c64()?.model().lines() - 1;
+        if line > last {
+            let cause: String = match last_store(VIC_CONTROL) {
+                Some(store) => format!("it was set by {}", self.describe_instruction(store.stamp.writer)),
+                None => "the program has not written that register".to_owned(),
+            };
+            note += &format!("\nit never comes, since the last line is {last}: bit 7 of $d011 adds 256, and {cause}");
+        }
+        Some(note)
     }
 }

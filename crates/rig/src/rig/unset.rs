@@ -25,6 +25,7 @@ impl Rig {
     fn taint_of(&self, place: Place) -> Taint {
         match place {
             Place::Register(register) => self.watcher.registers.taint(register),
+            Place::HiddenRam(address) => self.watcher.shadow.get(address).taint,
             Place::Memory(address) => match self.computer.region(address, Direction::Read) {
                 Region::Ram => self.watcher.shadow.get(address).taint,
                 Region::Io => self.watcher.chips.taint(address),
@@ -108,7 +109,7 @@ impl Rig {
             return depends_on_registers(subject, if unset == 0 { taint.sources() } else { unset });
         };
         let origin: Option<FirstRead> = self.watcher.origin(taint);
-        let place: String = self.describe(address);
+        let place: String = self.describe_ram(address);
         let mut diagnostic: Diagnostic = if origin.is_some_and(|origin| origin.is_rom) {
             Diagnostic::error(format!("{subject} depends on {place}, in ROM that is not modelled"))
                 .help("give real ROMs with `--roms DIR`")

@@ -77,7 +77,7 @@ impl Rig {
 
     /// Whether the last whole frame shows what the test has done. A call stops the program, so it must have come before
     /// the frame. A store takes no time, so it need only have come before the frame's end.
-    fn is_last_frame_current(&self, machine: &C64) -> bool {
+    pub(super) fn is_last_frame_current(&self, machine: &C64) -> bool {
         let model: Model = machine.model();
         let end: Cycle = end_of_frame(model, machine.cycle(), 0);
         end.checked_sub(model.cycles_per_frame()).is_some_and(|start| {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rasterline_object::Address;
-use rasterline_sim::Cycle;
+use rasterline_sim::{Cycle, InterruptSource};
 use rasterline_source::{Diagnostic, Site, SourceMap};
 
 use super::Rig;
@@ -58,6 +58,7 @@ impl Rig {
             Doubt::ChangedRegisters(changes) => self.word_changes(check, site, changes),
             Doubt::ForeignInput(reliance) => (self.word_reliance(check, reliance), self.locate(reliance.taker)),
             Doubt::LostInterrupt(loss) => (self.word_loss(check, loss), site),
+            Doubt::StuckInterrupt(source) => (self.word_storm(check, site, *source), site),
             Doubt::LateSprite(late) => (self.word_late_move(check, late), site),
             &Doubt::OverwrittenCode { code, assembled, found } => {
                 let message: String = format!("the code at {} ran after it was overwritten", self.describe(code));
@@ -127,6 +128,23 @@ impl Rig {
                 "that was in the handler at {}, and the next comes a whole frame late",
                 self.describe(handler)
             ))
+            .help(help)
+    }
+
+    fn word_storm(&self, check: Check, handler: Located, source: InterruptSource) -> Diagnostic {
+        let (chip, help): (&str, &str) = match source {
+            InterruptSource::Vic => ("the VIC-II", "acknowledge it in the handler, as with `asl $d019`"),
+            _ => (
+                "CIA 1",
+                "read `$dc0d` in the handler, or turn the KERNAL's timer off first: `lda #$7f : sta $dc0d : bit $dc0d`",
+            ),
+        };
+        check
+            .warning(format!(
+                "the handler at {} never acknowledges the interrupt of {chip}",
+                self.programs.describe(handler)
+            ))
+            .note("it is taken again as soon as the handler allows, so the main program does not run")
             .help(help)
     }
 

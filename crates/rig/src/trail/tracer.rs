@@ -168,8 +168,8 @@ impl Page {
                 (label.unwrap_or_default(), footprint.action(self.cpu, &self.programs, memory))
             }
         };
-        if let Some(Access { address, value, .. }) = store {
-            let place: String = self.programs.describe(self.programs.locate_data(address, memory));
+        if let Some(Access { address, value, region, .. }) = store {
+            let place: String = self.programs.describe(self.programs.locate_store(address, region, memory));
             action = format!("{action:24} {place} = ${value:02x}");
         }
         let source: String = if is_narrow { String::new() } else { footprint.source(&self.programs) };

@@ -63,6 +63,7 @@ pub struct Overrun {
     pub(crate) breach: Breach,
     pub(crate) measure: Measure,
     pub(crate) has_ended: bool,
+    pub(crate) last_frame: u64,
 }
 
 /// The first moment at which a pass was outside its budget.
@@ -185,6 +186,17 @@ impl Budget {
         self.pass.as_ref().map_or(Ok(()), |pass| self.judge(pass, false))
     }
 
+    /// What the pass that has begun and not ended has taken so far.
+    pub fn open_pass(&self) -> Option<Measure> {
+        self.pass.as_ref().map(|pass| self.measure(pass))
+    }
+
+    /// Any pass ends within so many cycles, or is found to be over the budget, unless the budget has every line.
+    pub fn horizon(&self) -> Cycle {
+        let frame: Cycle = self.model.cycles_per_frame();
+        FRAMES_OF_GRACE * frame + if let Limit::Cycles(cycles) = self.limit { cycles } else { frame }
+    }
+
     /// The program has been started afresh.
     pub(crate) fn abandon_pass(&mut self) {
         self.pass = None;
@@ -200,7 +212,8 @@ impl Budget {
     fn judge(&self, pass: &Pass, has_ended: bool) -> Result<(), Fault> {
         let Some(breach) = pass.breach else { return Ok(()) };
         let (limit, measure): (Limit, Measure) = (self.limit.clone(), self.measure(pass));
-        Err(Fault::OverBudget(Box::new(Overrun { budget: self.statement, limit, breach, measure, has_ended })))
+        let (budget, last_frame): (Span, u64) = (self.statement, self.frame(pass.last_cycle()));
+        Err(Fault::OverBudget(Box::new(Overrun { budget, limit, breach, measure, has_ended, last_frame })))
     }
 
     fn frame(&self, cycle: Cycle) -> u64 {

@@ -16,7 +16,7 @@ const VOICE_LENGTH: Address = 7;
 
 /// The first of the addresses at which the same register answers.
 #[inline]
-fn register_at(address: Address) -> Address {
+pub fn register_at(address: Address) -> Address {
     match address {
         0xD000..0xD400 => address & 0xD03F,
         0xD400..0xD800 => address & 0xD41F,

@@ -219,7 +219,7 @@ impl Watcher {
             if excess != 0 && !is_rti && !target.is_unset() && self.returns_to_caller(kind, entry, after.pc, view) {
                 excess = 0;
             }
-            let unbalanced = Fault::Unbalanced { entry, excess };
+            let unbalanced = Fault::Unbalanced { entry, excess, is_handler: kind == CallKind::Interrupt };
             match excess {
                 0 if kind == CallKind::Test && after.pc != IDLE_LOOP => self.report(Fault::ReturnAddressChanged),
                 0 => {}

@@ -16,6 +16,7 @@ pub(crate) mod shadow;
 pub(crate) mod sprites;
 pub(crate) mod stack;
 pub(crate) mod stores;
+mod storm;
 mod strays;
 mod stubs;
 pub(crate) mod taint;

@@ -10,6 +10,7 @@ use rasterline_sim::{Cycle, Interrupt, Model, NEVER, Region, View};
 
 use super::Watcher;
 use super::record::{Step, StepKind};
+use super::storm::StormWatch;
 use crate::doubt::Doubt;
 use crate::words::Check;
 
@@ -32,6 +33,7 @@ pub(super) struct RasterWatch {
     last_chained: Option<Cycle>,
     /// The last line whose interrupt may have been lost, and when.
     last_lost: Option<(u16, Cycle)>,
+    pub storm: StormWatch,
 }
 
 /// What one use of a handler has to do with the raster interrupt.
@@ -110,7 +112,12 @@ impl RasterWatch {
 impl Watcher {
     pub(super) fn take_raster_interrupt(&mut self, step: &Step, view: &impl View) -> RasterDuty {
         let is_irq: bool = step.kind == StepKind::Interrupt(Interrupt::Irq);
-        let Some(model) = view.video_model().filter(|_| is_enabled(view)) else { return RasterDuty::default() };
+        let Some(model) = view.video_model() else { return RasterDuty::default() };
+        // While handlers run back to back they lose raster interrupts too, but that is not what to mend.
+        let is_stuck: bool = is_irq && self.follow_requests(step.start, model, view);
+        if !is_enabled(view) {
+            return RasterDuty::default();
+        }
         self.raster.read_line(step.start, model, view);
         let fired: Option<Cycle> = if is_irq { self.raster.clear(step.start, model) } else { None };
         if let Some(fired) = fired {
@@ -125,7 +132,12 @@ impl Watcher {
         }
         // A program that has kept the interrupt waiting for so long is between two screens, and has lost its frame anyway.
         let is_overdue: bool = fired.is_some_and(|fired| step.start - fired > model.cycles_per_frame() / 2);
-        RasterDuty { is_timed: !is_overdue, fired, vectors: vectors(step.start, view), ..RasterDuty::default() }
+        RasterDuty {
+            is_timed: !is_overdue && !is_stuck,
+            fired,
+            vectors: vectors(step.start, view),
+            ..RasterDuty::default()
+        }
     }
 
     pub(super) fn note_raster_poll(&mut self) {

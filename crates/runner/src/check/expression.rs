@@ -1,7 +1,7 @@
 //! The names in expressions. A variable comes first, then the language's own names, then the program's labels.
 
 use rasterline_object::{Address, ImageSymbol, SymbolKind};
-use rasterline_rig::{Register, Vocabulary, counted};
+use rasterline_rig::{Register, Vocabulary, counted, register_at};
 use rasterline_source::{Diagnostic, Span, closest};
 
 use super::{Checker, Signature};
@@ -124,11 +124,12 @@ impl Checker<'_> {
     }
 
     fn label(&self, name: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
+        let target = |symbol: &ImageSymbol| Some(self.programs.target(name, symbol.value.try_into().ok()?));
         let meaning = |symbol: &ImageSymbol| {
             ExpressionKind::Label(
                 symbol.value,
                 if self.programs.is_address(symbol) { SymbolKind::Label } else { SymbolKind::Constant },
-                Address::try_from(symbol.value).ok().and_then(|address| self.programs.target(name, address).tenant),
+                target(symbol).and_then(|target| target.tenant).or_else(|| self.programs.owner_under_io(symbol)),
             )
         };
         if self.diagnostics.len() >= ERRORS_WITH_SUGGESTIONS && !self.programs.knows(name) {
@@ -188,10 +189,12 @@ impl Checker<'_> {
                 Some(address) => self.watched.extend(Address::try_from(address)),
                 None => self.watches_by_variable = true,
             },
-            ExpressionKind::Builtin(Builtin::Stores, arguments) => match fold(&arguments[0]) {
-                Some(address) => self.stored.extend(Address::try_from(address)),
-                None => self.stores_by_variable = true,
-            },
+            ExpressionKind::Builtin(Builtin::Stores, arguments) => {
+                match fold(arguments[0].in_ram().unwrap_or(&arguments[0])) {
+                    Some(address) => self.stored.extend(Address::try_from(address).map(register_at)),
+                    None => self.stores_by_variable = true,
+                }
+            }
             ExpressionKind::Drawn => {
                 self.require_vic("`drawn`", span);
                 self.looks_at_sprites = true;

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use rasterline_object::{Address, ArithmeticError, petscii};
-use rasterline_rig::{Entry, MAX_ENTRIES, MAX_STORES, Target, grouped};
+use rasterline_object::{ArithmeticError, petscii};
+use rasterline_rig::{Entry, MAX_ENTRIES, Target, grouped};
 use rasterline_sim::FrameBuffer;
 use rasterline_source::Span;
 
 use super::expression::{at, finite};
 use super::{Interpreter, OrFailure, error};
 use crate::syntax::{Builtin, Expression};
-use crate::value::{MAX_LIST_WEIGHT, Value};
+use crate::value::Value;
 
 /// Passing over the entries of other addresses is quick, but not free.
 const ENTRIES_IN_A_STEP: usize = 64;
@@ -43,24 +43,6 @@ impl<'file> Interpreter<'file> {
 
     pub(super) fn picture(&mut self, span: Span) -> OrFailure<Arc<FrameBuffer>> {
         self.rig.picture().map_err(|fault| self.fault(&fault, span))?.ok_or_else(|| error("there is no picture", span))
-    }
-
-    fn stores(&mut self, address: &'file Expression, span: Span) -> OrFailure<Value> {
-        let address: Address = self.address(address)?;
-        if !self.rig.is_busy() {
-            self.timing(span)?;
-        }
-        self.sense_stores(address);
-        let too_many = |limit: usize| {
-            error(format!("more than the limit of {} stores were to be listed", grouped(limit as u64)), span)
-        };
-        let values: Vec<u8> =
-            self.rig.stores(address).ok_or_else(|| too_many(MAX_STORES))?.map_err(|fault| self.fault(&fault, span))?;
-        if values.len() > MAX_LIST_WEIGHT {
-            return Err(too_many(MAX_LIST_WEIGHT));
-        }
-        self.spend(values.len(), span)?;
-        Ok(Value::bytes(values))
     }
 
     fn calls(&mut self, address: &'file Expression, span: Span) -> OrFailure<Value> {

@@ -98,7 +98,9 @@ impl<'file> Interpreter<'file> {
             diagnostic = diagnostic.help("the top four bits of a colour register read as 1: compare `[$d020] & 15`");
         }
         let way_to_store: Option<String> = places.iter().find_map(|&place| self.rig.way_to_store(place));
-        for writer in places.into_iter().filter_map(|place| self.rig.last_writer(place)).take(PLACES_SHOWN) {
+        let culprits: Vec<String> = self.culprits(condition, None);
+        let writers = places.into_iter().filter_map(|place| self.rig.last_writer(place));
+        for writer in culprits.into_iter().chain(writers).take(PLACES_SHOWN) {
             if !diagnostic.notes.contains(&writer) {
                 diagnostic.notes.push(writer);
             }
@@ -148,8 +150,9 @@ impl<'file> Interpreter<'file> {
 
     fn places_of_item(&mut self, operands: &'file [Expression; 2], index: usize) -> Option<Vec<Place>> {
         let place = |operand: &'file Expression| match &operand.kind {
-            ExpressionKind::Bytes(_, extent) => {
-                Some(Place::Memory(self.extent(extent).ok()?.0.wrapping_add(index as Address)))
+            ExpressionKind::Bytes(layer, extent) => {
+                let address: Address = self.extent(extent).ok()?.0.wrapping_add(index as Address);
+                Some(self.place_in(*layer, address))
             }
             _ => None,
         };

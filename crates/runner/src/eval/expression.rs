@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rasterline_object::{Address, MEMORY_SIZE};
-use rasterline_rig::{Fault, Place, Target, TenantId, Timing};
+use rasterline_rig::{Fault, IO_AREA, Place, Target, TenantId, Timing};
 use rasterline_sim::C64;
 use rasterline_source::Span;
 
@@ -94,8 +94,14 @@ impl<'file> Interpreter<'file> {
         Ok(self.bounded(expression, 0..=0xFFFF, "an address")? as Address)
     }
 
-    /// An address to go to, with the bank of the label that it came from.
+    /// An address to go to. A label on mere filler under I/O means whatever is there, like one anywhere else.
     pub(super) fn target(&mut self, expression: &'file Expression) -> OrFailure<Target> {
+        let target: Target = self.home(expression)?;
+        Ok(if IO_AREA.contains(&target.address) { self.rig.programs().narrow(target) } else { target })
+    }
+
+    /// An address, with the bank of the label that it came from.
+    pub(super) fn home(&mut self, expression: &'file Expression) -> OrFailure<Target> {
         let value: Value = self.value(expression)?;
         let address: i64 = within(at(value.integer(), expression.span)?, 0..=0xFFFF, "an address", expression.span)?;
         Ok(Target { address: address as Address, tenant: value.tenant() })
@@ -141,10 +147,15 @@ impl<'file> Interpreter<'file> {
         usize::try_from(number).ok().filter(|&place| place < length).ok_or_else(outside)
     }
 
+    pub(super) fn place_in(&self, layer: Layer, address: Address) -> Place {
+        if layer == Layer::Ram { self.rig.place_of_ram(address) } else { Place::Memory(address) }
+    }
+
     fn read(&mut self, layer: Layer, address: Address, mask: u8, span: Span) -> OrFailure<u8> {
-        self.reads.iter_mut().for_each(|reads| reads.push(Place::Memory(address)));
+        let place: Place = self.place_in(layer, address);
+        self.reads.iter_mut().for_each(|reads| reads.push(place));
         self.sense_memory(address);
-        self.doubt_result(Place::Memory(address), mask, span);
+        self.doubt_result(place, mask, span);
         let byte: Result<u8, Fault> = match layer {
             Layer::Mapped => self.rig.read(address, mask),
             Layer::Ram => self.rig.read_ram(address, mask),
@@ -188,10 +199,12 @@ impl<'file> Interpreter<'file> {
         self.rig.as_c64().ok_or_else(|| error("this needs a C64", span))
     }
 
-    /// Fails unless the test has made a call or a run that is over.
+    /// In the condition of a `run until`, that of the run so far. Elsewhere the test must have made a call or a run
+    /// that is over.
     pub(super) fn timing(&self, span: Span) -> OrFailure<Timing> {
-        self.rig
-            .timing()
+        let so_far: Option<Timing> = self.senses.as_ref().and_then(|_| self.rig.timing_so_far());
+        so_far
+            .or(self.rig.timing())
             .ok_or_else(|| error("this is about the last `call` or `run`, and the test has made none", span))
     }
 

@@ -4,15 +4,13 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rasterline_object::Address;
-use rasterline_rig::{
-    Budget, Caller, Check, Fault, Guard, Limit, MAX_STORES, Pause, Register, SidWrite, Target, grouped,
-};
+use rasterline_rig::{Budget, Caller, Check, Fault, Limit, MAX_STORES, Pause, Register, SidWrite, Target, grouped};
 use rasterline_sim::{Cycle, Model, NEVER};
 use rasterline_source::{Diagnostic, Span};
 
 use super::{Activation, Interpreter, OrFailure, Stub, error};
 use crate::snapshot::{self, Content, Taken};
-use crate::syntax::{Allowance, Expression, Part, Range, RunEnd, Statement, Subject, Unit, Word};
+use crate::syntax::{Allowance, Expression, ExpressionKind, Part, Range, RunEnd, Statement, Subject, Unit, Word};
 use crate::value::Value;
 
 /// The longest run or limit: more than an hour of a C64's time.
@@ -97,6 +95,9 @@ impl<'file> Interpreter<'file> {
 
     pub(super) fn run(&mut self, from: Option<&'file Expression>, end: &'file RunEnd, span: Span) -> OrFailure<()> {
         self.require_rest(span)?;
+        if from.is_some() {
+            self.follow_open_passes(false);
+        }
         let from: Option<Address> = from.map(|from| self.destination(from)).transpose()?;
         let goal: Goal<'file> = match end {
             RunEnd::After(count, Unit::Frames) => Goal::Frames(self.duration(count, Unit::Frames)?.0),
@@ -118,7 +119,7 @@ impl<'file> Interpreter<'file> {
                     .into());
             }
         }
-        self.tally.has_run = true;
+        (self.tally.has_run, self.tally.has_set_register) = (true, false);
         if self.stubs.iter().any(|stub| !stub.block.is_empty()) {
             self.rig.draw_every_frame();
         }
@@ -130,8 +131,18 @@ impl<'file> Interpreter<'file> {
             Goal::Condition(condition) => return self.run_until_true(condition, span),
         }
         self.proceed(span).map_err(|mut failure| {
-            if failure.is_runaway && matches!(goal, Goal::Address(Target { address: 0..=1, .. })) {
-                failure.diagnostic.help = Some(FIXED_CONDITION.to_owned());
+            match (end, goal) {
+                _ if !failure.is_runaway => {}
+                (RunEnd::Until(Expression { kind: ExpressionKind::Word(_), span, .. }), _) => {
+                    let word: String = self.text_of(*span);
+                    failure.diagnostic.help = Some(format!(
+                        "`{word}` was read once, as the address to run to; to wait for a value, write `{word} != 0`"
+                    ));
+                }
+                (_, Goal::Address(Target { address: 0..=1, .. })) => {
+                    failure.diagnostic.help = Some(FIXED_CONDITION.to_owned());
+                }
+                _ => {}
             }
             failure
         })
@@ -168,17 +179,13 @@ impl<'file> Interpreter<'file> {
         self.within(outcome, span, |_| "while this ran".to_owned())
     }
 
-    /// Accounts for a call or a run that is over. One under a `watch` was a check.
+    /// Accounts for a call or a run that is over.
     pub(super) fn conclude_run(&mut self, span: Span) -> OrFailure<()> {
-        self.tally.has_asserted |= !self.rig.guards().is_empty();
-        self.spend((self.timing(span)?.elapsed / CYCLES_IN_A_STEP) as usize, span)
-    }
-
-    pub(super) fn watch(&mut self, range: &'file Range) -> OrFailure<()> {
-        self.require_room(range.span())?;
-        let guard = Guard { addresses: self.addresses(range)?, statement: range.span() };
-        self.rig.add_guard(guard);
-        Ok(())
+        let elapsed: Cycle = self.timing(span)?.elapsed;
+        if elapsed > 0 && !self.rig.guards().is_empty() {
+            self.credit_watches();
+        }
+        self.spend((elapsed / CYCLES_IN_A_STEP) as usize, span)
     }
 
     pub(super) fn stub(&mut self, target: &'file Expression, block: &'file [Statement]) -> OrFailure<()> {
@@ -196,12 +203,12 @@ impl<'file> Interpreter<'file> {
     }
 
     pub(super) fn map_bank(&mut self, label: &'file Expression) -> OrFailure<()> {
-        let target: Target = self.target(label)?;
+        let target: Target = self.home(label)?;
         self.spend(STEPS_IN_A_MAP, label.span)?;
         self.rig.map_bank(target).map_err(|error| error.at(label.span).into())
     }
 
-    fn require_room(&mut self, span: Span) -> OrFailure<()> {
+    pub(super) fn require_room(&mut self, span: Span) -> OrFailure<()> {
         if self.stubs.len() + self.rig.budgets().len() + self.rig.guards().len() < MAX_STUBS_AND_BUDGETS {
             return Ok(());
         }
@@ -267,7 +274,9 @@ impl<'file> Interpreter<'file> {
                 span,
             )
         })?;
-        Ok(snapshot::sid(&writes, self.tally.first_cycle, self.c64(span)?.model()))
+        let section: String = snapshot::sid(&writes, self.rig.clock());
+        self.inquiry.iter_mut().for_each(|inquiry| inquiry.sid.clone_from(&writes));
+        Ok(section)
     }
 
     pub(super) fn snapshot(&mut self, name: &Word, parts: &'file [Part], span: Span) -> OrFailure<()> {
@@ -311,7 +320,8 @@ impl<'file> Interpreter<'file> {
         }));
         self.tally.has_asserted = true;
         if let Some(inquiry) = self.inquiry.as_ref().filter(|inquiry| inquiry.slug == slug) {
-            let notes: Vec<String> = inquiry.clues.iter().flat_map(|clue| clue.notes(&self.rig)).collect();
+            let notes: Vec<String> =
+                inquiry.clues.iter().flat_map(|clue| clue.notes(&self.rig, &inquiry.sid)).collect();
             return Err(Diagnostic { notes, ..Diagnostic::error("") }.into());
         }
         Ok(())

@@ -1,5 +1,6 @@
-//! The blocks that were meant to run and never did: a stub's that nothing reached, and a loop's whose range ran
-//! backwards. One case may well pass over such a block, so the verdict waits until all have run.
+//! The blocks that were meant to run and never did: a stub's that nothing reached, and a loop's that made no round.
+//! A `watch` with no run after it is like them. One case may well pass over such a block,
+//! so the verdict waits until all have run.
 
 use std::collections::BTreeMap;
 
@@ -17,10 +18,12 @@ const PROCEDURES_FOLLOWED: usize = 3;
 enum Fate {
     Ran,
     NotReached,
+    NoRound,
+    NothingWatched,
     Backward { first: i64, end: i64 },
 }
 
-/// What became of each such block, by the place of its stub's address or its loop's range.
+/// What became of each such block, by the place of its stub's address, its loop's range or condition, or what it watches.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fates(BTreeMap<Span, Fate>);
 
@@ -40,7 +43,7 @@ impl Fates {
         later.0.into_iter().for_each(|(span, fate)| self.note(span, fate));
     }
 
-    /// The warnings about the loops, and about the stubs for which `is_due` holds. The rest is kept.
+    /// The warnings about backward ranges, and about the other blocks for which `is_due` holds. The rest is kept.
     pub(crate) fn take_warnings(&mut self, is_due: impl Fn(Span) -> bool) -> Vec<Diagnostic> {
         let mut warnings = Vec::<Diagnostic>::new();
         self.0.retain(|&span, fate| {
@@ -54,7 +57,14 @@ impl Fates {
                     .warning("nothing reached this stub, so the checks in it never ran")
                     .at(span)
                     .help("a stub that must not be reached holds just `expect false`"),
-                Fate::Ran | Fate::NotReached => return true,
+                Fate::NoRound if is_due(span) => {
+                    Check::NeverRuns.warning("this loop made no round, so the checks in it never ran").at(span)
+                }
+                Fate::NothingWatched if is_due(span) => Check::NeverRuns
+                    .warning("no instruction ran under this watch")
+                    .at(span)
+                    .help("a watch holds for the calls and runs after it"),
+                Fate::Ran | Fate::NotReached | Fate::NoRound | Fate::NothingWatched => return true,
             });
             false
         });
@@ -89,23 +99,43 @@ fn is_trap(block: &[Statement], file: &File, depth: usize) -> bool {
 
 impl<'file> Interpreter<'file> {
     pub(super) fn await_stub(&mut self, span: Span, block: &[Statement]) {
+        self.await_block(span, block, Fate::NotReached);
+    }
+
+    pub(super) fn await_round(&mut self, span: Span, block: &[Statement]) {
+        self.await_block(span, block, Fate::NoRound);
+    }
+
+    pub(super) fn await_watch(&mut self, span: Span) {
+        if !self.rig.allows(Check::NeverRuns) {
+            self.fates.note(span, Fate::NothingWatched);
+        }
+    }
+
+    fn await_block(&mut self, span: Span, block: &[Statement], fate: Fate) {
         if !self.rig.allows(Check::NeverRuns)
             && !self.fates.0.contains_key(&span)
             && has_checks(block, self.file, PROCEDURES_FOLLOWED)
             && !is_trap(block, self.file, PROCEDURES_FOLLOWED)
         {
-            self.fates.note(span, Fate::NotReached);
+            self.fates.note(span, fate);
         }
     }
 
-    /// Hears of a loop that makes no round. `0..n`, `1..=n` and a range that `min` or `max` clips may be empty by design.
+    /// Hears of a loop that makes no round. `0..n`, `1..=n` and a range that `min` or `max` clips are not
+    /// backward, though they may be empty.
     #[cold]
-    pub(super) fn skip_loop(&mut self, range: &'file Range) -> OrFailure<()> {
-        let Some(last) = range.end.as_ref().filter(|_| !self.rig.allows(Check::BackwardRange)) else { return Ok(()) };
+    pub(super) fn skip_loop(&mut self, range: &'file Range, block: &[Statement]) -> OrFailure<()> {
+        let Some(last) = &range.end else {
+            self.await_round(range.span(), block);
+            return Ok(());
+        };
         let is_clipped = |end: &Expression| matches!(end.kind, ExpressionKind::Builtin(Builtin::Min | Builtin::Max, _));
         let (first, end): (i64, i64) = (self.integer(&range.start)?, self.integer(last)?);
         let slack: i64 = (range.inclusive && !matches!(last.kind, ExpressionKind::Constant(_))).into();
-        if first > end.saturating_add(slack) && !is_clipped(&range.start) && !is_clipped(last) {
+        if first <= end.saturating_add(slack) || is_clipped(&range.start) || is_clipped(last) {
+            self.await_round(range.span(), block);
+        } else if !self.rig.allows(Check::BackwardRange) {
             self.fates.note(range.span(), Fate::Backward { first, end });
         }
         Ok(())

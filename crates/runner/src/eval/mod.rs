@@ -1,13 +1,16 @@
 //! Running a checked file's statements against a rig.
 
 mod builtin;
+mod culprits;
 mod expect;
 mod expression;
 mod machine;
 mod missed;
+mod open_pass;
 mod print;
 mod sprites;
 mod statement;
+mod stores;
 mod sweep;
 mod until;
 mod warn;
@@ -140,11 +143,13 @@ struct Tally<'file> {
     depth: usize,
     recursion: usize,
     snapshots: usize,
-    /// When `setup` was over.
-    first_cycle: Cycle,
+    /// How many of the rig's guards the program has run under.
+    watches_used: usize,
     is_in_setup: bool,
     has_asserted: bool,
     has_run: bool,
+    /// Whether the test has assigned to a register since the last run.
+    has_set_register: bool,
     last_call_cycles: Option<u64>,
     has_many_calls: bool,
     last_typing: Span,
@@ -160,7 +165,8 @@ impl<'file> Interpreter<'file> {
             depth: 0,
             recursion: 0,
             snapshots: 0,
-            first_cycle: 0,
+            watches_used: 0,
+            has_set_register: false,
             is_in_setup: true,
             has_asserted: false,
             has_run: false,
@@ -207,7 +213,6 @@ impl<'file> Interpreter<'file> {
         self.rig.settle();
         self.tally = Tally {
             steps: 0,
-            first_cycle: self.rig.cycle(),
             is_in_setup: false,
             has_asserted: false,
             has_run: false,
@@ -246,6 +251,9 @@ impl<'file> Interpreter<'file> {
                 format!("the test ended with {} not yet typed", counted(self.rig.keys_waiting() as u64, "key"));
             let help: String = format!("each key takes {FRAMES_PER_KEY} frames of a later `run`");
             return Err(Diagnostic::error(message).at(self.tally.last_typing).help(help).into());
+        }
+        if self.tally.has_run {
+            self.follow_open_passes(true);
         }
         let has_checked: bool = self.tally.has_asserted || self.rig.budgets().len() > exempt;
         Ok(Pass {

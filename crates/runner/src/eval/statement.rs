@@ -56,12 +56,7 @@ impl<'file> Interpreter<'file> {
                 self.tally.last_typing = span;
             }
             StatementKind::For { binding, block } => self.repeat(binding, block)?,
-            StatementKind::While { condition, block } => {
-                while self.truth(condition)? {
-                    self.spend(1, condition.span)?;
-                    self.block(block)?;
-                }
-            }
+            StatementKind::While { condition, block } => self.repeat_while(condition, block)?,
             StatementKind::Print(items) => self.print(items, span)?,
             StatementKind::Watch(ranges) => ranges.iter().try_for_each(|range| self.watch(range))?,
             StatementKind::If { branches, otherwise } => {
@@ -102,13 +97,27 @@ impl<'file> Interpreter<'file> {
         let domain: Domain = self.domain(&binding.values)?;
         self.spend(usize::try_from(domain.len()).unwrap_or(usize::MAX), binding.values.span())?;
         match domain.len() {
-            0 => self.skip_loop(&binding.values)?,
+            0 => self.skip_loop(&binding.values, block)?,
             _ => self.fates.note_run(binding.values.span()),
         }
         for index in 0..domain.len() {
             *self.variable(Variable::Local(binding.slot), binding.name.span)? = domain.get(index);
             let outcome: OrFailure<()> = self.block(block);
             self.within(outcome, binding.name.span, |_| format!("when this is {}", domain.get(index).describe()))?;
+        }
+        Ok(())
+    }
+
+    fn repeat_while(&mut self, condition: &'file Expression, block: &'file [Statement]) -> OrFailure<()> {
+        let mut has_round: bool = false;
+        while self.truth(condition)? {
+            has_round = true;
+            self.spend(1, condition.span)?;
+            self.block(block)?;
+        }
+        match has_round {
+            true => self.fates.note_run(condition.span),
+            false => self.await_round(condition.span, block),
         }
         Ok(())
     }
@@ -148,11 +157,15 @@ impl<'file> Interpreter<'file> {
             ExpressionKind::Variable(variable) => *self.variable(*variable, span)? = self.value(value)?,
             ExpressionKind::Register(Register::Pc) => {
                 let address: Address = self.destination(value)?;
+                if !self.rig.is_busy() {
+                    self.follow_open_passes(false);
+                }
                 self.rig.set_register(Register::Pc, address);
             }
             ExpressionKind::Register(register) => {
                 let value: u16 = self.register_value(*register, value)?;
                 self.rig.set_register(*register, value);
+                self.tally.has_set_register |= !self.rig.is_busy();
             }
             ExpressionKind::Byte(layer, address) => {
                 let address: Address = self.address(address)?;

@@ -4,7 +4,7 @@
 //! condition out is much dearer than an instruction, so that is done again only when something it read may have changed.
 
 use rasterline_object::Address;
-use rasterline_rig::{Pause, grouped};
+use rasterline_rig::{Pause, grouped, register_at};
 use rasterline_sim::Cycle;
 use rasterline_source::Span;
 
@@ -33,7 +33,8 @@ pub(super) struct Senses {
 impl Senses {
     /// A store to the processor port or to a cartridge may put other memory at any address.
     fn feels_store(&self, address: Address) -> bool {
-        matches!(address, 0..=1 | 0xDE00..=0xDFFF) || self.addresses.binary_search(&address).is_ok()
+        let has = |address: Address| self.addresses.binary_search(&address).is_ok();
+        matches!(address, 0..=1 | 0xDE00..=0xDFFF) || has(address) || has(register_at(address))
     }
 }
 

@@ -57,8 +57,10 @@ impl Lead {
         index: usize,
     ) {
         let Some(Ok(stored)) = mismatch.stored.as_ref().filter(|_| rig.has_run()) else { return };
-        let first =
-            || Lead { inquiry: Some(Inquiry { slug: taken.slug.clone(), clues: Vec::new() }), ..Lead::new(case, rig) };
+        let first = || Lead {
+            inquiry: Some(Inquiry { slug: taken.slug.clone(), clues: Vec::new(), sid: Vec::new() }),
+            ..Lead::new(case, rig)
+        };
         let lead: &mut Lead = lead.get_or_insert_with(first);
         if let Some(inquiry) = lead.inquiry.as_mut().filter(|inquiry| lead.case == case && inquiry.slug == taken.slug) {
             inquiry.clues.extend(Clue::between(stored, &mismatch.actual));

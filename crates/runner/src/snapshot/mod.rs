@@ -10,7 +10,7 @@ mod text;
 use rasterline_source::{Diagnostic, Loader};
 
 use crate::syntax::Word;
-pub(crate) use clue::{Clue, Inquiry, sprite_register};
+pub(crate) use clue::{Clue, Inquiry, SPRITE_ENABLE, maker_of_drawn, sprite_register};
 pub use file::StoredName;
 use file::text_difference;
 pub use name::Family;

@@ -1,13 +1,12 @@
 //! The section of a text snapshot that holds the writes to the SID. Stored snapshots depend on its every character.
 
-use rasterline_rig::{SidWrite, table};
-use rasterline_sim::{Cycle, Model};
+use rasterline_rig::{Clock, SidWrite, table};
 
 const WRITES_IN_A_ROW: usize = 12;
 
-/// A row for each call, and for each frame of a run, that wrote. The frame that holds cycle `start` is the first.
-pub(crate) fn sid(writes: &[SidWrite], start: Cycle, model: Model) -> String {
-    let frame_of = |write: &SidWrite| write.cycle / model.cycles_per_frame() - start / model.cycles_per_frame() + 1;
+/// A row for each call, and for each frame of a run, that wrote. Frames have the numbers that traces give them.
+pub(crate) fn sid(writes: &[SidWrite], clock: Clock) -> String {
+    let frame_of = |write: &SidWrite| clock.moment(write.cycle).map_or(0, |moment| moment.frame);
     let belong_together = |one: &SidWrite, next: &SidWrite| {
         one.call == next.call && (one.call.is_some() || frame_of(one) == frame_of(next))
     };

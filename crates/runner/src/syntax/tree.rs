@@ -296,6 +296,11 @@ impl ExpressionKind {
 }
 
 impl Expression {
+    /// The `a` of `ram[a]`.
+    pub(crate) fn in_ram(&self) -> Option<&Expression> {
+        if let ExpressionKind::Byte(Layer::Ram, address) = &self.kind { Some(address) } else { None }
+    }
+
     pub(crate) fn new(kind: ExpressionKind, span: Span) -> Expression {
         let height: usize = kind.operands().iter().map(|operand| operand.height).max().unwrap_or(0) + 1;
         Expression { kind, span, height }

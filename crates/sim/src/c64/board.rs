@@ -282,6 +282,10 @@ impl View for Board {
     fn vic_register(&self, register: u8) -> u8 {
         self.chips.vic.last_written(register)
     }
+
+    fn interrupting_since(&self, source: InterruptSource, now: Cycle) -> Option<Cycle> {
+        self.chips.signals.held_since(source, now)
+    }
 }
 
 impl Bus for Board {

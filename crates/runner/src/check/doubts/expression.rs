@@ -178,12 +178,17 @@ impl<'file> Walker<'file> {
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &'file [Expression], span: Span) -> Estimate {
+        if builtin == Builtin::Calls {
+            self.routine(&arguments[0]);
+            return Estimate { shape: Shape::Calls, ..Estimate::read(Bounds::ANY, span) };
+        } else if builtin == Builtin::Stores {
+            self.place(&arguments[0]);
+            return Estimate::list(Estimate::read(Bounds::BYTE, span), Bounds::COUNT);
+        }
         let values: Vec<Estimate> = arguments.iter().map(|argument| self.estimate(argument)).collect();
         let first: &Estimate = &values[0];
         let derived = |bounds: Bounds| Estimate { reading: first.reading, ..Estimate::of(bounds) };
         match (builtin, &first.shape) {
-            (Builtin::Calls, _) => Estimate { shape: Shape::Calls, ..Estimate::read(Bounds::ANY, span) },
-            (Builtin::Stores, _) => Estimate::list(Estimate::read(Bounds::BYTE, span), Bounds::COUNT),
             (Builtin::Pixel, _) => Estimate::read(Bounds::between(0, 15), span),
             (Builtin::Len, Shape::List { length, .. }) => derived(*length),
             (Builtin::Len, _) => derived(Bounds::COUNT),

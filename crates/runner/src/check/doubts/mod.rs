@@ -6,6 +6,7 @@
 
 mod estimate;
 mod expression;
+mod place;
 mod verdict;
 
 use std::cell::OnceCell;
@@ -242,6 +243,10 @@ impl<'file> Walker<'file> {
                     }
                 }
                 self.block(otherwise);
+            }
+            StatementKind::Watch(ranges) => {
+                let ends = ranges.iter().flat_map(|range| std::iter::once(&range.start).chain(&range.end));
+                ends.for_each(|end| _ = self.place(end));
             }
             StatementKind::Allow(checks) => self.allowed.extend(checks),
             StatementKind::Perform { index, arguments, .. } => {

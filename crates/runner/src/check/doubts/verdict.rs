@@ -4,7 +4,7 @@ use rasterline_rig::Check;
 use rasterline_source::Span;
 
 use super::estimate::{Bounds, Estimate, Pointer, Shape, Spelling};
-use super::{Doubt, Walker};
+use super::{Doubt, Walker, holds};
 use crate::syntax::{Binary, Expression, ExpressionKind};
 
 fn outcome(truth: bool) -> &'static str {
@@ -139,7 +139,9 @@ impl<'file> Walker<'file> {
         let side: usize = usize::from(left.reading.is_none() || right.reading.is_some() && right.bounds.ones > 0);
         let (reading, other): (&Estimate, &Estimate) = (&values[side], &values[1 - side]);
 
-        if let Some(pointer) = self.slip_of_address(operator, left, right) {
+        if let Some(pointer) =
+            self.slip_of_address(operator, left, right).or_else(|| self.same_label(left, right, span))
+        {
             result.doubts.push(self.address_doubt(pointer, span));
         } else if let Some(origin) = reading.reading.filter(|_| result.doubts.is_empty()) {
             let subject: String = self.quoted(texts[side]);
@@ -170,6 +172,21 @@ impl<'file> Walker<'file> {
             }
         }
         result
+    }
+
+    /// The label that a comparison has on both sides, once by way of a variable: `let before = lives`, and after a run
+    /// `lives == before`. A definition may well ask which label it was given.
+    fn same_label(&self, left: &Estimate, right: &Estimate, span: Span) -> Option<Pointer> {
+        let [one, other]: [Pointer; 2] = [left.pointer?, right.pointer?];
+        let kept: Pointer = if holds(span, one.label) { other } else { one };
+        let is_argument: bool = one.label != other.label && self.uses.iter().any(|&usage| holds(usage, kept.label));
+        let is_slip: bool = self.has_acted
+            && kept.is_certain
+            && !holds(span, kept.label)
+            && !is_argument
+            && left.bounds.only().and(right.bounds.only()).is_some()
+            && self.sources.bytes(one.label) == self.sources.bytes(other.label);
+        is_slip.then_some(kept)
     }
 
     fn sweeps_below_zero(&self, value: &Estimate) -> bool {

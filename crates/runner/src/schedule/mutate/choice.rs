@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rasterline_object::{ImageSymbol, SymbolKind};
 use rasterline_rig::{Code, Program, Programs, Vocabulary, tidy_path};
-use rasterline_source::{Location, Site, SourceFile};
+use rasterline_source::{Diagnostic, Location, Site, SourceFile, closest};
 
 use super::change::Change;
 use super::survey::sites_of;
 use crate::schedule::prepare::CheckedFile;
+
+pub(super) const SCOPES: &str = "name a file, a folder, a routine, or two labels as `first..end`";
 
 /// What a comment says before the changes that it accepts.
 const MARK: &str = "equivalent if ";
@@ -60,11 +62,21 @@ impl Scope {
         Scope { path: tidy_path(Path::new(text)), addresses }
     }
 
+    fn names(&self, path: &Path) -> bool {
+        tidy_path(path).ancestors().any(|place| place.ends_with(&self.path) && !self.path.as_os_str().is_empty())
+    }
+
+    /// Whether it means anything in the programs of `file`.
+    pub(super) fn is_known(&self, file: &CheckedFile) -> bool {
+        let mut sources = file.programs.parts().iter().flat_map(|program| program.sources.files());
+        self.addresses.is_some()
+            || sources.any(|(_, source)| self.names(source.path()))
+            || file.program_paths.iter().any(|path| self.names(path))
+    }
+
     pub(super) fn has(&self, code: &Code, file: &CheckedFile) -> bool {
         let program: &Program = &file.programs.parts()[code.part];
-        let is_named = |path: &Path| {
-            tidy_path(path).ancestors().any(|place| place.ends_with(&self.path) && !self.path.as_os_str().is_empty())
-        };
+        let is_named = |path: &Path| self.names(path);
         let is_in_source = |site: Site| is_named(program.sources.file(program.sources.location(site.span).file).path());
         self.addresses.as_ref().is_some_and(|addresses| addresses.contains(&code.instruction.address.into()))
             || code.site.map_or_else(
@@ -72,6 +84,23 @@ impl Scope {
                 |site| sites_of(site, program).any(is_in_source),
             )
     }
+}
+
+/// The error for a scope that means nothing in any of `files`.
+pub(super) fn unknown(text: &str, files: &[&CheckedFile]) -> Diagnostic {
+    let is_unknown = |name: &&str| !files.iter().any(|file| file.programs.knows(name));
+    let ends: Option<[&str; 2]> = text.split_once("..").filter(|_| !text.contains(['/', '\\'])).map(<[&str; 2]>::from);
+    let name: &str = ends.and_then(|ends| ends.into_iter().find(is_unknown)).unwrap_or(text);
+    let mut ambiguities = files.iter().filter(|file| file.programs.knows(name));
+    if let Some(ambiguity) = ambiguities.find_map(|file| file.programs.address_of(name).err()) {
+        return *ambiguity;
+    }
+    let labels = files.iter().flat_map(|file| file.programs.symbols()).map(|symbol| symbol.name.as_str());
+    let sources = files.iter().flat_map(|file| file.programs.parts()).flat_map(|program| program.sources.files());
+    let file_names = sources.filter_map(|(_, source)| source.path().file_name()?.to_str());
+    Diagnostic::error(format!("the tests load no label, file or folder named `{name}`"))
+        .help(SCOPES)
+        .suggest(closest(name, labels.chain(file_names)))
 }
 
 /// From a label to the next that is not local to it.

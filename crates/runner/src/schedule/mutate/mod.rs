@@ -123,15 +123,17 @@ fn narrow(subjects: &mut Vec<Subject>, scopes: &[String], choices: &[Choice]) ->
     let mut is_wanted: Vec<bool> = vec![scopes.is_empty(); subjects.len()];
     for text in scopes {
         let by_file: Vec<Scope> = choices.iter().map(|choice| Scope::new(text, &choice.file.programs)).collect();
+        let files: Vec<&CheckedFile> = choices.iter().map(|choice| -> &CheckedFile { &choice.file }).collect();
+        if !by_file.iter().zip(&files).any(|(scope, file)| scope.is_known(file)) {
+            return Err(Problem::placeless(choice::unknown(text, &files)));
+        }
         let has = |subject: &Subject| {
             subject.copies.iter().any(|(file, code)| by_file[*file].has(code, &choices[*file].file))
         };
         let inside: Vec<usize> = (0..subjects.len()).filter(|&index| has(&subjects[index])).collect();
         if inside.is_empty() {
             let diagnostic = Diagnostic::error(format!("the tests reach no instruction in `{text}`"));
-            return Err(Problem::placeless(
-                diagnostic.help("name a file, a folder, a routine, or two labels as `first..end`"),
-            ));
+            return Err(Problem::placeless(diagnostic.help(choice::SCOPES)));
         }
         inside.into_iter().for_each(|index| is_wanted[index] = true);
     }
