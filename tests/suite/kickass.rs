@@ -123,3 +123,11 @@ fn what_cannot_be_done_is_named() {
         source(text).run("kickass a.asm").failed_with(words);
     }
 }
+
+#[test]
+fn labels_of_one_name_are_numbered_as_they_get_their_values() {
+    let scratch = source("{ .label a = late }\n{ .label a = 2 }\n.label late = 1\n.label huge = 1 << 40");
+    scratch.run("kickass a.asm -vicesymbols").succeeded();
+    assert!(scratch.text("a.vs").contains("al C:2 .a__0\nal C:1 .a__1\n"));
+    assert!(scratch.text("a.vs").contains("al C:7fffffff .huge\n"));
+}

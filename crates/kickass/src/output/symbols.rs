@@ -19,7 +19,7 @@ impl Finisher<'_, '_> {
         })
     }
 
-    /// The same without the halves of a `.lohifill`, in the order in which they were defined.
+    /// The same without the halves of a `.lohifill`, in the order in which they got their values.
     pub(super) fn written_labels(&self) -> Vec<(&str, i64, &Label)> {
         let mut labels: Vec<&Label> = self
             .listed_labels()
@@ -27,7 +27,7 @@ impl Finisher<'_, '_> {
             .collect();
         labels.sort_by_key(|label| label.order);
         let name = |label: &Label| self.world.spelling(self.program.label(label.declaration).name);
-        labels.into_iter().filter_map(|label| Some((name(label), label.value? as i64, label))).collect()
+        labels.into_iter().filter_map(|label| Some((name(label), i64::from(label.value? as i32), label))).collect()
     }
 
     pub(super) fn symbol_file(&self) -> String {

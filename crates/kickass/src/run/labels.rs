@@ -32,7 +32,7 @@ impl Machine<'_, '_> {
             instance,
             value: None,
             place: None,
-            order: 0,
+            order: (0, 0),
             fields: Vec::new(),
             is_array: false,
         };
@@ -100,7 +100,7 @@ impl Machine<'_, '_> {
         let value: Option<f64> = self.pop_number()?.known();
         let (id, site) = (self.label_id(label)?, self.site_of(self.statement.begin));
         let label: &mut Label = &mut self.made.labels[id.index()];
-        label.order = self.statement.order;
+        label.order = (self.made.passes, self.statement.order);
         (label.value, label.place) = (value, Some((self.statement.segment, self.statement.position, site)));
         Ok(())
     }
@@ -159,6 +159,7 @@ impl Machine<'_, '_> {
                 let place: usize = place_of(&record.kind, name).ok_or_else(|| self.no_field(&object, name))?;
                 self.note_stored(&value);
                 record.change()?[place] = value.clone();
+                self.journal.note_field(record, place, value.clone());
             }
             Value::Waiting { .. } => self.draft.waits = true,
             _ => return Err(object.instead_of("a struct")),

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use rasterline_asm::Fallible;
-use rasterline_source::Name;
+use rasterline_source::{Diagnostic, Name, Severity};
 
 use super::{Effect, Machine};
 use crate::error;
@@ -178,7 +178,10 @@ impl Machine<'_, '_> {
         match at.zip(value) {
             Some((at, value)) => {
                 self.note_stored(&value);
-                collection.change()?[at] = value;
+                collection.change()?[at] = value.clone();
+                if matches!(collection.kind, Kind::Struct(_)) {
+                    self.journal.note_field(collection, at, value);
+                }
             }
             None => self.spoil(collection),
         }
@@ -217,16 +220,20 @@ impl Machine<'_, '_> {
         list.change().map(|mut held| held.extend(items))
     }
 
-    /// What is no number keeps its order, after the numbers.
+    /// What is no number keeps its order, after the numbers. KickAssembler does not wait for a later label here.
     fn sort(&mut self, list: &Collection) -> Fallible {
         let mut items = list.change()?;
         self.spend(items.len())?;
         let mut keyed = Vec::<(f64, Value)>::new();
+        let mut has_guessed: bool = false;
         for item in items.iter() {
-            match self.number(item).map(|number| number.known()) {
-                Ok(None) => self.spoil(list),
-                key => keyed.push((key.ok().flatten().unwrap_or(f64::INFINITY), item.clone())),
-            }
+            let key: Option<f64> = self.as_number(item).map_or(Some(f64::INFINITY), |number| number.known());
+            has_guessed |= key.is_none();
+            keyed.push((key.unwrap_or(0.0), item.clone()));
+        }
+        if has_guessed && !self.draft.waits {
+            let message: &str = "a value that depends on a later label is sorted as 0, as in KickAssembler";
+            self.warn(Diagnostic::new(Severity::Warning, message));
         }
         keyed.sort_by(|one, other| one.0.total_cmp(&other.0));
         *items = keyed.into_iter().map(|(_, item)| item).collect();

@@ -22,7 +22,7 @@ impl Machine<'_, '_> {
         address.map_or(Number::Waiting { is_zero_page: false }, |address| Number::Known(address as f64))
     }
 
-    fn as_number(&self, value: &Value) -> Option<Number> {
+    pub(super) fn as_number(&self, value: &Value) -> Option<Number> {
         Some(match *value {
             Value::Number(number) => Number::Known(number),
             Value::Character(_, code) => Number::Known(code.into()),

@@ -41,8 +41,8 @@ pub(crate) struct Label {
     pub(crate) value: Option<f64>,
     /// Where it was defined, if it has been.
     pub(crate) place: Option<(SegmentId, Position, Site)>,
-    /// That of the statement that defines it.
-    pub(crate) order: u32,
+    /// The pass in which it got its value, and the order of the statement that gave it.
+    pub(crate) order: (u16, u32),
     /// The runs of the scope that it stands before: one, or one for each round of a loop.
     pub(crate) fields: Vec<InstanceId>,
     pub(crate) is_array: bool,

@@ -42,6 +42,7 @@ impl Machine<'_, '_> {
 
     fn later_pass(&mut self) {
         self.made.passes = self.made.passes.saturating_add(1);
+        self.journal.record_fields();
         for event in std::mem::take(&mut self.journal.events) {
             self.steps += 1;
             match event {
@@ -50,6 +51,7 @@ impl Machine<'_, '_> {
                     self.journal.set(slot, value);
                     self.journal.commit();
                 }
+                Event::Field(change) => self.journal.restore_field(*change),
                 Event::Encoding(encoding) => {
                     self.encoding = encoding;
                     self.journal.events.push(event);
