@@ -39,6 +39,11 @@ fn target_folder() -> PathBuf {
     std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| workspace("target"), PathBuf::from)
 }
 
+/// Whether a peer is one that Java runs.
+fn is_jar(peer: &Path) -> bool {
+    peer.extension().is_some_and(|extension| extension == "jar")
+}
+
 /// Builds the command as a user would get it, and says where it is.
 fn release_binary() -> miette::Result<PathBuf> {
     release_build(&["--package", "rasterline"], "rasterline")

@@ -35,13 +35,17 @@ pub(super) struct Cost {
     pub(super) peak_bytes: u64,
 }
 
-/// A command that runs in `folder` and prints nothing.
+/// A command that runs in `folder` and prints nothing. A jar runs as `java -jar`.
 pub(super) fn command(
     program: &Path,
     folder: &Path,
     arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
 ) -> Command {
-    let mut command = Command::new(program);
+    let is_jar: bool = crate::is_jar(program);
+    let mut command = Command::new(if is_jar { Path::new("java") } else { program });
+    if is_jar {
+        command.arg("-jar").arg(program);
+    }
     command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     command
 }

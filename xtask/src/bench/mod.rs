@@ -17,7 +17,7 @@ pub(crate) struct Bench {
     /// What to measure [default: asm, c64, test and scaling]
     #[command(subcommand)]
     subject: Option<Subject>,
-    /// Where a peer is, if not on PATH: acme, 64tass, dasm, ca65, ld65, beebasm or x64sc
+    /// Where a peer is, if not on PATH: acme, 64tass, dasm, ca65, ld65, beebasm, x64sc, or kickass (its jar)
     #[arg(long = "peer", global = true, value_name = "NAME=PATH")]
     peers: Vec<String>,
     /// VICE's folder of ROMs and palettes, if x64sc does not find it itself
@@ -45,7 +45,7 @@ enum Subject {
     Cpu { file: PathBuf },
     /// Assemble your own source with every peer that gives the same bytes
     Source { file: PathBuf },
-    /// Run your own acme or beebasm command line with that tool, and with rasterline in its place
+    /// Run your own acme, beebasm or kickass command line with that tool, and with rasterline in its place
     Build {
         /// The file that it writes
         #[arg(long)]

@@ -2,12 +2,13 @@
 
 use fastrand::Rng;
 
-use super::{Flavour, SOURCE, hexadecimal, pick};
+use super::{Flavour, SOURCE, hexadecimal, pick, text};
 
 pub(super) static FLAVOUR: Flavour = Flavour {
     tool: "beebasm",
     arguments: &["-i", SOURCE, "-do", "out.ssd", "-dd", "-labels", "labels"],
-    outputs: &[("out.ssd", hexadecimal), ("labels", |bytes| String::from_utf8_lossy(bytes).into_owned())],
+    outputs: &[("out.ssd", hexadecimal), ("labels", text)],
+    has_shortcut: true,
     generate,
 };
 

@@ -4,6 +4,8 @@
 
 mod acme;
 mod beebasm;
+mod jar;
+mod kickass;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -15,6 +17,8 @@ use fastrand::Rng;
 use miette::{Context, IntoDiagnostic};
 use rayon::prelude::*;
 use tempfile::TempDir;
+
+use jar::Jar;
 
 /// The name under which a program is saved.
 const SOURCE: &str = "in.asm";
@@ -28,19 +32,24 @@ struct Flavour {
     arguments: &'static [&'static str],
     /// The files to compare, each with what makes it comparable.
     outputs: &'static [(&'static str, Normalise)],
+    /// The dialect runs on the core, so ours is also tried without the core's shortcut.
+    has_shortcut: bool,
     /// A program that the reference should accept, with one statement on most lines.
     generate: fn(&mut Rng) -> String,
 }
 
 type Normalise = fn(&[u8]) -> String;
 
-static FLAVOURS: [&Flavour; 2] = [&acme::FLAVOUR, &beebasm::FLAVOUR];
+static FLAVOURS: [&Flavour; 3] = [&acme::FLAVOUR, &beebasm::FLAVOUR, &kickass::FLAVOUR];
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Differential {
-    /// The assembler to compare with, which must be on the PATH
+    /// The assembler to compare with
     #[arg(default_value = "acme", value_parser = FLAVOURS.map(|flavour| flavour.tool))]
     tool: String,
+    /// Its program, or KickAssembler's jar, which needs a JDK [default: the one on the PATH]
+    #[arg(long, value_name = "FILE", required_if_eq("tool", "kickass"))]
+    peer: Option<PathBuf>,
     /// How many programs to try
     #[arg(long, default_value_t = 1000)]
     programs: u64,
@@ -83,7 +92,11 @@ impl Differential {
             return Ok(());
         }
         let rasterline: PathBuf = self.rasterline.map_or_else(crate::release_binary, Ok)?;
-        let judge = Judge { flavour, rasterline: std::path::absolute(rasterline).into_diagnostic()? };
+        let reference: Reference = match self.peer.map(std::path::absolute).transpose().into_diagnostic()? {
+            Some(path) if crate::is_jar(&path) => Reference::Jar(Jar::new(path)),
+            path => Reference::Program(path.unwrap_or_else(|| flavour.tool.into())),
+        };
+        let judge = Judge { flavour, reference, rasterline: std::path::absolute(rasterline).into_diagnostic()? };
         let seeds = (self.seed..self.seed.saturating_add(self.programs)).into_par_iter();
         let verdicts: Vec<Verdict> = seeds.map(|seed| judge.compare(&program(seed))).collect::<miette::Result<_>>()?;
 
@@ -105,8 +118,14 @@ impl Differential {
     }
 }
 
+enum Reference {
+    Program(PathBuf),
+    Jar(Jar),
+}
+
 struct Judge<'a> {
     flavour: &'a Flavour,
+    reference: Reference,
     rasterline: PathBuf,
 }
 
@@ -114,14 +133,15 @@ struct Judge<'a> {
 type Assembled = Result<Vec<String>, String>;
 
 impl Judge<'_> {
-    /// Ours runs twice, with its shortcut and without.
     fn compare(&self, program: &str) -> miette::Result<Verdict> {
         let folder = TempDir::new().into_diagnostic()?;
         fs::write(folder.path().join(SOURCE), program).into_diagnostic()?;
-        let Ok(wanted) = self.assemble(&mut Command::new(self.flavour.tool), folder.path())? else {
+        let Ok(wanted) = self.ask_reference(folder.path())? else {
             return Ok(Verdict::Rejected);
         };
-        for (way, variable) in [("", None), (" without its shortcut", Some(("RASTERLINE_NO_SHORTCUT", "1")))] {
+        let long_way =
+            self.flavour.has_shortcut.then_some((" without its shortcut", Some(("RASTERLINE_NO_SHORTCUT", "1"))));
+        for (way, variable) in [("", None)].into_iter().chain(long_way) {
             let mut ours = Command::new(&self.rasterline);
             let outcome: Assembled = self.assemble(ours.arg(self.flavour.tool).envs(variable), folder.path())?;
             let description: String = match &outcome {
@@ -138,20 +158,37 @@ impl Judge<'_> {
         Ok(Verdict::Same)
     }
 
+    fn ask_reference(&self, folder: &Path) -> miette::Result<Assembled> {
+        match &self.reference {
+            Reference::Program(program) => self.assemble(&mut Command::new(program), folder),
+            Reference::Jar(jar) => {
+                let place = |&word: &&str| {
+                    if word == SOURCE { folder.join(word).display().to_string() } else { word.to_owned() }
+                };
+                let succeeded: bool =
+                    jar.succeeds(&self.flavour.arguments.iter().map(place).collect::<Vec<String>>())?;
+                Ok(self.take_outputs(folder).filter(|_| succeeded).ok_or_else(String::new))
+            }
+        }
+    }
+
     fn assemble(&self, command: &mut Command, folder: &Path) -> miette::Result<Assembled> {
         let log: PathBuf = folder.join("log");
         command.args(self.flavour.arguments).current_dir(folder).stdout(Stdio::null());
         let child: Child = (command.stderr(File::create(&log).into_diagnostic()?).spawn().into_diagnostic())
             .with_context(|| format!("cannot run {}", command.get_program().display()))?;
         let succeeded: bool = succeeds_in_time(child).into_diagnostic()?;
-        // Each is removed, so that it cannot pass for the next run's.
+        let said = || String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
+        Ok(self.take_outputs(folder).filter(|_| succeeded).ok_or_else(said))
+    }
+
+    /// Each is removed, so that it cannot pass for the next run's.
+    fn take_outputs(&self, folder: &Path) -> Option<Vec<String>> {
         let take = |&(name, normalise): &(&str, Normalise)| {
             let bytes: Vec<u8> = fs::read(folder.join(name)).ok()?;
             fs::remove_file(folder.join(name)).ok().map(|()| normalise(&bytes))
         };
-        let files: Option<Vec<String>> = self.flavour.outputs.iter().map(take).collect();
-        let said = || String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
-        Ok(files.filter(|_| succeeded).ok_or_else(said))
+        self.flavour.outputs.iter().map(take).collect()
     }
 
     /// Leaves out ever shorter runs of lines, for as long as a difference of the same kind stays.
@@ -191,9 +228,13 @@ fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x} ")).collect()
 }
 
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
 /// For files whose order is the assembler's own affair.
 fn sorted_lines(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes).into_owned();
+    let text: String = text(bytes);
     let mut lines: Vec<&str> = text.lines().collect();
     lines.sort_unstable();
     lines.join("\n")

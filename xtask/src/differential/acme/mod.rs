@@ -12,6 +12,7 @@ pub(super) static FLAVOUR: Flavour = Flavour {
     tool: "acme",
     arguments: &["-f", "cbm", "-o", "out.prg", "-l", "symbols", SOURCE],
     outputs: &[("out.prg", hexadecimal), ("symbols", symbols)],
+    has_shortcut: true,
     generate,
 };
 
