@@ -101,6 +101,7 @@ impl Differential {
         let verdicts: Vec<Verdict> = seeds.map(|seed| judge.compare(&program(seed))).collect::<miette::Result<_>>()?;
 
         let differing = (self.seed..).zip(&verdicts).filter(|(_, verdict)| matches!(verdict, Verdict::Differs(_)));
+        differing.clone().for_each(|(seed, _)| println!("seed {seed} differs"));
         for (seed, verdict) in differing.take(self.show) {
             let shortest: String = judge.shrink(&program(seed), verdict)?;
             if let Verdict::Differs(Difference { description, .. }) = judge.compare(&shortest)? {
