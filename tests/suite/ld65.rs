@@ -136,6 +136,35 @@ fn faults_of_objects_are_named() {
 }
 
 #[test]
+fn a_number_is_a_boolean() {
+    let config = |fill| {
+        let segments = "SEGMENTS { CODE: load = M, define = 1; X: load = M, optional = 1; }";
+        format!("MEMORY {{ M: start = $1000, size = 3, fill = {fill}; }} {segments}")
+    };
+    let source = ".import __CODE_LOAD__\n.word __CODE_LOAD__";
+    assert_eq!(linked(&config("0"), &[source]), [0, 0x10]);
+    assert_eq!(linked(&config("1"), &[source]), [0, 0x10, 0]);
+    assert_eq!(linked(&config("$100"), &[source]), [0, 0x10, 0]);
+}
+
+#[test]
+fn a_long_chain_of_symbols_is_no_circle() {
+    let config = |length: usize| {
+        let chain: String = (1..length).map(|n| format!("S{n}: type = weak, value = S{};\n", n + 1)).collect();
+        let symbols = format!("SYMBOLS {{ {chain} S{length}: type = weak, value = 2; }}");
+        format!("{symbols} MEMORY {{ M: start = 0, size = S1, fill = yes; }} SEGMENTS {{ CODE: load = M; }}")
+    };
+    assert_eq!(linked(&config(400), &["nop"]), [0xea, 0]);
+    project(&config(401), &["nop"]).run("ld65 -C game.cfg 0.o").failed_with("limit of 400 definitions");
+}
+
+#[test]
+fn a_configuration_under_another_name_is_pointed_out() {
+    let scratch = Scratch::new().with("a.s", " nop\n").with("rom.x", PLAIN);
+    scratch.run("asm a.s --layout rom.x").failed_with("a name that ends in `.cfg`");
+}
+
+#[test]
 fn a_broken_configuration_is_blamed_in_place() {
     let scratch = project("", &["nop\n.data\nnop"]);
     let with_segments = |segments: &str| format!("MEMORY {{ M: start = 0, size = 9; }}\nSEGMENTS {{ {segments} }}");

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use rasterline_formats::crt::Cartridge;
 use rasterline_formats::elf::{self, FileKind, SourceFinder};
-use rasterline_link::{Layout, Linked, Machine};
+use rasterline_link::{Config, Layout, Linked, Machine};
 use rasterline_object::Object;
-use rasterline_source::{FileId, SourceMap};
+use rasterline_source::{Diagnostic, FileId, SourceFile, SourceMap};
 
 use crate::assemble::{Binaries, assemble};
 use crate::{Built, Failure, Host, Input, Output, Part, PartName, Placer, Plan, Result, cc65, load, read_text};
@@ -75,6 +75,17 @@ pub(crate) fn select_objects(
         .map_err(|failure| Failure::elf(failure.name, &failure.error))
 }
 
+fn read_layout(file: &SourceFile) -> std::result::Result<Layout, Box<Diagnostic>> {
+    Layout::parse(file).map_err(|error| {
+        let has_areas: bool = String::from_utf8_lossy(file.text()).lines().any(|line| line.starts_with("MEMORY"));
+        if has_areas || Config::parse(file).is_ok() {
+            Box::new(error.help("this looks like a configuration for ld65; give it a name that ends in `.cfg`"))
+        } else {
+            error
+        }
+    })
+}
+
 fn link(plan: &Plan, objects: Vec<Object>, host: &dyn Host, built: &mut Built) -> Result<Linked> {
     if let Some(name) = cc65::config_for(&plan.placer, &objects) {
         return cc65::link(objects, name, host, built);
@@ -83,7 +94,7 @@ fn link(plan: &Plan, objects: Vec<Object>, host: &dyn Host, built: &mut Built) -
         Placer::File(path) => {
             built.inputs.push(path.clone());
             let file: FileId = read_text(path, host, &mut built.sources)?;
-            Layout::parse(built.sources.file(file)).map_err(|error| Failure::at(*error, &built.sources))?
+            read_layout(built.sources.file(file)).map_err(|error| Failure::at(*error, &built.sources))?
         }
         Placer::Cartridge => Layout::for_cartridge(&objects),
         _ => Layout { machine: plan.machine, ..Layout::default() },

@@ -242,7 +242,7 @@ impl<'a> Plan<'a> {
             }
         }
         for rule in &self.config.symbols {
-            if let Err(cause) = self.symbols.named(&rule.name, 0) {
+            if let Err(cause) = self.symbols.named(&rule.name, 1) {
                 let message: String = match rule.value {
                     Some(_) => format!("`{}` has no value: {cause}", rule.name),
                     None => format!(

@@ -64,6 +64,11 @@ impl<'a> Attributes<'a> {
     }
 
     fn flag(&self, name: &str) -> Diagnosed<bool> {
+        if let Some(Formula { steps, .. }) = self.formula(name)?
+            && let [Step::Number(number)] = steps[..]
+        {
+            return Ok(number != 0);
+        }
         Ok(matches!(self.choice(name, &["yes", "no", "true", "false"])?, Some("yes" | "true")))
     }
 }

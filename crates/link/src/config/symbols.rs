@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use rasterline_object::{Expression, Symbol};
 use rasterline_source::{Diagnostic, closest};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grammar::{Formula, Step};
 use super::{Config, ConfigOptions};
 use crate::inputs::{Inputs, ObjectId};
 use crate::placement::Spot;
 
-/// Symbols and operators inside one another. A definition that uses itself ends here too.
+/// Symbols and operators inside one another.
 const DEEPEST_DEFINITION: u16 = 400;
 /// `%S` when nothing sets it.
 const USUAL_START: i64 = 0x200;
@@ -27,6 +27,8 @@ pub(super) struct Symbols<'a> {
     /// What the linker has defined, in order.
     pub(super) defined: Vec<(String, i64)>,
     known: FxHashMap<String, i64>,
+    /// Those whose definitions are being worked out.
+    open: FxHashSet<String>,
     start_address: Result<i64, Option<&'a Formula>>,
 }
 
@@ -44,6 +46,7 @@ impl<'a> Symbols<'a> {
                 .collect(),
             defined: Vec::new(),
             known: FxHashMap::default(),
+            open: FxHashSet::default(),
             start_address: options.start_address.map(i64::from).ok_or(config.start_address.as_ref()),
         };
         options.definitions.iter().for_each(|(name, value)| symbols.define(name.clone(), *value));
@@ -117,10 +120,19 @@ impl<'a> Symbols<'a> {
             return Ok(value);
         }
         if depth > DEEPEST_DEFINITION {
+            return Err(format!("`{name}` is past the limit of {DEEPEST_DEFINITION} definitions inside one another"));
+        }
+        if !self.open.insert(name.to_owned()) {
             return Err(format!("`{name}` is defined in terms of itself"));
         }
+        let value: Result<i64, Cause> = self.work_out(name, depth);
+        self.open.remove(name);
+        value
+    }
+
+    fn work_out(&mut self, name: &str, depth: u16) -> Result<i64, Cause> {
         if let Some(&(object, symbol)) = self.exports.get(name) {
-            let value: i64 = self.expression(object, &symbol.value, depth + 1)?;
+            let value: i64 = self.expression(object, &symbol.value, depth)?;
             self.known.insert(name.to_owned(), value);
             return Ok(value);
         }
@@ -129,7 +141,7 @@ impl<'a> Symbols<'a> {
             let hint: String = near.map(|near| format!(", though `{near}` is")).unwrap_or_default();
             return Err(format!("`{name}` is not defined by an object or by what is placed above{hint}"));
         };
-        let value: i64 = self.formula(formula, depth + 1)?;
+        let value: i64 = self.formula(formula, depth)?;
         self.define(name.to_owned(), value);
         Ok(value)
     }
