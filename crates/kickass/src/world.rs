@@ -6,7 +6,9 @@ use std::rc::Rc;
 
 use rasterline_asm::index::Include;
 use rasterline_asm::{Fallible, Index, Options, Reports, limits, search};
-use rasterline_source::{Diagnostic, FileId, Found, Interner, Loader, Name, Site, SourceMap, decode, find_file};
+use rasterline_source::{
+    Diagnostic, FileId, Found, Interner, Loader, Name, Site, SourceMap, decode, find_file, portable,
+};
 use rustc_hash::FxHashMap;
 
 use crate::{Settings, error};
@@ -79,8 +81,10 @@ impl<'a> World<'a> {
         let Found { path, mut bytes, .. } = self.find(name, importer, site)?;
         let is_replaced = |(original, _): &&(PathBuf, PathBuf)| original.ends_with(&path) || path.ends_with(original);
         if let Some((_, other)) = self.settings.replacements.iter().find(is_replaced) {
-            bytes =
-                self.loader.read(other).map_err(|cause| error(format!("cannot read {}: {cause}", other.display())))?;
+            bytes = self
+                .loader
+                .read(other)
+                .map_err(|cause| error(format!("cannot read {}: {cause}", portable(other).display())))?;
         }
         let file: FileId = match self.texts.get(&path) {
             Some(&file) => file,

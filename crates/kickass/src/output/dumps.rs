@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rasterline_source::{FileId, Location, Span};
+use rasterline_source::{FileId, Location, Span, portable};
 
 use super::Finisher;
 use crate::memory::{Block, BlockId};
@@ -88,7 +88,7 @@ impl Finisher<'_, '_> {
                 text,
                 "      {},{}",
                 place + 1,
-                escaped(&folder.join(self.world.path_of(file)).to_string_lossy())
+                escaped(&portable(folder.join(self.world.path_of(file))).to_string_lossy())
             );
         }
         text.push_str("   </Sources>\n\n");
