@@ -128,6 +128,81 @@ fn what_rasterline_wrote_is_written_again() {
 }
 
 #[test]
+fn a_file_of_another_kind_needs_force() {
+    let scratch = game().with("t.t65", "test \"t\" { snapshot \"s\" { registers } }\n").with("s.s", " rts\n");
+    scratch.run("asm game.asm").succeeded();
+    let snapshot = b"---\nsource: \"t.t65\"\n---\nregisters\n";
+    for (command, name, bytes) in [
+        ("disasm game.prg -o", "one.prg", &b"\0\xc0\xea\x60"[..]),
+        ("asm game.asm --listing", "font.bin", b"\0\0\x18\x3c"),
+        ("asm game.asm --deps", "Makefile", b"game.prg: game.asm\n\trasterline asm game.asm\n"),
+        ("ca65 s.s --create-dep", "Makefile", b"s.o: s.s\n\tca65 s.s\n"),
+        ("asm game.asm -o", "build.bat", b"rasterline asm game.asm"),
+        ("asm game.asm -o", "README.md", b"# Game\n"),
+        ("asm game.asm --labels", "notes.txt", b"to do\n"),
+        ("asm game.asm -o", "title.png", b"\x89PNG\r\n\x1a\n\0\0"),
+        ("asm game.asm -o", "music.sid", b"PSID\0\x02\0\x7c"),
+        ("asm game.asm -o", "msg.asm", b"; title\n!text \"\x05\x12\x93\x11\x11\x11\x11\x1d\x1d hi\"\n"),
+        ("test t.t65 --update --junit", "snapshots/other__t__s.snap", snapshot),
+    ] {
+        scratch.write(name, bytes);
+        scratch.run(&format!("{command} {name}")).failed_with(&format!("will not write over {name}"));
+        assert_eq!(scratch.read(name), bytes);
+        scratch.run(&format!("--force {command} {name}")).succeeded();
+        assert_ne!(scratch.read(name), bytes);
+    }
+}
+
+#[test]
+fn reports_are_written_again_under_any_name() {
+    let scratch = Scratch::new();
+    for source in [GAME, "* = $fb\np .byte 0\n* = $1000\n lda p\n", "* = $2000\n nop\n", GAME] {
+        scratch.write("a.asm", source);
+        scratch.run("asm a.asm -o A --labels B --listing C --map D --deps E").succeeded();
+        assert!(scratch.text("C").contains(source.lines().last().unwrap().trim()));
+    }
+}
+
+#[test]
+fn a_makefile_that_generates_text_keeps_working() {
+    let scratch = game().with("s.s", " rts\n").with("listing.txt", "ca65 V2.19\nMain file   : s.s\n");
+    for line in ["lives = 3", "speed = 1", "; none"] {
+        scratch.write("gen.a", format!("* = 0\n!text \"{line}\", 10\n"));
+        scratch.run("acme -f plain -o gen.inc gen.a").succeeded();
+        scratch.run("asm gen.a --format raw -o own.inc").succeeded();
+        assert_eq!([scratch.text("gen.inc"), scratch.text("own.inc")], [format!("{line}\n"), format!("{line}\n")]);
+    }
+    scratch.run("acme -f cbm -o game.asm gen.a").failed_with(BY_HAND);
+    scratch.run("ca65 s.s -l listing.txt").succeeded();
+    scratch.run("ca65 s.s -l game.asm").failed_with(BY_HAND);
+}
+
+#[test]
+fn only_a_build_for_tests_leaves_identical_outputs_alone() {
+    let scratch = game()
+        .with("rasterline.toml", "version = 1\n[[program]]\nsources = ['game.asm']\n")
+        .with("t.t65", "test \"t\" { expect true }\n")
+        .with("a.a", "* = $c000\n lda #1\n rts\n");
+    scratch.run("build").succeeded();
+    let then = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
+    let program = scratch.path("game.prg");
+    for command in ["test", "build", "asm game.asm", "acme -f cbm -o game.prg a.a"] {
+        fs::File::options().write(true).open(&program).unwrap().set_modified(then).unwrap();
+        scratch.run(command).succeeded();
+        assert_eq!(fs::metadata(&program).unwrap().modified().unwrap() == then, command == "test", "{command}");
+    }
+}
+
+#[test]
+fn a_folder_is_no_name_for_a_file() {
+    let scratch = game();
+    for name in ["out/", "out/.", "deep/out/"] {
+        scratch.run(&format!("asm game.asm -o {name}")).failed_with("names a folder");
+    }
+    assert_eq!(names(&scratch), ["game.asm"]);
+}
+
+#[test]
 fn one_output_that_cannot_be_written_stops_all() {
     let scratch = game().with("game.prg", "old").with("taken/file", "");
     scratch.run("asm game.asm --labels new/game.vs --map taken").failed_with("cannot write taken");

@@ -158,3 +158,58 @@ fn a_build_follows_its_manifest() {
     watcher.round("wrote");
     assert_eq!(scratch.read("src/p.prg"), [0x00, 0xc0, 0xa9, 7, 0x60]);
 }
+
+fn project() -> Scratch {
+    let manifest = "version = 1\n[[program]]\nsources = ['p.asm']\noutput = 'build/p.prg'\nlabels = 'build/p.vs'\n";
+    let tests = test_of("\"build/p.prg\" labels \"build/p.vs\"");
+    Scratch::new().with("rasterline.toml", manifest).with("p.asm", routine(1)).with("t.t65", tests)
+}
+
+#[test]
+fn watchers_do_not_wake_each_other() {
+    let scratch = project();
+    let first = Watcher::start(&scratch, "", "test");
+    first.round("1 passed");
+    let second = Watcher::start(&scratch, "", "test");
+    second.round("1 passed");
+    let third = Watcher::start(&scratch, "", "build");
+    third.round("up to date");
+    [first, second, third].iter().for_each(Watcher::rests);
+}
+
+#[test]
+fn outputs_that_are_removed_are_built_again() {
+    let scratch = project();
+    let watcher = Watcher::start(&scratch, "", "build");
+    watcher.round("wrote");
+    fs::rename(scratch.path("build"), scratch.path("gone")).unwrap();
+    watcher.round("wrote");
+    assert_eq!(scratch.read("build/p.prg"), scratch.read("gone/p.prg"));
+    watcher.rests();
+}
+
+#[test]
+fn a_build_goes_on_when_what_was_in_its_way_is_gone() {
+    let scratch = project().with("build/p.prg/file", "").with("build/p.vs", b"GIF89a");
+    let watcher = Watcher::start(&scratch, "", "build");
+    watcher.round("cannot write");
+    watcher.rests();
+    fs::remove_dir_all(scratch.path("build/p.prg")).unwrap();
+    watcher.round("is a picture");
+    fs::remove_file(scratch.path("build/p.vs")).unwrap();
+    watcher.round("wrote");
+}
+
+#[cfg(windows)]
+#[test]
+fn a_build_goes_on_when_another_program_lets_go() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let scratch = project().with("build/p.prg", "old");
+    let held = fs::File::options().read(true).share_mode(1).open(scratch.path("build/p.prg")).unwrap();
+    let watcher = Watcher::start(&scratch, "", "build");
+    watcher.round("another program has the file open");
+    watcher.rests();
+    drop(held);
+    watcher.round("wrote");
+}

@@ -92,17 +92,34 @@ impl Built {
     }
 }
 
+/// What an output is for, which decides what it may replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Whatever a source makes, which may be any bytes, text included.
+    Program,
+    /// A listing, labels, a screenshot or the like, whose form is always the same.
+    Report,
+}
+
 /// Files that are yet to be written.
 #[derive(Clone, Debug, Default)]
-pub struct Files(Vec<(PathBuf, Vec<u8>)>);
+pub struct Files(Vec<(PathBuf, Vec<u8>, Role)>);
 
 impl Files {
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
-        self.0.push((portable(path), bytes.into()));
+        self.0.push((portable(path), bytes.into(), Role::Program));
+    }
+
+    pub fn add_report(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
+        self.0.push((portable(path), bytes.into(), Role::Report));
+    }
+
+    pub fn with_roles(&self) -> impl Iterator<Item = (&Path, &[u8], Role)> {
+        self.0.iter().map(|(path, bytes, role)| (path.as_path(), bytes.as_slice(), *role))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {
-        self.0.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))
+        self.with_roles().map(|(path, bytes, _)| (path, bytes))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {

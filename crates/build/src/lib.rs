@@ -24,7 +24,7 @@ mod output;
 mod plan;
 mod project;
 
-pub use built::{Built, Files, Part, PartName};
+pub use built::{Built, Files, Part, PartName, Role};
 pub use cc65::Ld65Options;
 pub use failure::Failure;
 pub use host::{Entry, Host, MemoryHost, read, read_text};

@@ -72,6 +72,8 @@ impl DiskImage {
         let mut inputs: Vec<PathBuf> = self.inputs.clone();
         let image: Vec<u8> =
             self.contents.encode(path.as_ref(), &Files::default(), &FileSystem, &mut inputs).map_err(Error::new)?;
-        files::write_one(path.as_ref(), image, &inputs)
+        let mut outputs = Files::default();
+        outputs.add(path.as_ref(), image);
+        files::write(&outputs, &inputs)
     }
 }

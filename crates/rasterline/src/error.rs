@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rasterline_build::Failure;
 use rasterline_source::{Diagnostic, SourceMap, portable};
 
-use crate::report;
+use crate::{files, report};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -124,6 +124,9 @@ impl miette::Diagnostic for Error {
     fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
         match self.cause() {
             Failure::Input { help: Some(help), .. } => Some(Box::new(help)),
+            Failure::File { source, .. } if files::is_held(source) => {
+                Some(Box::new("another program has the file open; close it there, or detach it in the emulator"))
+            }
             _ => None,
         }
     }

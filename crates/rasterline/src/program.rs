@@ -64,7 +64,7 @@ impl Program {
 
     /// Writes a label file for VICE's monitor, like `--labels`.
     pub fn write_labels(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_one(path.as_ref(), labels::write_vice(&self.image), &self.inputs)
+        files::write_report(path.as_ref(), labels::write_vice(&self.image), &self.inputs)
     }
 
     /// Writes a listing with addresses, bytes and cycles, like `--listing`. A program that was read from a PRG or a CRT
@@ -75,7 +75,7 @@ impl Program {
             let message: String = format!("cannot make {}: the program has no source lines", path.display());
             return Err(Error::input_with_help(message, "`rasterline disasm` shows the code of a finished program"));
         }
-        files::write_one(path, listing::write(&self.image, &self.sources), &self.inputs)
+        files::write_report(path, listing::write(&self.image, &self.sources), &self.inputs)
     }
 
     /// Writes a memory map, like `--map`: a picture if the name ends in `.svg`, or else text. A program that was read
@@ -89,7 +89,7 @@ impl Program {
                 "only a program that is made from sources or objects has a map",
             ));
         }
-        files::write_one(path, map_file(path, &self.map, &self.image), &self.inputs)
+        files::write_report(path, map_file(path, &self.map, &self.image), &self.inputs)
     }
 
     /// The value of a label or constant, by its name with its scopes: `main.loop`. `None` if there is no such symbol,

@@ -107,15 +107,15 @@ pub(crate) fn add_files(plan: &Plan, host: &dyn Host, built: &mut Built) -> Resu
                     Some(text) => text,
                     None => dependencies::rule(&dependencies::targets(plan, &built.parts, &files), &built.inputs)?,
                 };
-                files.add(path, rule.insert(text).as_slice());
+                files.add_report(path, rule.insert(text).as_slice());
             }
-            Output::Labels(path) => files.add(path, labels::write_vice(&built.image)),
+            Output::Labels(path) => files.add_report(path, labels::write_vice(&built.image)),
             Output::Listing(path) if matches!(plan.placer, Placer::Unlinked) => {
-                files.add(path, listing::write(&objects::unlinked(&built.objects), &built.sources));
+                files.add_report(path, listing::write(&objects::unlinked(&built.objects), &built.sources));
             }
-            Output::Listing(path) => files.add(path, listing::write(&built.image, &built.sources)),
-            Output::Map(path) => files.add(path, map_file(path, &built.map, &built.image)),
-            Output::Report(report, path) => files.add(path, report_file(*report, built)),
+            Output::Listing(path) => files.add_report(path, listing::write(&built.image, &built.sources)),
+            Output::Map(path) => files.add_report(path, map_file(path, &built.map, &built.image)),
+            Output::Report(report, path) => files.add_report(path, report_file(*report, built)),
         }
     }
     built.files = files;
@@ -129,8 +129,8 @@ pub(crate) fn add_maps_of_misfit(plan: &Plan, built: &mut Built) {
     }
     for output in &plan.outputs {
         match output {
-            Output::Map(path) => built.files.add(path, map_file(path, &built.map, &built.image)),
-            Output::Report(map @ Report::Map { .. }, path) => built.files.add(path, report_file(*map, built)),
+            Output::Map(path) => built.files.add_report(path, map_file(path, &built.map, &built.image)),
+            Output::Report(map @ Report::Map { .. }, path) => built.files.add_report(path, report_file(*map, built)),
             _ => {}
         }
     }

@@ -112,7 +112,7 @@ impl Project {
         }
         if let Some(path) = rule_file {
             match dependencies::rule(&targets, &whole.inputs) {
-                Ok(rule) => whole.files.add(path, rule),
+                Ok(rule) => whole.files.add_report(path, rule),
                 Err(failure) => whole.failure = Some(failure),
             }
         }

@@ -219,13 +219,15 @@ impl Flags {
     fn add_reports(&self, built: &mut Built) {
         let Some(Findings { symbols, inclusions, .. }) = built.byproducts.details() else { return };
         if let Some(path) = self.symbollist.clone().or(symbols.file.as_deref().map(host_path)) {
-            built.files.add(path, symbols.as_source());
+            built.files.add_report(path, symbols.as_source());
         }
         if let Some(path) = &self.vicelabels {
-            built.files.add(path, symbols.for_vice());
+            built.files.add_report(path, symbols.for_vice());
         }
         if let Some(path) = &self.report {
-            built.files.add(path, acme::report(&built.main_files, inclusions, &built.image.rows, &built.sources));
+            built
+                .files
+                .add_report(path, acme::report(&built.main_files, inclusions, &built.image.rows, &built.sources));
         }
     }
 

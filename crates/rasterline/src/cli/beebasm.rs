@@ -152,7 +152,7 @@ impl Flags {
         finish::report(&mut built, console)?;
         let labels: &str = built.byproducts.details().map_or("", |DumpedLabels(labels)| labels);
         match &self.labels_file {
-            Some(path) if self.settings.label_dump.is_some() => built.files.add(path, labels),
+            Some(path) if self.settings.label_dump.is_some() => built.files.add_report(path, labels),
             _ => console.print(labels),
         }
         if built.image.saved_files.iter().all(|file| file.disc_only) && !built.image.blocks.is_empty() {

@@ -31,9 +31,17 @@ impl Build {
             let project = Project::load(&manifest, &FileSystem).map_err(Error::new)?;
             let mut inputs = Vec::<PathBuf>::new();
             let outputs: Files = outputs(&project, self.deps.as_deref(), console, &mut inputs)?;
-            files::write(&outputs, &inputs)?;
-            for path in outputs.paths() {
+            let written: Vec<&Path> = if self.watch {
+                files::update(&outputs, &inputs)?
+            } else {
+                files::write(&outputs, &inputs)?;
+                outputs.paths().collect()
+            };
+            for path in &written {
                 console.status(format_args!("wrote {}", portable(path).display()));
+            }
+            if written.is_empty() {
+                console.status("the outputs are up to date");
             }
             Ok(())
         };

@@ -46,7 +46,7 @@ impl Disasm {
         let options = Options { cpu: self.cpu.unwrap_or(usual_cpu), entries, linear: self.linear };
         let text: String = disassembly::write(&program.image, &options);
         match self.output {
-            Some(path) => files::write_one(&path, text, &program.inputs)?,
+            Some(path) => files::write_report(&path, text, &program.inputs)?,
             None => console.print(text),
         }
         Ok(ExitCode::SUCCESS)

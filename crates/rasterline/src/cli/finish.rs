@@ -14,11 +14,11 @@ use crate::{Error, Result};
 const INTERRUPTED: i32 = 130;
 
 /// Runs `command` so that it replaces nothing that it has read, leaves no temporary file if it is interrupted, and
-/// fails if what it printed was lost. With `force` it may replace sources.
+/// fails if what it printed was lost. With `force` it may replace files of any kind.
 pub(super) fn guarded(force: bool, command: impl FnOnce() -> Result<ExitCode>) -> Result<ExitCode> {
     files::journal::begin();
     if force {
-        files::allow_replacing_sources();
+        files::allow_replacing_any_kind();
     }
     // The handler has a thread, and a second thread slows every allocation, so it waits until the work is done.
     files::before_first_write(|| {

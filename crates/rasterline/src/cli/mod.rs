@@ -33,7 +33,7 @@ use std::thread::Builder;
 use clap::{CommandFactory, Parser, Subcommand};
 use rasterline_build::Failure;
 
-use crate::Result;
+use crate::{Result, files};
 use console::Console;
 use messages::MessageFormat;
 use stand_ins::STAND_INS;
@@ -50,7 +50,7 @@ struct CommandLine {
     /// How errors and warnings are printed
     #[arg(long, global = true, value_enum, value_name = "FORMAT", default_value_t, display_order = 900)]
     message_format: MessageFormat,
-    /// Let an output replace a source or a test file that rasterline did not write
+    /// Let an output replace a file of another kind, such as a source
     #[arg(long, global = true, display_order = 901)]
     force: bool,
 }
@@ -89,6 +89,10 @@ enum Command {
 
 impl Command {
     fn run(self, console: Console) -> Result<ExitCode> {
+        if let Command::Acme(_) | Command::Beebasm(_) | Command::Ca65(_) | Command::Kickass(_) | Command::Ld65(_) = self
+        {
+            files::stand_in();
+        }
         match self {
             Command::Asm(command) => command.run(console),
             Command::Link(command) => command.run(console),

@@ -1,22 +1,30 @@
-//! What an output may not replace: an input, another output, or a source that somebody wrote.
+//! What an output may not replace: an input, another output, or a file of another kind.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::authorship::{has_source_name, is_hand_written};
+use super::journal;
+use super::kinds::Change;
 use super::replace::Replacement;
 use crate::{Error, Result};
 
 static IS_FORCED: AtomicBool = AtomicBool::new(false);
+static IS_STAND_IN: AtomicBool = AtomicBool::new(false);
 
-/// `--force`: for the rest of this process, an output may replace a source that is no input.
-pub(crate) fn allow_replacing_sources() {
+/// `--force`: for the rest of this process, an output may replace any file that is no input.
+pub(crate) fn allow_replacing_any_kind() {
     IS_FORCED.store(true, Ordering::Relaxed);
 }
 
-pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf], earlier_outputs: &[PathBuf]) -> Result<()> {
+/// For the rest of this process, a report may replace one that another tool wrote.
+pub(crate) fn stand_in() {
+    IS_STAND_IN.store(true, Ordering::Relaxed);
+}
+
+/// Besides `inputs`, it spares all that the command has read or written so far.
+pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf]) -> Result<()> {
     // Only files of one length can be the same file, which spares opening nearly all of them.
     let mut existing = Vec::<(&Replacement<'_>, u64)>::new();
     let mut places = HashSet::<&Path>::new();
@@ -38,30 +46,33 @@ pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf], earlier_out
     if existing.is_empty() {
         return Ok(());
     }
-    if let Some(output) = inputs.iter().find_map(output_at) {
+    if let Some(output) = inputs.iter().chain(&journal::files_read()).find_map(output_at) {
         let message: String = format!("will not write over {}, which this command reads", output.path.display());
         return Err(Error::input_with_help(message, "give the output another name"));
     }
-    let differs = |output: &&Replacement<'_>| !fs::read(&output.place).is_ok_and(|bytes| bytes == output.bytes);
-    if let Some(output) = earlier_outputs.iter().filter_map(output_at).find(differs) {
+    if let Some(output) = journal::files_written().iter().filter_map(output_at).find(|output| !output.is_there()) {
         return Err(clash(output.path, output.path));
     }
     if IS_FORCED.load(Ordering::Relaxed) {
         return Ok(());
     }
-    existing.into_iter().try_for_each(|(output, _)| spare_source(output))
+    existing.into_iter().try_for_each(|(output, _)| spare_other_kind(output))
 }
 
-fn spare_source(output: &Replacement<'_>) -> Result<()> {
-    if !has_source_name(output.path) && !has_source_name(&output.place) {
-        return Ok(());
-    }
-    let old: Vec<u8> = fs::read(&output.place).map_err(|error| Error::file("write", output.path, error))?;
-    if !is_hand_written(old, output.bytes) {
-        return Ok(());
-    }
+fn spare_other_kind(output: &Replacement<'_>) -> Result<()> {
+    let old: Vec<u8> = fs::read(&output.place).map_err(|error| output.failed(error))?;
+    let change = Change {
+        names: [output.path, &output.place],
+        old: &old,
+        new: output.bytes,
+        role: output.role,
+        is_by_stand_in: IS_STAND_IN.load(Ordering::Relaxed),
+    };
+    let Some(loss) = change.loss() else { return Ok(()) };
+    // `--watch` goes on once the user has removed it.
+    journal::note_look(output.path);
     Err(Error::input_with_help(
-        format!("will not write over {}, which looks like a file that was written by hand", output.path.display()),
+        format!("will not write over {}, which {loss}", output.path.display()),
         "give the output another name, remove the file, or run rasterline with `--force`",
     ))
 }

@@ -27,9 +27,13 @@ pub(crate) struct Journal {
     /// The first answer for each path.
     answers: BTreeMap<PathBuf, Answer>,
     searches: Vec<(Search, Vec<PathBuf>)>,
+    obstacles: Vec<Obstacle>,
 }
 
 type Search = Box<dyn Fn() -> Vec<PathBuf> + Send>;
+
+/// Says whether what stopped the command is still there.
+type Obstacle = Box<dyn Fn() -> bool + Send>;
 
 struct Answer {
     state: State,
@@ -133,6 +137,13 @@ pub(crate) fn note_search(search: impl Fn() -> Vec<PathBuf> + Send + 'static) {
     }
 }
 
+/// Notes that the command is worth another try as soon as `is_there` says no, which may be at once.
+pub(super) fn note_obstacle(is_there: impl Fn() -> bool + Send + 'static) {
+    if let Some(journal) = current().as_mut().filter(|journal| journal.is_for_watching) {
+        journal.obstacles.push(Box::new(is_there));
+    }
+}
+
 /// What the command writes itself, at the real path `place`, is no reason to run it again. Nor are the folders above it.
 pub(super) fn note_written(place: &Path) {
     let mut current: MutexGuard<'_, Option<Journal>> = current();
@@ -173,6 +184,8 @@ impl Journal {
             let before: Vec<PathBuf> = std::mem::replace(found, search());
             has_changed |= before != *found;
         }
-        has_changed
+        let obstacles: usize = self.obstacles.len();
+        self.obstacles.retain(|is_there| is_there());
+        has_changed || self.obstacles.len() < obstacles
     }
 }

@@ -1,8 +1,8 @@
 //! The real host: bounded reads, the environment and the clock; and [`write`], through which every output goes.
 
-mod authorship;
 mod guard;
 pub(crate) mod journal;
+mod kinds;
 mod place;
 mod printing;
 mod replace;
@@ -21,11 +21,12 @@ use rasterline_source::{DecodeError, Loader, MAX_FILE_SIZE};
 
 use crate::{Error, Result};
 #[cfg(feature = "cli")]
-pub(crate) use guard::allow_replacing_sources;
+pub(crate) use guard::{allow_replacing_any_kind, stand_in};
 use place::{NewFolders, Place, Stream};
 #[cfg(feature = "cli")]
 pub(crate) use printing::{check_printing, note_printing};
 use replace::Replacement;
+pub(crate) use replace::is_held;
 #[cfg(feature = "cli")]
 pub(crate) use replace::{before_first_write, between_writes};
 
@@ -103,40 +104,79 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     rasterline_build::read(path, &FileSystem).map_err(Error::new)
 }
 
-pub(crate) fn write_one(path: &Path, bytes: impl Into<Vec<u8>>, inputs: &[PathBuf]) -> Result<()> {
+pub(crate) fn write_report(path: &Path, bytes: impl Into<Vec<u8>>, inputs: &[PathBuf]) -> Result<()> {
     let mut files = Files::default();
-    files.add(path, bytes);
+    files.add_report(path, bytes);
     write(&files, inputs)
 }
 
 /// Writes all of `files` or none. It refuses to replace any of `inputs`, anything else that the command has read,
-/// another of its outputs, or a source that somebody wrote.
+/// another of its outputs, or a file of another kind.
 pub(crate) fn write(files: &Files, inputs: &[PathBuf]) -> Result<()> {
-    write_sparing(files, &[inputs, &journal::files_read()].concat(), &journal::files_written())
+    write_checked(files, Identical::Touch, |outputs| guard::check(outputs, inputs)).map(drop)
+}
+
+/// The same for a project's outputs, which `--watch` keeps up to date. Those that have their bytes already are left
+/// alone, so that they wake no other watcher. Returns the paths of the rest.
+#[cfg(feature = "cli")]
+pub(crate) fn update<'a>(files: &'a Files, inputs: &[PathBuf]) -> Result<Vec<&'a Path>> {
+    let written: Vec<&Path> = write_checked(files, Identical::Leave, |outputs| guard::check(outputs, inputs))?;
+    let paths: Vec<PathBuf> = files.paths().map(Path::to_owned).collect();
+    journal::note_search(move || paths.iter().filter(|path| path.exists()).cloned().collect());
+    Ok(written)
 }
 
 /// The same for snapshots, which alone are read in order to be replaced.
 pub(crate) fn write_snapshots(files: &Files) -> Result<()> {
-    write_sparing(files, &[], &[])
+    write_checked(files, Identical::Leave, |_| Ok(())).map(drop)
 }
 
-fn write_sparing(files: &Files, inputs: &[PathBuf], earlier_outputs: &[PathBuf]) -> Result<()> {
+/// What becomes of a file that has its new bytes already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Identical {
+    /// It is replaced all the same, since make goes by its time.
+    Touch,
+    Leave,
+}
+
+/// Returns the paths that were written to.
+fn write_checked(
+    files: &Files,
+    identical: Identical,
+    check: impl FnOnce(&[Replacement<'_>]) -> Result<()>,
+) -> Result<Vec<&Path>> {
     let mut folders = NewFolders::default();
     let mut replacements = Vec::<Replacement<'_>>::new();
     let mut streams = Vec::<(Stream, &Path, &[u8])>::new();
-    for (path, bytes) in files.iter() {
-        match place::find(path, &mut folders).map_err(|error| Error::file("write", path, error))? {
-            Place::File(place, existing) => replacements.push(Replacement { path, place, existing, bytes }),
+    for (path, bytes, role) in files.with_roles() {
+        match place::find(path, &mut folders).map_err(|error| cannot_write(path, error))? {
+            Place::File(place, existing) => replacements.push(Replacement { path, place, existing, bytes, role }),
             Place::Stream(stream) => streams.push((stream, path, bytes)),
         }
     }
-    guard::check(&replacements, inputs, earlier_outputs)?;
+    check(&replacements)?;
     // Streams come first: they cannot be undone, and one that waits for its reader must not hold up Ctrl-C.
-    for (stream, path, bytes) in streams {
+    for &(stream, path, bytes) in &streams {
         stream.write(path, bytes).map_err(|error| Error::file("write", path, error))?;
     }
-    replace::all(&replacements)?;
+    let (left, due): (Vec<Replacement<'_>>, Vec<Replacement<'_>>) =
+        replacements.into_iter().partition(|output| identical == Identical::Leave && output.is_there());
+    replace::all(&due)?;
     folders.keep();
-    replacements.iter().for_each(|written| journal::note_written(&written.place));
-    Ok(())
+    due.iter().chain(&left).for_each(|output| journal::note_written(&output.place));
+    Ok(due.iter().map(|output| output.path).chain(streams.iter().map(|&(_, path, _)| path)).collect())
+}
+
+/// The error for a failed write. `--watch` tries again when the file's holder lets go, or a folder in its place is gone.
+fn cannot_write(path: &Path, error: io::Error) -> Error {
+    if is_held(&error) {
+        let path: PathBuf = path.to_owned();
+        journal::note_obstacle(move || {
+            File::options().read(true).write(true).open(&path).is_err_and(|error| is_held(&error))
+        });
+    } else if error.kind() == io::ErrorKind::IsADirectory {
+        let path: PathBuf = path.to_owned();
+        journal::note_search(move || path.is_dir().then(|| path.clone()).into_iter().collect());
+    }
+    Error::file("write", path, error)
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf, Prefix};
+use std::path::{Component, Path, PathBuf, Prefix, is_separator};
 
 use super::or_working_folder;
 
@@ -76,6 +76,11 @@ impl Drop for NewFolders {
 pub(super) fn find(path: &Path, folders: &mut NewFolders) -> io::Result<Place> {
     if is_windows_device(path) {
         return Ok(Place::Stream(Stream::Device));
+    }
+    // `Path` takes `out/` and `out/.` for `out`.
+    let written: &[u8] = path.as_os_str().as_encoded_bytes();
+    if written.strip_suffix(b".").unwrap_or(written).last().is_some_and(|&last| is_separator(last.into())) {
+        return Err(io::Error::other("that names a folder; add a name for the file"));
     }
     folders.make(path.parent().unwrap_or(path))?;
     // Links are followed one by one, to notice a descriptor on the way, and to reach a file that is yet to be made.

@@ -8,8 +8,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
 
+use rasterline_build::Role;
 use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
+use super::cannot_write;
 use super::guard::clash;
 use crate::{Error, Result};
 
@@ -25,6 +27,13 @@ pub(super) struct Replacement<'a> {
     pub(super) place: PathBuf,
     pub(super) existing: Option<Metadata>,
     pub(super) bytes: &'a [u8],
+    pub(super) role: Role,
+}
+
+/// Whether a file could not be opened because another program has it open. Only Windows refuses that.
+pub(crate) fn is_held(error: &io::Error) -> bool {
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION)
 }
 
 /// Waits until there are no temporary files. None is made while the result is held.
@@ -78,8 +87,13 @@ impl Replacement<'_> {
             .unwrap_or_else(|_| other.canonicalize().is_ok_and(|real| real == self.place))
     }
 
-    fn failed(&self, error: io::Error) -> Error {
-        Error::file("write", self.path, error)
+    /// Whether the file has its new bytes already.
+    pub(super) fn is_there(&self) -> bool {
+        fs::read(&self.place).is_ok_and(|bytes| bytes == self.bytes)
+    }
+
+    pub(super) fn failed(&self, error: io::Error) -> Error {
+        cannot_write(self.path, error)
     }
 
     fn old_bytes(&self) -> io::Result<Option<Vec<u8>>> {
@@ -130,7 +144,13 @@ mod tests {
     use super::*;
 
     fn replacement(path: &Path) -> Replacement<'_> {
-        Replacement { path, place: path.to_owned(), existing: fs::metadata(path).ok(), bytes: b"new" }
+        Replacement {
+            path,
+            place: path.to_owned(),
+            existing: fs::metadata(path).ok(),
+            bytes: b"new",
+            role: Role::Program,
+        }
     }
 
     #[test]

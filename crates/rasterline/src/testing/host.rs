@@ -209,7 +209,7 @@ impl Host for DiskHost {
     }
 
     fn keep_picture(&self, path: &Path, png: &[u8]) -> std::result::Result<(), String> {
-        crate::files::write_one(path, png, &[]).map_err(|error| diagnostic_of(&error).message)
+        crate::files::write_report(path, png, &[]).map_err(|error| diagnostic_of(&error).message)
     }
 
     fn discard_picture(&self, path: &Path) {

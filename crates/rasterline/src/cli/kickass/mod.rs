@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use rasterline_build::{Built, Input, Part, PartName, Placer, Plan, build};
 use rasterline_dialects::kickass::{Settings, StandIn};
-use rasterline_source::{Diagnostic, ExpansionKind, Location, Site, SourceMap};
+use rasterline_source::{Diagnostic, ExpansionKind, Location, Site, SourceMap, portable};
 
 use super::console::Console;
 use crate::files::{self, FileSystem};
@@ -63,7 +63,7 @@ fn assemble(flags: &Flags, console: Console) -> Result<()> {
     }
     console.print(&said);
     if let Some(path) = &flags.log {
-        files::write_one(path, said, &built.inputs)?;
+        files::write_report(path, said, &built.inputs)?;
     }
     if let Some(failure) = built.take_failure() {
         return Err(Error::new(failure));
@@ -97,7 +97,7 @@ fn for_editors(diagnostics: &[Diagnostic], sources: &SourceMap) -> String {
         for (error, site) in errors.iter().filter_map(|error| Some((error, site_of(error)?))) {
             let Location { file, line, column } = sources.location(site.span);
             let path: &Path = sources.file(file).path();
-            let whole: PathBuf = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+            let whole: PathBuf = portable(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
             let _ = writeln!(text, "  ({} {line}:{column}) Error: {}", whole.display(), error.message);
         }
     }

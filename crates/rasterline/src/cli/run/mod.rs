@@ -197,13 +197,13 @@ impl Run {
         let last_picture = || rig.monitor_picture().ok_or_else(|| Error::input("the VIC-II finished no picture"));
         let mut outputs = Files::default();
         if let Some(path) = &self.screenshot {
-            outputs.add(path, Picture::from(&last_picture()?).to_png());
+            outputs.add_report(path, Picture::from(&last_picture()?).to_png());
         }
         if let (Some(path), Some(mut animation)) = (&self.gif, animation) {
             if animation.is_empty() {
                 animation.add(&Arc::new(last_picture()?))?;
             }
-            outputs.add(path, animation.finish()?);
+            outputs.add_report(path, animation.finish()?);
         }
         Ok(outputs)
     }

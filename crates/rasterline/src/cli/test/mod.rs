@@ -107,7 +107,7 @@ impl Test {
             return Err(self.nothing_found(&tests.paths));
         }
         if let (Some(gif), Some(path)) = (printer.audience.finish()?, &self.gif) {
-            files::write_one(path, gif, inputs)?;
+            files::write_report(path, gif, inputs)?;
         }
         match &self.mutate {
             Some(_) if !report.is_success() => Err(Error::input("`--mutate` needs tests that pass")),
@@ -176,13 +176,13 @@ impl Test {
     fn outputs(&self, results: &Results) -> Files {
         let mut outputs = Files::default();
         if let Some(path) = &self.junit {
-            outputs.add(path, junit_report(results, &render));
+            outputs.add_report(path, junit_report(results, &render));
         }
         if let (Some(path), Some(coverage)) = (&self.lcov, &results.coverage) {
-            outputs.add(path, coverage.lcov());
+            outputs.add_report(path, coverage.lcov());
         }
         if let Some(folder) = &self.html {
-            outputs.add(folder.join("index.html"), html_report(results, &render));
+            outputs.add_report(folder.join("index.html"), html_report(results, &render));
         }
         outputs
     }

@@ -1,10 +1,9 @@
 //! Building the projects that tests belong to, so that no test loads an old program.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use rasterline_build::{Failure, Files, Project};
+use rasterline_build::{Failure, Project};
 
 use crate::cli::build;
 use crate::cli::console::Console;
@@ -45,19 +44,14 @@ pub(super) fn build_all(
         match project.and_then(|project| build::outputs(&project, None, console, inputs)) {
             Err(error) if must_build && folder == here => return Err(error),
             Err(error) => failures.push(error),
-            Ok(outputs) => match files::write(&outputs, inputs) {
+            Ok(outputs) => match files::update(&outputs, inputs) {
                 // Unlike a folder that cannot be written to, an output that the guard refuses is the project's fault.
                 Err(error) if must_build && folder == here && !matches!(error.cause(), Failure::File { .. }) => {
                     return Err(error);
                 }
-                written => failures.extend(written.err().filter(|_| !are_there(&outputs))),
+                written => failures.extend(written.err()),
             },
         }
     }
     Ok(failures)
-}
-
-/// A checkout that cannot be written to may have been built already.
-fn are_there(outputs: &Files) -> bool {
-    outputs.iter().all(|(path, bytes)| fs::read(path).is_ok_and(|found| found == bytes))
 }
