@@ -12,6 +12,15 @@ use super::Interpreter;
 /// How far the copy goes, whatever the budget: ten seconds of a C64's time.
 const MOST_CYCLES: Cycle = 10_000_000;
 
+/// What would become of an open pass.
+enum Outlook {
+    Holds,
+    /// With notes on how.
+    Breaks(Vec<String>),
+    /// Something else stops the program first.
+    Unknown,
+}
+
 impl Interpreter<'_> {
     /// Call this before the program is started afresh, and at the end of the case.
     pub(super) fn follow_open_passes(&mut self, is_last: bool) {
@@ -26,10 +35,12 @@ impl Interpreter<'_> {
             let Some(so_far) = budget.open_pass().filter(|_| !self.warned_at.contains(&(Check::OpenPass, span))) else {
                 continue;
             };
-            let (message, notes): (&str, Vec<String>) = match self.overrun_ahead(budget) {
-                Some(notes) => ("the test stops during a pass that goes on to break this budget", notes),
-                None if is_last && budget.worst.is_none() => ("no pass of this budget ended in the test", Vec::new()),
-                None => continue,
+            let (message, notes): (&str, Vec<String>) = match self.look_ahead(budget) {
+                Outlook::Breaks(notes) => ("the test stops during a pass that goes on to break this budget", notes),
+                Outlook::Unknown if is_last && budget.worst.is_none() => {
+                    ("no pass of this budget ended, and the open one fails for another cause", Vec::new())
+                }
+                Outlook::Holds | Outlook::Unknown => continue,
             };
             let Measure { frame, .. } = so_far;
             self.warn(Check::OpenPass, span, |_, check| {
@@ -41,8 +52,7 @@ impl Interpreter<'_> {
         self.rig.replace_budgets(budgets);
     }
 
-    /// What would become of the open pass, unless it ends within `budget` or something else stops the program first.
-    fn overrun_ahead(&mut self, budget: &Budget) -> Option<Vec<String>> {
+    fn look_ahead(&mut self, budget: &Budget) -> Outlook {
         let instruments: Instruments = std::mem::take(self.rig.instruments());
         let mut copy: Self = self.clone();
         *self.rig.instruments() = instruments;
@@ -53,19 +63,20 @@ impl Interpreter<'_> {
         while copy.rig.budgets()[0].open_pass().is_some() {
             match copy.rig.proceed_to(copy.rig.cycle() + 1) {
                 Ok(Pause::AtCycle) => {}
-                Ok(Pause::Stub(_)) => copy.enter_stub(budget.statement).ok()?,
+                Ok(Pause::Stub(_)) if copy.enter_stub(budget.statement).is_ok() => {}
+                Ok(Pause::Stub(_)) => return Outlook::Unknown,
                 Ok(_) if copy.rig.budgets()[0].open_pass().is_none() => break,
                 Ok(_) => {
                     let endless: String = format!("it has not ended after another {}", counted(cycles, "cycle"));
-                    return Some([endless].into_iter().chain(copy.rig.whereabouts()).collect());
+                    return Outlook::Breaks([endless].into_iter().chain(copy.rig.whereabouts()).collect());
                 }
                 Err(fault @ Fault::OverBudget(_)) => {
                     let Diagnostic { message, notes, .. } = copy.rig.explain(&fault);
-                    return Some([vec![message], notes].concat());
+                    return Outlook::Breaks([vec![message], notes].concat());
                 }
-                Err(_) => break,
+                Err(_) => return Outlook::Unknown,
             }
         }
-        None
+        Outlook::Holds
     }
 }
