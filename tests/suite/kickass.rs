@@ -36,6 +36,52 @@ fn files_land_beside_the_source() {
 }
 
 #[test]
+fn the_vice_file_lies_beside_the_program_under_the_name_of_the_source() {
+    let scratch = source("BasicUpstart2(s)\ns: nop\nupstartEnd: nop");
+    scratch.run("kickass a.asm -o out/b.prg -vicesymbols").succeeded();
+    assert_eq!(scratch.text("out/a.vs"), "al C:80e .s\nal C:80f .upstartEnd__0\nal C:80b .upstartEnd__1\n");
+}
+
+#[test]
+fn the_debug_dump_places_the_basic_line_in_the_prelude() {
+    let scratch = source("*=$801\nBasicUpstart(s)\n*=$9000\ns: nop");
+    scratch.run("kickass a.asm -debugdump").succeeded();
+    let dump = scratch.text("a.dbg");
+    for line in ["$0801,$0802,0,38,2,38,6", "$0806,$080a,0,41,2,41,6", "$080c,$080d,0,44,5,44,9", "$080c,upstartEnd,0,43,1,43,11"] {
+        assert!(dump.contains(line), "{dump}");
+    }
+}
+
+#[test]
+fn the_symbol_file_lists_other_names_for_labels() {
+    for (text, symbols) in [
+        (
+            "a: nop\n.var v=a\n.const c=a\n.var w=z\n.const d=z\nz: nop\n.var n=z+1\n.const k=5",
+            ".label a=$2000\n.label c=$2000\n.label d=$2001\n.label v=$2000\n.label w=$2001\n.label z=$2001\n",
+        ),
+        (
+            ".var w=z\n.eval w=3\n.var u=1\n.eval u=z\nz: {y: nop}\n.const s=z.y",
+            ".label s=$2000\n.label u=$2000 {\n  .label y=$2000\n}\n.label z=$2000 {\n  .label y=$2000\n}\n",
+        ),
+        ("c: .while (false) {}\ni: .if (false) {nop}", ".label c=$2000\n.label i=$2000 {\n}\n"),
+    ] {
+        let scratch = source(text);
+        scratch.run("kickass a.asm -symbolfile").succeeded();
+        assert_eq!(scratch.text("a.sym"), symbols);
+    }
+    source("a: { .const itself = a }").run("kickass a.asm -symbolfile").succeeded();
+}
+
+#[test]
+fn a_variable_is_null_until_its_definition_runs() {
+    let text = "M()\n.var v=7\n.macro M() { .if (v==7) { nop } else { brk } }\nM()";
+    let scratch = source(text);
+    assert!(scratch.run("kickass a.asm").succeeded().stderr.contains("`v` is null here"));
+    assert_eq!(scratch.read("a.prg"), [0x00, 0x20, 0x00, 0xEA]);
+    source(&text.replace(".var", ".const")).run("kickass a.asm").failed_with("`v` has no value yet");
+}
+
+#[test]
 fn flags_reach_the_source() {
     let scratch =
         source("#import \"/b.asm\"\n#if FAST\n.print cmdLineVars.get(\"n\") + 1\n#endif").with("lib/b.asm", "nop");

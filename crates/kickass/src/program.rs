@@ -1,7 +1,7 @@
 //! A source once it is compiled: code for a stack machine, and what that code refers to.
 
 use rasterline_source::{Diagnostic, FileId, Name, Span, id};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 use crate::opcodes::{Operation, Shape, Suffix};
@@ -240,6 +240,8 @@ pub(crate) enum LabelKind {
     Multiple,
     /// The `lo` or `hi` of a `.lohifill`.
     Half,
+    /// The `upstartEnd` of `BasicUpstart`, or with `has_blocks` of `BasicUpstart2`. Only the original's label files show it.
+    UpstartEnd { has_blocks: bool },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -250,6 +252,8 @@ pub(crate) struct LabelDeclaration {
     /// It is inside `.zp`.
     pub(crate) is_zero_page: bool,
     pub(crate) has_fields: bool,
+    /// It stands before a loop.
+    pub(crate) has_rounds: bool,
     /// The scope of its fields, if that is a plain block.
     pub(crate) block: Option<ScopeId>,
 }
@@ -287,6 +291,8 @@ pub(crate) struct Program {
     pub(crate) methods: FxHashMap<Name, String>,
     pub(crate) failures: Vec<Diagnostic>,
     pub(crate) global_slots: u32,
+    /// The slots that `.var` has declared outside any routine.
+    pub(crate) global_variables: FxHashSet<u32>,
 }
 
 impl Program {

@@ -6,7 +6,7 @@ use rasterline_source::{Diagnostic, Name, Span};
 use super::Compiler;
 use super::cursor::Written;
 use crate::program::{
-    LabelDeclaration, LabelKind, LabelRef, Meaning, Op, ROOT, RoutineId, Scope, ScopeId, Slot, Symbol,
+    CodeIndex, LabelDeclaration, LabelKind, LabelRef, Meaning, Op, ROOT, RoutineId, Scope, ScopeId, Slot, Symbol,
 };
 
 /// Each kind has names of its own. A struct is called like a function.
@@ -102,7 +102,8 @@ impl Compiler<'_, '_> {
 
     pub(super) fn own(&mut self, owner: Option<LabelRef>, is_array: bool) {
         if let Some(label) = owner {
-            self.declaration(label).has_fields = true;
+            let declaration: &mut LabelDeclaration = self.declaration(label);
+            (declaration.has_fields, declaration.has_rounds) = (true, is_array);
             self.emit(Op::Own { label, is_array }, self.previous);
         }
     }
@@ -155,6 +156,9 @@ impl Compiler<'_, '_> {
     /// Declares a name, and gives it the value on the stack.
     pub(super) fn initialise(&mut self, written: Written, is_variable: bool) -> Slot {
         let slot: Slot = self.declare_slot(written, if is_variable { Meaning::Variable } else { Meaning::Constant });
+        if let (Slot::Global(index), true) = (slot, is_variable) {
+            self.program.global_variables.insert(index);
+        }
         self.emit(Op::Initialise { slot, is_variable }, written.span);
         slot
     }
@@ -172,13 +176,14 @@ impl Compiler<'_, '_> {
             span,
             is_zero_page: self.context.is_zero_page,
             has_fields: false,
+            has_rounds: false,
             block: None,
         });
-        if kind == LabelKind::Multiple {
-            let here = self.here();
-            self.neighbours.entry((scope, name)).or_default().push((here, label));
-        } else {
-            self.declare(scope, written, Meaning::Label(label));
+        let here: CodeIndex = self.here();
+        match kind {
+            LabelKind::Multiple => self.neighbours.entry((scope, name)).or_default().push((here, label)),
+            LabelKind::UpstartEnd { .. } => {}
+            _ => self.declare(scope, written, Meaning::Label(label)),
         }
         label
     }

@@ -12,7 +12,7 @@ use super::directives::Head;
 use super::{Compiler, Context};
 use crate::program::{CodeIndex, Directive, LabelKind, LabelRef, Meaning, Op, Routine, RoutineId, ScopeId, Slot};
 use crate::read::Kind;
-use crate::values::{Layout, Value};
+use crate::values::{Binary, Layout, Value};
 
 impl Compiler<'_, '_> {
     /// `.label`, which a block may follow.
@@ -86,21 +86,30 @@ impl Compiler<'_, '_> {
 
     /// Makes the macro `BasicUpstart`, or `BasicUpstart2`, which has blocks of its own.
     pub(super) fn upstart(&mut self, has_blocks: bool) -> RoutineId {
+        let id = RoutineId::new(self.program.routines.len());
+        self.program.routines.push(Routine { parameters: 1, slots: 1, ..Routine::default() });
+        let scope: ScopeId = self.add_scope(Span::default());
+        self.program.scopes[scope.index()].routine = Some(id);
+        let written = Written { name: self.world.names.intern(b"upstartEnd"), span: Span::default(), is_in_root: false };
+        let label: LabelRef = self.declare_label(scope, written, LabelKind::UpstartEnd { has_blocks });
         let mut origin = |address: f64, name: &str| {
             vec![Op::Number(address), self.constant(Value::text(name)), Op::Do(Directive::Origin { is_virtual: false })]
         };
         let line: Vec<Op> = vec![Op::Load(Slot::Macro(0)), Op::Do(Directive::Upstart)];
+        // The label is at the two zeros that end the BASIC program.
+        let end: Vec<Op> = vec![Op::Here, Op::Number(2.0), Op::Binary(Binary::Subtract), Op::Do(Directive::Define(label))];
         let units: Vec<Vec<Op>> =
-            if has_blocks { vec![origin(2049.0, "Basic"), line, origin(2062.0, "Basic End")] } else { vec![line] };
-        let entry: CodeIndex = self.here();
+            if has_blocks { vec![origin(2049.0, "Basic"), line, end, origin(2062.0, "Basic End")] } else { vec![line, end] };
+        let entry: CodeIndex = self.emit(Op::Enter(scope), Span::default());
         for unit in units {
             let begin: CodeIndex = self.emit(Op::Begin { recovery: 0 }, Span::default());
             unit.into_iter().chain([Op::End]).for_each(|op| _ = self.emit(op, Span::default()));
             self.land(begin);
         }
         let end: CodeIndex = self.emit(Op::Exit, Span::default());
-        self.program.routines.push(Routine { entry, end, parameters: 1, slots: 1, is_function: false });
-        RoutineId::new(self.program.routines.len() - 1)
+        let routine: &mut Routine = &mut self.program.routines[id.index()];
+        (routine.entry, routine.end) = (entry, end);
+        id
     }
 
     pub(super) fn structure(&mut self) -> Fallible {

@@ -1,14 +1,44 @@
 //! KickAssembler's reports: `-showmem`, `-debugdump` and `-bytedump`.
 
 use std::fmt::Write;
+use std::iter::once;
+use std::path::PathBuf;
 
-use rasterline_source::{FileId, Location, Span, portable};
+use rasterline_source::{FileId, Location, Site, Span};
+use rustc_hash::FxHashMap;
 
 use super::Finisher;
 use crate::memory::{Block, BlockId};
 use crate::program::LabelKind;
-use crate::run::{Effect, Row};
+use crate::run::{Effect, Label, Row};
 use crate::segments::{Piece, Segment, SegmentId};
+use crate::values::java;
+
+/// The file in which the original defines `BasicUpstart`.
+const PRELUDE: &str = "KickAss.jar:/include/autoinclude.asm";
+
+/// A source of the debug dump. The prelude has no id.
+struct DumpedFile {
+    id: Option<FileId>,
+    path: String,
+}
+
+fn number_of(id: Option<FileId>, files: &[DumpedFile]) -> usize {
+    files.iter().position(|file| file.id == id).unwrap_or_default()
+}
+
+/// A range in the prelude, so many lines into the data of `BasicUpstart` or `BasicUpstart2`.
+fn prelude_range(has_blocks: bool, line: u32, [first, last]: [u32; 2], files: &[DumpedFile]) -> String {
+    let line: u32 = line + if has_blocks { 56 } else { 38 };
+    format!("{},{line},{first},{line},{last}", number_of(None, files))
+}
+
+/// The original makes the BASIC line of six statements. Each has a size and a range.
+fn upstart_rows(has_blocks: bool, size: u32, files: &[DumpedFile]) -> Vec<(u32, String)> {
+    let digits: u32 = size.saturating_sub(8);
+    let rows: [(u32, u32, u32); 6] = [(2, 0, 2), (2, 1, 5), (1, 2, 5), (digits, 3, 2), (1, 4, 2), (2, 6, 5)];
+    rows.map(|(size, line, column)| (size, prelude_range(has_blocks, line, [column, column + 4], files))).into()
+}
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
@@ -53,10 +83,24 @@ impl Finisher<'_, '_> {
         rows
     }
 
+    /// In the order of the original's hash set.
+    fn dumped_files(&self) -> Vec<DumpedFile> {
+        let folder: PathBuf =
+            self.world.settings.stand_in.as_ref().map(|flags| flags.working_folder.clone()).unwrap_or_default();
+        let own = self.world.sources.files().map(|(id, _)| DumpedFile {
+            id: Some(id),
+            path: folder.join(self.world.path_of(id)).to_string_lossy().into_owned(),
+        });
+        let mut files: Vec<DumpedFile> = once(DumpedFile { id: None, path: PRELUDE.to_owned() }).chain(own).collect();
+        let count: usize = files.len();
+        files.sort_by_cached_key(|file| java::bucket(&file.path, count));
+        files
+    }
+
     /// A file's number, and the line and column of the first and last character.
-    fn range(&self, span: Span, files: &[FileId]) -> String {
+    fn range(&self, span: Span, files: &[DumpedFile]) -> String {
         let first: Location = self.world.sources.location(span);
-        let number: usize = files.iter().position(|&file| file == first.file).map_or(0, |place| place + 1);
+        let number: usize = number_of(Some(first.file), files);
         let Location { line, column, .. } = first;
         format!("{number},{line},{column},{line},{}", column + span.len().max(1) - 1)
     }
@@ -76,20 +120,15 @@ impl Finisher<'_, '_> {
 
     /// For the C64 Debugger.
     pub(super) fn debug_dump(&self) -> String {
-        let files: Vec<FileId> = self.world.sources.files().map(|(id, _)| id).collect();
-        // The original's first file is its own prelude, and readers count on that.
-        let mut text = String::from(
-            "<C64debugger version=\"1.0\">\n   <Sources values=\"INDEX,FILE\">\n      0,KickAss.jar:/include/autoinclude.asm\n",
-        );
-        let folder =
-            self.world.settings.stand_in.as_ref().map(|flags| flags.working_folder.clone()).unwrap_or_default();
-        for (place, &file) in files.iter().enumerate() {
-            let _ = writeln!(
-                text,
-                "      {},{}",
-                place + 1,
-                escaped(&portable(folder.join(self.world.path_of(file))).to_string_lossy())
-            );
+        let files: Vec<DumpedFile> = self.dumped_files();
+        let upstart = |label: &Label| match self.program.label(label.declaration).kind {
+            LabelKind::UpstartEnd { has_blocks } => Some((label.place?.2, has_blocks)),
+            _ => None,
+        };
+        let upstarts: FxHashMap<Site, bool> = self.made.labels.iter().filter_map(upstart).collect();
+        let mut text = String::from("<C64debugger version=\"1.0\">\n   <Sources values=\"INDEX,FILE\">\n");
+        for (number, file) in files.iter().enumerate() {
+            let _ = writeln!(text, "      {number},{}", escaped(&file.path));
         }
         text.push_str("   </Sources>\n\n");
         let rows: Vec<Vec<&Row>> = self.rows_by_block();
@@ -102,13 +141,15 @@ impl Finisher<'_, '_> {
             for (piece, _) in self.own_pieces(segment).into_iter().filter(|(_, is_virtual)| !is_virtual) {
                 let _ = writeln!(text, "      <Block name=\"{}\">", escaped(&piece.name));
                 for row in piece.block.iter().flat_map(|block| &rows[block.index()]) {
-                    let start: i64 = self.made.memory.load_address(row.position).unwrap_or_default();
-                    let last: i64 = start + i64::from(self.size_of(row)) - 1;
-                    let _ = writeln!(
-                        text,
-                        "         ${start:04x},${last:04x},{}",
-                        self.range(self.first_word(row.site.span), &files)
-                    );
+                    let mut start: i64 = self.made.memory.load_address(row.position).unwrap_or_default();
+                    let parts: Vec<(u32, String)> = match upstarts.get(&row.site) {
+                        Some(&has_blocks) => upstart_rows(has_blocks, self.size_of(row), &files),
+                        None => vec![(self.size_of(row), self.range(self.first_word(row.site.span), &files))],
+                    };
+                    for (size, range) in parts {
+                        let _ = writeln!(text, "         ${start:04x},${:04x},{range}", start + i64::from(size) - 1);
+                        start += i64::from(size);
+                    }
                 }
                 text.push_str("      </Block>\n");
             }
@@ -118,7 +159,7 @@ impl Finisher<'_, '_> {
         text + "</C64debugger>\n"
     }
 
-    fn write_debug_marks(&self, files: &[FileId], text: &mut String) {
+    fn write_debug_marks(&self, files: &[DumpedFile], text: &mut String) {
         let name_of = |segment: SegmentId| &self.made.segments.get(segment).name;
         text.push_str("   <Labels values=\"SEGMENT,ADDRESS,NAME,START,END,FILE_IDX,LINE1,COL1,LINE2,COL2\">\n");
         for (name, value, label) in self.written_labels() {
@@ -129,13 +170,11 @@ impl Finisher<'_, '_> {
                 end: declaration.span.end + u32::from(declaration.kind == LabelKind::Address),
                 ..declaration.span
             };
-            let _ = writeln!(
-                text,
-                "      {},${:04x},{name},{}",
-                name_of(segment),
-                value as i32,
-                self.range(with_colon, files)
-            );
+            let range: String = match declaration.kind {
+                LabelKind::UpstartEnd { has_blocks } => prelude_range(has_blocks, 5, [1, 11], files),
+                _ => self.range(with_colon, files),
+            };
+            let _ = writeln!(text, "      {},${:04x},{name},{range}", name_of(segment), value as i32);
         }
         text.push_str("   </Labels>\n\n   <Breakpoints values=\"SEGMENT,ADDRESS,ARGUMENT\">\n");
         for effect in &self.effects {

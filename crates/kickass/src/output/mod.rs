@@ -88,10 +88,8 @@ impl Finisher<'_, '_> {
             written.push((folder.join(named("sym")), self.symbol_file().into_bytes()));
         }
         if flags.wants_vice_symbols {
-            let path: PathBuf = flags
-                .output
-                .as_ref()
-                .map_or_else(|| flags.folder.join(named("vs")), |output| output.with_extension("vs"));
+            let beside = |output: &PathBuf| output.with_file_name(named("vs"));
+            let path: PathBuf = flags.output.as_ref().map_or_else(|| flags.folder.join(named("vs")), beside);
             written.push((path, self.vice_symbols().into_bytes()));
         }
         written.extend(flags.byte_dump.clone().map(|path| (path, self.byte_dump().into_bytes())));

@@ -129,6 +129,9 @@ impl Finisher<'_, '_> {
 
     fn symbol(&self, label: &Label, homes: &Homes) -> Option<Symbol> {
         let declaration: &LabelDeclaration = self.program.label(label.declaration);
+        if matches!(declaration.kind, LabelKind::UpstartEnd { .. }) {
+            return None;
+        }
         let (value, (_, position, site)) = (label.value? as i64, label.place?);
         let is_address: bool = declaration.kind != LabelKind::Assigned;
         let (name, in_unnamed_scope): (String, bool) = self.full_name(label);

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::Finisher;
-use crate::program::{LabelDeclaration, LabelKind, Meaning, ScopeId};
+use crate::program::{LabelDeclaration, LabelKind, Meaning, ScopeId, Slot};
 use crate::run::{Effect, Label};
-use crate::values::{InstanceId, java};
+use crate::values::{InstanceId, LabelId, Value, java};
 
 impl Finisher<'_, '_> {
     /// Those that have a name of their own and are part of the program, in the order of their scopes.
@@ -42,7 +42,7 @@ impl Finisher<'_, '_> {
             list.sort_by_key(|(name, _)| java::bucket(name, count));
         }
         let mut text = String::new();
-        self.write_scope(InstanceId::new(0), &members, "", &mut text);
+        self.write_scope(InstanceId::new(0), &members, "", false, &mut text);
         text
     }
 
@@ -51,32 +51,59 @@ impl Finisher<'_, '_> {
         id: InstanceId,
         members: &FxHashMap<ScopeId, Vec<(&str, Meaning)>>,
         indent: &str,
+        in_alias: bool,
         text: &mut String,
     ) {
         let instance = &self.made.instances[id.index()];
         for &(name, meaning) in members.get(&instance.scope).into_iter().flatten() {
-            let inner: Option<InstanceId> = match meaning {
-                Meaning::Label(label) => {
-                    let label: &Label = &self.made.labels[instance.first_label.index() + label.index as usize];
+            let (has_braces, inner): (bool, Option<InstanceId>) = match self.value_of(id, meaning) {
+                Some(Value::Label(label)) => {
+                    let label: &Label = &self.made.labels[label.index()];
                     let Some(value) = label.value else { continue };
                     let _ = write!(text, "{indent}.label {name}=${:x}", value as i32);
-                    label.fields.last().copied().filter(|&fields| !label.is_array && !self.is_of_halves(fields))
+                    let declaration: &LabelDeclaration = self.program.label(label.declaration);
+                    let fields: Option<InstanceId> = label.fields.last().copied();
+                    let is_plain: bool = declaration.has_rounds || fields.is_some_and(|id| self.is_of_halves(id));
+                    (declaration.has_fields && !is_plain, fields)
                 }
-                Meaning::Namespace(scope) => {
+                Some(Value::Scope(inner)) => {
                     let _ = write!(text, "{indent}.namespace {name}");
-                    self.made.instances.iter().position(|instance| instance.scope == scope).map(InstanceId::new)
+                    (true, Some(inner))
                 }
                 _ => continue,
             };
-            if let Some(inner) = inner {
+            if has_braces {
                 text.push_str(" {\n");
-                // Like the original, it leaves out the labels of a macro.
-                if self.program.scope(self.made.instances[inner.index()].scope).routine.is_none() {
-                    self.write_scope(inner, members, &format!("{indent}  "), text);
+                // Like the original, it leaves out the labels of a macro. Another name for a scope is not followed into
+                // that scope's other names, which may lead back.
+                let is_alias: bool = matches!(meaning, Meaning::Variable(_) | Meaning::Constant(_));
+                let is_listed = |inner: &InstanceId| {
+                    self.program.scope(self.made.instances[inner.index()].scope).routine.is_none()
+                };
+                if let Some(inner) = inner.filter(is_listed).filter(|_| !(in_alias && is_alias)) {
+                    self.write_scope(inner, members, &format!("{indent}  "), in_alias || is_alias, text);
                 }
                 text.extend([indent, "}"]);
             }
             text.push('\n');
+        }
+    }
+
+    /// What a name stands for in one run of its scope.
+    fn value_of(&self, id: InstanceId, meaning: Meaning) -> Option<Value> {
+        match meaning {
+            Meaning::Label(label) => {
+                let first: LabelId = self.made.instances[id.index()].first_label;
+                Some(Value::Label(LabelId::new(first.index() + label.index as usize)))
+            }
+            Meaning::Namespace(scope) => {
+                let place: usize = self.made.instances.iter().position(|instance| instance.scope == scope)?;
+                Some(Value::Scope(InstanceId::new(place)))
+            }
+            Meaning::Variable(Slot::Global(slot)) | Meaning::Constant(Slot::Global(slot)) => {
+                self.made.globals.get(slot as usize).cloned()
+            }
+            _ => None,
         }
     }
 

@@ -6,7 +6,7 @@ use rasterline_source::{Diagnostic, Name, closest};
 use super::Machine;
 use super::outcome::{Instance, Label};
 use crate::error;
-use crate::program::{LabelDeclaration, LabelKind, LabelRef, Meaning, ScopeId};
+use crate::program::{LabelDeclaration, LabelKind, LabelRef, Meaning, Op, ScopeId, Slot};
 use crate::values::{self, InstanceId, Kind, LabelId, Number, Value, WAITING};
 
 impl Machine<'_, '_> {
@@ -84,9 +84,14 @@ impl Machine<'_, '_> {
         self.program.label(self.made.labels[id.index()].declaration)
     }
 
+    /// A label stays one if it has fields, or if it is about to get another name, which the symbol file lists.
     pub(super) fn label_value(&self, id: LabelId) -> Value {
+        let is_named: bool = matches!(
+            self.program.code[self.next as usize],
+            Op::Initialise { slot: Slot::Global(_), .. } | Op::Assign(Slot::Global(_))
+        );
         match self.made.labels[id.index()].value {
-            Some(number) if !self.declaration_of(id).has_fields => Value::Number(number),
+            Some(number) if !is_named && !self.declaration_of(id).has_fields => Value::Number(number),
             _ => Value::Label(id),
         }
     }
@@ -103,6 +108,15 @@ impl Machine<'_, '_> {
         label.order = (self.made.passes, self.statement.order);
         (label.value, label.place) = (value, Some((self.statement.segment, self.statement.position, site)));
         Ok(())
+    }
+
+    /// Keeps the global slots' values for the symbol file. A later pass brings back earlier ones, so it gives only
+    /// those that had to wait.
+    pub(super) fn keep_globals(&mut self) {
+        self.made.globals.resize(self.program.global_slots as usize, WAITING);
+        for (slot, kept) in (0..).zip(&mut self.made.globals).filter(|(_, kept)| matches!(kept, Value::Waiting { .. })) {
+            *kept = self.journal.get(slot).clone();
+        }
     }
 
     fn member(&self, instance: InstanceId, name: Name) -> Fallible<Value> {

@@ -10,7 +10,7 @@ use rasterline_source::{Site, id};
 use crate::memory::{BlockId, Memory, Position, WideAddress};
 use crate::program::{LabelRef, ScopeId};
 use crate::segments::{Recipe, SegmentId, Segments};
-use crate::values::{InstanceId, LabelId};
+use crate::values::{InstanceId, LabelId, Value};
 
 id! {
     pub(crate) AssertionId
@@ -23,6 +23,8 @@ pub(crate) struct Outcome {
     pub(crate) segments: Segments,
     pub(crate) labels: Vec<Label>,
     pub(crate) instances: Vec<Instance>,
+    /// The last value of each variable and constant that is outside any routine.
+    pub(crate) globals: Vec<Value>,
     /// Kept only if something will show them.
     pub(crate) rows: Vec<Row>,
     /// In the order in which they were finished.

@@ -21,6 +21,7 @@ impl Machine<'_, '_> {
         self.run();
         let mut waiting: usize = self.waiting().count();
         while !self.is_stopped {
+            self.keep_globals();
             let has_placed: bool = self.place_followers();
             if waiting == 0 {
                 return self.report_unplaced();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rasterline_asm::{Fallible, limits};
-use rasterline_source::{Expansion, ExpansionKind, FileId, Site};
+use rasterline_source::{Diagnostic, Expansion, ExpansionKind, FileId, Severity, Site};
 
 use super::{Caller, Frame, Machine};
 use crate::error;
@@ -22,7 +22,7 @@ impl Machine<'_, '_> {
                 Op::Number(number) => self.stack.push(Value::Number(number)),
                 Op::Load(slot) => match self.slot(slot) {
                     &Value::Number(number) => self.stack.push(Value::Number(number)),
-                    Value::Unset => return self.unset(),
+                    Value::Unset => self.load_unset(slot)?,
                     value => self.stack.push(value.clone()),
                 },
                 Op::Assign(slot) => {
@@ -148,12 +148,20 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
+    /// A routine can be called above the definition of a name that it reads. A variable is null until then.
     #[cold]
-    fn unset(&self) -> Fallible {
+    fn load_unset(&mut self, slot: Slot) -> Fallible {
         if self.world.reports.has_errors() {
             return Err(error(""));
         }
-        fail!("`{}` has no value yet: its definition has not run", self.world.sources.snippet(self.site().span))
+        let name: String = self.world.sources.snippet(self.site().span).into();
+        if !matches!(slot, Slot::Global(index) if self.program.global_variables.contains(&index)) {
+            fail!("`{name}` has no value yet: its definition has not run");
+        }
+        let message: String = format!("`{name}` is null here, as in KickAssembler, since its `.var` has not run yet");
+        self.warn(Diagnostic::new(Severity::Warning, message));
+        self.stack.push(Value::Null);
+        Ok(())
     }
 
     /// Applies an operator if both its operands are plain numbers.
@@ -211,9 +219,6 @@ impl Machine<'_, '_> {
         self.callers.push(Caller { next: Some(self.next), frame: self.frame, instances: self.instances.len() });
         self.frame = Frame { base, top: base + routine.slots, expansion, ..self.frame };
         self.next = routine.entry;
-        if self.program.spans[routine.entry as usize].end == 0 {
-            self.owner = None;
-        }
         Ok(())
     }
 
