@@ -30,7 +30,9 @@ fn files_land_beside_the_source() {
     assert_eq!(scratch.read("src/out/a.bin"), [0xEA]);
     assert_eq!(scratch.text("src/out/a.sym"), ".label a=$2000\n");
     assert_eq!(scratch.text("src/out/a.vs"), "al C:2000 .a\nbreak 2001 \n");
-    assert!(scratch.text("src/out/a.dbg").contains("         $2000,$2000,1,1,4,1,6\n"));
+    let dump = scratch.text("src/out/a.dbg");
+    let number = dump.lines().find_map(|line| line.trim().strip_suffix("a.asm")?.split(',').next()).unwrap();
+    assert!(dump.contains(&format!("         $2000,$2000,{number},1,4,1,6\n")));
     scratch.run("kickass src/a.asm -o b.prg").succeeded();
     assert_eq!(scratch.read("b.prg"), [0x00, 0x20, 0xEA]);
 }
@@ -47,8 +49,10 @@ fn the_debug_dump_places_the_basic_line_in_the_prelude() {
     let scratch = source("*=$801\nBasicUpstart(s)\n*=$9000\ns: nop");
     scratch.run("kickass a.asm -debugdump").succeeded();
     let dump = scratch.text("a.dbg");
+    // Files are numbered by the hash of their paths.
+    let prelude = dump.lines().find_map(|line| line.trim().strip_suffix(",KickAss.jar:/include/autoinclude.asm")).unwrap();
     for line in ["$0801,$0802,0,38,2,38,6", "$0806,$080a,0,41,2,41,6", "$080c,$080d,0,44,5,44,9", "$080c,upstartEnd,0,43,1,43,11"] {
-        assert!(dump.contains(line), "{dump}");
+        assert!(dump.contains(&line.replacen(",0,", &format!(",{prelude},"), 1)), "{dump}");
     }
 }
 
@@ -109,6 +113,11 @@ fn errors_are_also_printed_for_editors() {
         source("lda #1\n lda nothing\nlda nowhere").run("kickass a.asm").failed_with("`nowhere` is not defined");
     assert!(outcome.stdout.contains("a.asm 3:5) Error: `nowhere` is not defined\n"));
     assert!(outcome.stdout.ends_with("\nError: `nothing` is not defined\nat line 2, column 6 in a.asm\n"));
+}
+
+#[test]
+fn an_error_in_data_hides_no_unknown_name() {
+    source(".byte 1,,2\nlda nowhere").run("kickass a.asm").failed_with("`nowhere` is not defined");
 }
 
 #[test]

@@ -9,6 +9,9 @@ use crate::opcodes::Operation;
 use crate::program::{CodeIndex, Directive, LabelKind, LabelRef, Op, ROOT, ScopeId};
 use crate::read::{Kind, sign};
 
+/// Directives that define no name, so that an error in one excuses no unknown name elsewhere.
+const DATA: [&str; 7] = ["byte", "word", "dword", "text", "fill", "fillword", "print"];
+
 impl Compiler<'_, '_> {
     /// Compiles up to the end of the block or file.
     pub(super) fn statements(&mut self) {
@@ -18,9 +21,10 @@ impl Compiler<'_, '_> {
                 Kind::FileEnd | Kind::Sign([b'}', 0]) => return self.owner = None,
                 first => {
                     let (context, start): (Context, usize) = (self.context, self.at);
+                    let is_data: bool = first == sign(".") && DATA.iter().any(|word| self.is_word(1, word));
                     if let Err(error) = self.statement() {
                         self.context = context;
-                        self.world.has_lost_text |= !matches!(first, Kind::Name(_));
+                        self.world.has_lost_text |= !is_data && !matches!(first, Kind::Name(_));
                         self.recover(*error, start);
                     }
                 }

@@ -1,7 +1,6 @@
 //! KickAssembler's reports: `-showmem`, `-debugdump` and `-bytedump`.
 
 use std::fmt::Write;
-use std::iter::once;
 use std::path::PathBuf;
 
 use rasterline_source::{FileId, Location, Site, Span};
@@ -10,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Finisher;
 use crate::memory::{Block, BlockId};
 use crate::program::LabelKind;
+use crate::read::tidied;
 use crate::run::{Effect, Label, Row};
 use crate::segments::{Piece, Segment, SegmentId};
 use crate::values::java;
@@ -17,20 +17,17 @@ use crate::values::java;
 /// The file in which the original defines `BasicUpstart`.
 const PRELUDE: &str = "KickAss.jar:/include/autoinclude.asm";
 
-/// A source of the debug dump. The prelude has no id.
+/// A source of the debug dump.
 struct DumpedFile {
-    id: Option<FileId>,
+    /// One for each path by which it was imported. The prelude has none.
+    ids: Vec<FileId>,
     path: String,
-}
-
-fn number_of(id: Option<FileId>, files: &[DumpedFile]) -> usize {
-    files.iter().position(|file| file.id == id).unwrap_or_default()
 }
 
 /// A range in the prelude, so many lines into the data of `BasicUpstart` or `BasicUpstart2`.
 fn prelude_range(has_blocks: bool, line: u32, [first, last]: [u32; 2], files: &[DumpedFile]) -> String {
     let line: u32 = line + if has_blocks { 56 } else { 38 };
-    format!("{},{line},{first},{line},{last}", number_of(None, files))
+    format!("{},{line},{first},{line},{last}", files.iter().position(|file| file.ids.is_empty()).unwrap_or_default())
 }
 
 /// The original makes the BASIC line of six statements. Each has a size and a range.
@@ -87,11 +84,15 @@ impl Finisher<'_, '_> {
     fn dumped_files(&self) -> Vec<DumpedFile> {
         let folder: PathBuf =
             self.world.settings.stand_in.as_ref().map(|flags| flags.working_folder.clone()).unwrap_or_default();
-        let own = self.world.sources.files().map(|(id, _)| DumpedFile {
-            id: Some(id),
-            path: folder.join(self.world.path_of(id)).to_string_lossy().into_owned(),
-        });
-        let mut files: Vec<DumpedFile> = once(DumpedFile { id: None, path: PRELUDE.to_owned() }).chain(own).collect();
+        let mut files = Vec::<DumpedFile>::new();
+        for (id, file) in self.world.sources.files() {
+            let path: String = tidied(&folder.join(file.path())).to_string_lossy().into_owned();
+            match files.iter_mut().find(|known| known.path == path) {
+                Some(known) => known.ids.push(id),
+                None => files.push(DumpedFile { ids: vec![id], path }),
+            }
+        }
+        files.push(DumpedFile { ids: Vec::new(), path: PRELUDE.to_owned() });
         let count: usize = files.len();
         files.sort_by_cached_key(|file| java::bucket(&file.path, count));
         files
@@ -100,7 +101,7 @@ impl Finisher<'_, '_> {
     /// A file's number, and the line and column of the first and last character.
     fn range(&self, span: Span, files: &[DumpedFile]) -> String {
         let first: Location = self.world.sources.location(span);
-        let number: usize = number_of(Some(first.file), files);
+        let number: usize = files.iter().position(|file| file.ids.contains(&first.file)).unwrap_or_default();
         let Location { line, column, .. } = first;
         format!("{number},{line},{column},{line},{}", column + span.len().max(1) - 1)
     }

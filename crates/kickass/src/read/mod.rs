@@ -65,7 +65,7 @@ pub(crate) fn read(files: &[FileId], world: &mut World<'_>) -> Tokens {
 }
 
 /// `path` without the steps that lead nowhere or upwards.
-fn tidied(path: &Path) -> PathBuf {
+pub(crate) fn tidied(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {
