@@ -50,8 +50,14 @@ fn the_debug_dump_places_the_basic_line_in_the_prelude() {
     scratch.run("kickass a.asm -debugdump").succeeded();
     let dump = scratch.text("a.dbg");
     // Files are numbered by the hash of their paths.
-    let prelude = dump.lines().find_map(|line| line.trim().strip_suffix(",KickAss.jar:/include/autoinclude.asm")).unwrap();
-    for line in ["$0801,$0802,0,38,2,38,6", "$0806,$080a,0,41,2,41,6", "$080c,$080d,0,44,5,44,9", "$080c,upstartEnd,0,43,1,43,11"] {
+    let prelude =
+        dump.lines().find_map(|line| line.trim().strip_suffix(",KickAss.jar:/include/autoinclude.asm")).unwrap();
+    for line in [
+        "$0801,$0802,0,38,2,38,6",
+        "$0806,$080a,0,41,2,41,6",
+        "$080c,$080d,0,44,5,44,9",
+        "$080c,upstartEnd,0,43,1,43,11",
+    ] {
         assert!(dump.contains(&line.replacen(",0,", &format!(",{prelude},"), 1)), "{dump}");
     }
 }

@@ -241,7 +241,9 @@ pub(crate) enum LabelKind {
     /// The `lo` or `hi` of a `.lohifill`.
     Half,
     /// The `upstartEnd` of `BasicUpstart`, or with `has_blocks` of `BasicUpstart2`. Only the original's label files show it.
-    UpstartEnd { has_blocks: bool },
+    UpstartEnd {
+        has_blocks: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

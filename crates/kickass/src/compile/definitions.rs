@@ -90,16 +90,21 @@ impl Compiler<'_, '_> {
         self.program.routines.push(Routine { parameters: 1, slots: 1, ..Routine::default() });
         let scope: ScopeId = self.add_scope(Span::default());
         self.program.scopes[scope.index()].routine = Some(id);
-        let written = Written { name: self.world.names.intern(b"upstartEnd"), span: Span::default(), is_in_root: false };
+        let written =
+            Written { name: self.world.names.intern(b"upstartEnd"), span: Span::default(), is_in_root: false };
         let label: LabelRef = self.declare_label(scope, written, LabelKind::UpstartEnd { has_blocks });
         let mut origin = |address: f64, name: &str| {
             vec![Op::Number(address), self.constant(Value::text(name)), Op::Do(Directive::Origin { is_virtual: false })]
         };
         let line: Vec<Op> = vec![Op::Load(Slot::Macro(0)), Op::Do(Directive::Upstart)];
         // The label is at the two zeros that end the BASIC program.
-        let end: Vec<Op> = vec![Op::Here, Op::Number(2.0), Op::Binary(Binary::Subtract), Op::Do(Directive::Define(label))];
-        let units: Vec<Vec<Op>> =
-            if has_blocks { vec![origin(2049.0, "Basic"), line, end, origin(2062.0, "Basic End")] } else { vec![line, end] };
+        let end: Vec<Op> =
+            vec![Op::Here, Op::Number(2.0), Op::Binary(Binary::Subtract), Op::Do(Directive::Define(label))];
+        let units: Vec<Vec<Op>> = if has_blocks {
+            vec![origin(2049.0, "Basic"), line, end, origin(2062.0, "Basic End")]
+        } else {
+            vec![line, end]
+        };
         let entry: CodeIndex = self.emit(Op::Enter(scope), Span::default());
         for unit in units {
             let begin: CodeIndex = self.emit(Op::Begin { recovery: 0 }, Span::default());

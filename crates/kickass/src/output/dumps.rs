@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use rasterline_source::{FileId, Location, Site, Span};
+use rasterline_source::{FileId, Location, Site, Span, portable};
 use rustc_hash::FxHashMap;
 
 use super::Finisher;
@@ -86,7 +86,7 @@ impl Finisher<'_, '_> {
             self.world.settings.stand_in.as_ref().map(|flags| flags.working_folder.clone()).unwrap_or_default();
         let mut files = Vec::<DumpedFile>::new();
         for (id, file) in self.world.sources.files() {
-            let path: String = tidied(&folder.join(file.path())).to_string_lossy().into_owned();
+            let path: String = portable(tidied(&folder.join(file.path()))).to_string_lossy().into_owned();
             match files.iter_mut().find(|known| known.path == path) {
                 Some(known) => known.ids.push(id),
                 None => files.push(DumpedFile { ids: vec![id], path }),

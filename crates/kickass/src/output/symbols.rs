@@ -77,9 +77,8 @@ impl Finisher<'_, '_> {
                 // Like the original, it leaves out the labels of a macro. Another name for a scope is not followed into
                 // that scope's other names, which may lead back.
                 let is_alias: bool = matches!(meaning, Meaning::Variable(_) | Meaning::Constant(_));
-                let is_listed = |inner: &InstanceId| {
-                    self.program.scope(self.made.instances[inner.index()].scope).routine.is_none()
-                };
+                let is_listed =
+                    |inner: &InstanceId| self.program.scope(self.made.instances[inner.index()].scope).routine.is_none();
                 if let Some(inner) = inner.filter(is_listed).filter(|_| !(in_alias && is_alias)) {
                     self.write_scope(inner, members, &format!("{indent}  "), in_alias || is_alias, text);
                 }

@@ -114,7 +114,8 @@ impl Machine<'_, '_> {
     /// those that had to wait.
     pub(super) fn keep_globals(&mut self) {
         self.made.globals.resize(self.program.global_slots as usize, WAITING);
-        for (slot, kept) in (0..).zip(&mut self.made.globals).filter(|(_, kept)| matches!(kept, Value::Waiting { .. })) {
+        for (slot, kept) in (0..).zip(&mut self.made.globals).filter(|(_, kept)| matches!(kept, Value::Waiting { .. }))
+        {
             *kept = self.journal.get(slot).clone();
         }
     }

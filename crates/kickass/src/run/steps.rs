@@ -154,7 +154,7 @@ impl Machine<'_, '_> {
         if self.world.reports.has_errors() {
             return Err(error(""));
         }
-        let name: String = self.world.sources.snippet(self.site().span).into();
+        let name: String = self.world.sources.snippet(self.site().span);
         if !matches!(slot, Slot::Global(index) if self.program.global_variables.contains(&index)) {
             fail!("`{name}` has no value yet: its definition has not run");
         }

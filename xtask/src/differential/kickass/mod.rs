@@ -71,7 +71,7 @@ struct Generator<'a> {
     serial: usize,
 }
 
-/// KickAssembler also lists a constant or variable that holds just a label, with that label's block. We do not.
+/// A constant or variable that holds just a label is listed too, with that label's block. These are not compared.
 fn without_aliases(symbols: &[u8]) -> String {
     let mut depth_in_alias: usize = 0;
     let is_kept = |line: &&str| {
