@@ -89,3 +89,10 @@ sets_all:
         dex
         bpl -
         rts
+
+.macro set_high word
+        sta word + 1
+.endmacro
+by_macro:
+        set_high table
+        rts

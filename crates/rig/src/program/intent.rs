@@ -125,9 +125,11 @@ impl Programs {
         let mut named = self.named_by(program, row).map(|(_, symbol)| symbol).peekable();
         if opcode_of(row).is_some_and(|Opcode { mode, .. }| matches!(mode, Mode::ZeroPage | Mode::Absolute)) {
             let text: &[u8] = program.sources.bytes(row.site.span).trim_ascii();
-            let operand: &[u8] = text.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+            let operand: &[u8] = text.splitn(2, u8::is_ascii_whitespace).nth(1).unwrap_or_default();
+            // A name that is no symbol is a macro's parameter, and may stand for anything.
+            let is_numeric: bool = operand.split(|byte| b"+-".contains(byte)).all(is_number);
             let is_fixed: bool =
-                if named.peek().is_some() { named.all(|symbol| is_fixed(symbol, program)) } else { is_number(operand) };
+                if named.peek().is_some() { named.all(|symbol| is_fixed(symbol, program)) } else { is_numeric };
             return if is_fixed { Licence::None } else { Licence::Any };
         }
         // A loop that clears all of zero page, or takes an address in X, names no variable.
