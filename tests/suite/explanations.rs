@@ -343,3 +343,92 @@ fn a_register_is_not_named_after_the_data_under_it() {
     let said = outcome.stdout + &outcome.stderr;
     assert!(said.contains("$d012 = $64") && !said.contains("font"), "{said}");
 }
+
+/// The rows of the note on a value's origin, each with single spaces.
+fn origin_rows(code: &str, test: &str) -> Vec<String> {
+    let report = with_program(code, &format!("test \"t\" {{ {test} }}")).run("test").failed_with("expected").stderr;
+    let rows = report.lines().skip_while(|line| !line.contains("came from")).skip(1);
+    rows.take_while(|row| !row.contains("= note"))
+        .map(|row| row.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect()
+}
+
+#[test]
+fn a_wrong_value_is_followed_back_through_copies_to_its_index() {
+    let code = "
+main:   sei
+        ldy slot
+        ldx ring,y
+        lda bits,x
+        pha
+        lda #9
+        sta other
+        pla
+        sta patch + 1
+patch:  ldy #0
+        sty shown
+        ldx #40
+-       dex
+        bne -
+        lda shown
+        sta $d015
+-       jmp -
+slot:   .byte 0
+ring:   .byte 1, 2
+bits:   .byte 1, 2, 4
+shown:  .byte 0
+other:  .byte 0";
+    assert_eq!(
+        origin_rows(code, "[slot] = 1 : run for 2 frames : expect [$d015] == 2"),
+        [
+            "frame 0 p.asm:3 ldy slot y=$01 for an address; read $01 from $0834, set by the test",
+            "frame 0 p.asm:4 ldx ring,y x=$02 for an address; read $02 from $0836, as loaded",
+            "frame 0 p.asm:5 lda bits,x a=$04 read $04 from $0839, as loaded",
+            "frame 0 p.asm:9 pla a=$04 read $04 from $01f6, stored at p.asm:6",
+            "frame 0 p.asm:11 ldy #$04 y=$04 its operand was stored at p.asm:10",
+            "frame 0 p.asm:16 lda shown a=$04 read $04 from $083a, stored at p.asm:12",
+        ]
+    );
+    assert_eq!(origin_rows(code, "run for 2 frames : [$d015] = 1 : expect [$d015] == 3"), [""; 0]);
+}
+
+#[test]
+fn an_origin_outlasts_a_long_run_and_leaves_out_the_interrupts() {
+    // More instructions make a value than are ever kept, and the KERNAL saves and restores Y all the while.
+    let code = "
+main:   ldy #7
+        ldx #0
+        stx $fb
+        stx $fc
+-       inx
+        txa
+        tax
+        txa
+        tax
+        bne -
+        inc $fb
+        bne -
+        iny
+        sty $fc
+-       jmp -";
+    let rows = origin_rows(code, "run for 52 frames : expect [$fc] == 7");
+    assert!(
+        rows.len() == 2 && rows[0] == "frame 0 p.asm:2 ldy #$07 y=$07" && rows[1].ends_with("iny y=$08"),
+        "{rows:?}"
+    );
+    let rows = origin_rows(code, "run for 2 frames : expect [$fb] == 0");
+    assert!(rows[0].contains("ldx #$00") && rows[1].contains("times; from what was stored at p.asm:4"), "{rows:?}");
+}
+
+#[test]
+fn a_line_that_had_passed_is_said_to_have() {
+    let report = |line: u8| {
+        let work = format!("work: lda #110\n- cmp $d012\n bne -\n lda #{line}\n sta $d012\n rts");
+        let scratch = with_program(&format!("{HANDLER}{work}"), "test \"t\" { run for 1 frames : expect false }");
+        scratch.run("test").failed_with("the last interrupts").stderr
+    };
+    assert_says(&report(105), &["had already passed the start of line 105 when handler asked for it"]);
+    for line in [50, 100] {
+        assert!(!report(line).contains("already passed"), "{line}");
+    }
+}

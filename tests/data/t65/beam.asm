@@ -118,3 +118,42 @@ moves_once:
         sta place
         sta $d001
         jmp $ea81
+
+; A main loop that moves the sprite by `step_x` and `step_y` on line `until`, and again on line `again` unless that is 0.
+roams:  sei
+        lda #$1b
+        sta $d011
+        lda #1
+        sta $d015
+        lda #0
+        sta $d010
+        sta $d017
+        lda #100
+        sta $d000
+        lda place
+        sta $d001
+@frame: lda until
+        jsr @move
+        lda again
+        beq @frame
+        jsr @move
+        jmp @frame
+@move:  cmp $d012
+        bne @move
+        bit $d011
+        bmi @move
+        tax
+        lda $d000
+        clc
+        adc step_x
+        sta $d000
+        lda $d001
+        clc
+        adc step_y
+        sta $d001
+-       cpx $d012
+        beq -
+        rts
+step_x: .byte 0
+step_y: .byte 0
+again:  .byte 0

@@ -66,6 +66,14 @@ adds:   lda count
         adc #1
         sta count
         jmp $ea31
+adds_twice:
+        lda count
+        adc #1
+        asl
+        lda #0
+        adc #2
+        sta count
+        jmp $ea31
 adds_after_clc:
         lda count
         clc

@@ -31,7 +31,8 @@ impl Rig {
         };
         let note: Option<String> =
             self.storer(address).map(|writer| format!("{subject} by {}", self.describe_store(writer, address)));
-        note.into_iter().chain(self.way_to_store(Place::Memory(address))).collect()
+        let place = Place::Memory(address);
+        [note, self.way_to_store(place), self.origin_of(place)].into_iter().flatten().collect()
     }
 
     /// The instruction that last wrote the RAM at `address`, if the CPU reads that.

@@ -23,6 +23,7 @@ impl Rig {
         match if let Fault::ForWantOfRom(cause) = fault { cause } else { fault } {
             Fault::ResultUnset(place, _) => {
                 diagnostic.notes.extend(self.last_writer(*place).into_iter().chain(self.way_to_store(*place)));
+                diagnostic.notes.extend(self.origin_of(*place));
             }
             Fault::TouchesUnmodelled { by_test: true, .. } | Fault::NotMapped { .. } => {}
             _ => diagnostic.notes.extend(self.culprit().into_iter().chain(self.callers())),

@@ -8,6 +8,7 @@ mod explain;
 mod keyboard;
 mod launch;
 mod mapping;
+mod origin;
 mod pixel;
 mod shown;
 mod spectators;
@@ -325,7 +326,7 @@ impl Rig {
         self.record(|| Action::Store { address, value, taint, writer });
         match self.computer.region(address, Direction::Write) {
             Region::UnmodelledIo => self.unless_allowed(Fault::TouchesUnmodelled { address, by_test: true })?,
-            Region::Io => self.watcher.chips.write(address, value, taint),
+            Region::Io => self.watcher.set_chip(address, value, taint),
             _ => _ = self.watcher.shadow.write(address, taint, writer),
         }
         self.computer.poke(address, value);

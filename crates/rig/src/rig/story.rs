@@ -4,12 +4,13 @@
 
 use rasterline_isa::Instruction;
 use rasterline_object::Address;
-use rasterline_sim::{Cycle, Direction, Interrupt, Region, Registers};
+use rasterline_sim::{Cycle, Direction, Interrupt, Model, Region, Registers};
 
 use super::{Activity, Place, Rig};
 use crate::banks::Located;
 use crate::clock::Moment;
 use crate::trail::{Footprint, Recorder, Row, Stamp, Store, Visit};
+use crate::watcher::raster::next_start_of;
 use crate::watcher::record::Step;
 use crate::watcher::stack::{Call, CallKind};
 use crate::watcher::taint::Writer;
@@ -155,7 +156,7 @@ impl Rig {
         Some(format!("{heading}{}:\n{}", caller.unwrap_or_default(), self.listing(&rows)))
     }
 
-    fn is_among_the_last(&self, start: Cycle) -> bool {
+    pub(super) fn is_among_the_last(&self, start: Cycle) -> bool {
         self.last_rows().iter().any(|row| matches!(row, Row::Step(footprint) if footprint.step.start == start))
     }
 
@@ -214,7 +215,8 @@ impl Rig {
         if !self.is_running() {
             return Vec::new();
         }
-        [self.last_wait(), self.last_interrupts(), self.next_raster_interrupt()].into_iter().flatten().collect()
+        let notes = [self.last_wait(), self.last_interrupts(), self.passed_line(), self.next_raster_interrupt()];
+        notes.into_iter().flatten().collect()
     }
 
     /// Where the program last waited, unless that is among the last instructions or more than two frames ago.
@@ -257,6 +259,30 @@ impl Rig {
             visit.next_line.map(next_line).unwrap_or_default(),
             if visit.is_unacknowledged { "did not acknowledge the VIC-II at $d019" } else { "" }.to_owned(),
         ])
+    }
+
+    /// The last time that one of the last handlers asked for a line which the beam had reached while it ran.
+    fn passed_line(&self) -> Option<String> {
+        let (visits, model): (Vec<Visit>, Model) = (self.recorder()?.visits(), self.clock().model?);
+        visits.iter().enumerate().rev().take(VISITS_SHOWN).find_map(|(index, visit)| {
+            let (store, line, entry): (Stamp, u16, Address) = (visit.next_line?, visit.awaited_line?, visit.call?.entry);
+            let has_passed: bool = if line == model.beam(visit.start).0 {
+                // A handler that asks for its own line, and comes again itself, means the next frame.
+                visits[index + 1..].iter().find(|next| next.kind == Interrupt::Irq)?.call?.entry != entry
+            } else {
+                // To ask for the very line that the beam is on raises the interrupt at once.
+                next_start_of(line, visit.start, model) <= store.cycle && line != model.beam(store.cycle).0
+            };
+            has_passed.then(|| {
+                format!(
+                    "the beam had already passed the start of line {line} when {} asked for it, so that interrupt had to \
+                     wait for the next frame: {}{}",
+                    self.programs.routine_name(self.locate(entry)),
+                    self.describe_instruction(store.writer),
+                    self.when(store.cycle)
+                )
+            })
+        })
     }
 
     fn next_raster_interrupt(&self) -> Option<String> {

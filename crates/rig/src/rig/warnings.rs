@@ -11,7 +11,7 @@ use crate::banks::{Located, Occupant};
 use crate::doubt::{Doubt, Doubts, Sighting, Warning};
 use crate::watcher::handlers::{Change, Reliance};
 use crate::watcher::raster::{Cause, Loss};
-use crate::watcher::sprites::LateMove;
+use crate::watcher::sprites::{Harm, LateMove};
 use crate::watcher::taint::Writer;
 use crate::words::{Check, Register};
 
@@ -148,12 +148,32 @@ impl Rig {
             .help(help)
     }
 
-    fn word_late_move(&self, check: Check, &LateMove { sprite, y, store, cycle, .. }: &LateMove) -> Diagnostic {
+    fn word_late_move(&self, check: Check, &LateMove { harm, sprite, y, store, cycle, .. }: &LateMove) -> Diagnostic {
+        const IN_THE_BORDER: &str = "move sprites while the beam is in the top or bottom border";
+        let (what, outcome, help): (String, String, &str) = match harm {
+            Harm::Skipped => (
+                format!("to line {y} when the beam had passed it"),
+                "the sprite was moved on before the beam came round, so it was never drawn there".to_owned(),
+                "ask for the interrupt some lines earlier",
+            ),
+            Harm::Vanished(old) => (
+                format!("from line {old} up to line {y} while the beam was between them"),
+                "the beam met it on neither line, so it vanished for a frame".to_owned(),
+                IN_THE_BORDER,
+            ),
+            Harm::Torn(step) => (
+                "sideways while the beam was drawing it".to_owned(),
+                format!(
+                    "it begins on line {y}, and its lower part was drawn {step} pixels aside; the two moves before tore it too"
+                ),
+                IN_THE_BORDER,
+            ),
+        };
         check
-            .warning(format!("sprite {sprite} was moved to line {y} when the beam had passed it"))
+            .warning(format!("sprite {sprite} was moved {what}"))
             .note(self.timing_of(store, cycle))
-            .note("the sprite was moved on before the beam came round, so it was never drawn there")
-            .help("ask for the interrupt some lines earlier")
+            .note(outcome)
+            .help(help)
     }
 
     /// Ready-made code has no line to point at, so this points at the variable's own last store.

@@ -3,6 +3,7 @@
 //! All of it is too slow for every test. The runner attaches it when it plays one case a second time.
 
 mod laps;
+pub(crate) mod origins;
 mod recorder;
 mod tracer;
 

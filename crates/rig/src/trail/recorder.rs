@@ -6,7 +6,9 @@ use rasterline_object::Address;
 use rasterline_sim::{Access, Cycle, Direction, Interrupt, Region, Role, View};
 use rustc_hash::FxHashMap;
 
+use super::origins::{Deed, Origins};
 use super::{Fold, Footprint, Laps, Row};
+use crate::watcher::raster::enabled_line;
 use crate::watcher::record::StepKind;
 use crate::watcher::stack::{Call, CallKind};
 
@@ -48,6 +50,8 @@ pub(crate) struct Visit {
     pub call: Option<Call>,
     /// Its last store to the raster interrupt's line.
     pub next_line: Option<Stamp>,
+    /// The line that the raster interrupt was set for when it returned, if that was enabled.
+    pub awaited_line: Option<u16>,
     /// Whether it has returned with the VIC-II's interrupt raised, and never stored to the register that clears it.
     pub is_unacknowledged: bool,
     has_acknowledged: bool,
@@ -57,6 +61,7 @@ pub(crate) struct Visit {
 pub(crate) struct Recorder {
     /// The cycle at which the picture will be wanted.
     pub first_look: Cycle,
+    pub origins: Origins,
     laps: Laps,
     rows: VecDeque<Row>,
     latest: VecDeque<Footprint>,
@@ -90,6 +95,7 @@ impl Recorder {
     pub(crate) fn new(first_look: Cycle) -> Recorder {
         Recorder {
             first_look,
+            origins: Origins::default(),
             laps: Laps::new(Fold::Loops),
             rows: VecDeque::new(),
             latest: VecDeque::new(),
@@ -120,6 +126,7 @@ impl Recorder {
                 Some(&call) => visit.call = Some(call),
                 None => {
                     visit.end = Some(now);
+                    visit.awaited_line = enabled_line(view);
                     visit.is_unacknowledged = visit.kind == Interrupt::Irq
                         && !visit.has_acknowledged
                         && view.region(VIC_INTERRUPTS, Direction::Read) == Region::Io
@@ -136,6 +143,7 @@ impl Recorder {
                 end: None,
                 call: None,
                 next_line: None,
+                awaited_line: None,
                 is_unacknowledged: false,
                 has_acknowledged: false,
             };
@@ -148,6 +156,10 @@ impl Recorder {
         }
         push_within(&mut self.latest, footprint, STEPS_TO_A_STORE);
         self.laps.push(footprint, &mut |row| add_row(&mut self.rows, row));
+    }
+
+    pub(crate) fn finish_step(&mut self, deed: &Deed<'_>) {
+        self.latest.back().into_iter().for_each(|&footprint| self.origins.follow(footprint, deed));
     }
 
     pub(crate) fn note_write(&mut self, Access { cycle, address, value, role, region, .. }: Access) {

@@ -1,12 +1,15 @@
 //! What is gathered only on request.
 
+use rasterline_object::Address;
 use rasterline_sim::{Access, Cycle, Registers, View};
 
 use super::record::StepKind;
+use super::taint::Taint;
 use super::{Goal, Watcher};
 use crate::banks::{Memory, Occupant};
 use crate::coverage::Hits;
 use crate::profile::Profiler;
+use crate::trail::origins::Deed;
 use crate::trail::{Camera, Footprint, Recorder, Tracer};
 
 /// They outlast a case, so that coverage and the profile add up over many.
@@ -37,6 +40,28 @@ impl Instruments {
 }
 
 impl Watcher {
+    /// Follows a store to I/O by the test.
+    pub(crate) fn set_chip(&mut self, address: Address, value: u8, taint: Taint) {
+        self.chips.write(address, value, taint);
+        self.sprites.forget(address);
+        self.instruments.recorder.iter_mut().for_each(|recorder| recorder.origins.forget_chip(address));
+    }
+
+    /// Call this before the shadows have the step.
+    #[inline(never)]
+    pub(super) fn record_step(&mut self, after: &Registers) {
+        let Some(recorder) = &mut self.instruments.recorder else { return };
+        recorder.finish_step(&Deed {
+            opcode: self.cpu.decode(self.history.newest().bytes[0]),
+            after,
+            read: self.traffic.read,
+            written: self.traffic.written,
+            pulled: self.traffic.pulled[0].value,
+            shadow: &self.shadow,
+            registers: &self.registers,
+        });
+    }
+
     pub(super) fn follow_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
         let memory = Memory::new(view, now).watched(&self.shadow, self.start);
         if let Some(profiler) = &mut self.instruments.profiler {

@@ -253,6 +253,9 @@ impl Watcher {
         if !std::mem::take(&mut self.traffic.is_pending) {
             return;
         }
+        if self.is_followed {
+            self.record_step(after);
+        }
         let step: Step = *self.history.newest();
         let before: &Registers = &step.registers;
         let was_in_handler: bool = self.stack.is_in_interrupt();

@@ -74,7 +74,7 @@ pub(super) fn vic_register(address: Address) -> Option<u8> {
 }
 
 /// The first cycle after `now` in which the beam enters `line`.
-pub(super) fn next_start_of(line: u16, now: Cycle, model: Model) -> Cycle {
+pub(crate) fn next_start_of(line: u16, now: Cycle, model: Model) -> Cycle {
     if line >= model.lines() {
         return NEVER;
     }
@@ -91,10 +91,19 @@ fn is_enabled(view: &impl View) -> bool {
     view.vic_register(MASK) & 1 != 0
 }
 
+fn asked_line(view: &impl View) -> u16 {
+    u16::from(view.vic_register(RASTER)) | u16::from(view.vic_register(CONTROL) & 0x80) << 1
+}
+
+/// The line of the raster interrupt, if that is on.
+pub(crate) fn enabled_line(view: &impl View) -> Option<u16> {
+    is_enabled(view).then(|| asked_line(view))
+}
+
 impl RasterWatch {
     /// Takes note of the line that is asked for, and returns it if it is a new one.
     fn read_line(&mut self, now: Cycle, model: Model, view: &impl View) -> Option<u16> {
-        let line: u16 = u16::from(view.vic_register(RASTER)) | u16::from(view.vic_register(CONTROL) & 0x80) << 1;
+        let line: u16 = asked_line(view);
         if self.line.replace(line) == Some(line) {
             return None;
         }
@@ -157,6 +166,7 @@ impl Watcher {
             CONTROL | RASTER => self.follow_request(register, end - 1, model, view),
             FLAGS => self.follow_acknowledgement(end - 1, model, view),
             ..=0x0F if register % 2 == 1 => self.follow_sprite_move(register / 2, end - 1, model, view),
+            ..=0x0F => self.follow_sideways_move(register / 2, end - 1, model, view),
             _ => {}
         }
     }

@@ -98,6 +98,7 @@ impl<'file> Interpreter<'file> {
             diagnostic = diagnostic.help("the top four bits of a colour register read as 1: compare `[$d020] & 15`");
         }
         let way_to_store: Option<String> = places.iter().find_map(|&place| self.rig.way_to_store(place));
+        let origin: Option<String> = places.iter().find_map(|&place| self.rig.origin_of(place));
         let culprits: Vec<String> = self.culprits(condition, None);
         let writers = places.into_iter().filter_map(|place| self.rig.last_writer(place));
         for writer in culprits.into_iter().chain(writers).take(PLACES_SHOWN) {
@@ -105,7 +106,7 @@ impl<'file> Interpreter<'file> {
                 diagnostic.notes.push(writer);
             }
         }
-        diagnostic.notes.extend(way_to_store);
+        diagnostic.notes.extend(way_to_store.into_iter().chain(origin));
         diagnostic.notes.extend(self.pixel_read.take().and_then(|(x, y)| self.rig.makers_of_pixel(x, y)));
         self.with_history(diagnostic)
     }
@@ -197,11 +198,14 @@ impl<'file> Interpreter<'file> {
         }
         let mut diagnostic =
             Diagnostic::error(format!("the program wrote to {} elsewhere", counted(count as u64, "byte"))).at(span);
+        let origin: Option<String> =
+            strays.clone().next().and_then(|&(address, _)| self.rig.origin_of(Place::Memory(address)));
         for &(address, writer) in strays.take(if self.explains { PLACES_SHOWN } else { 0 }) {
             let place: String = self.rig.describe(address);
             let instruction: String = self.rig.describe_instruction(writer);
             diagnostic = diagnostic.note(format!("{place} was written by {instruction}"));
         }
+        diagnostic.notes.extend(origin);
         Err(self.with_history(diagnostic))
     }
 }

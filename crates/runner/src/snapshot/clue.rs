@@ -107,7 +107,10 @@ impl Clue {
             Clue::Sprite(number, field) => sprite_register(*number, field, rig),
         };
         let places = address.into_iter().map(Place::Memory);
-        places.flat_map(|place| [rig.last_writer(place), rig.way_to_store(place)]).flatten().collect()
+        places
+            .flat_map(|place| [rig.last_writer(place), rig.way_to_store(place), rig.origin_of(place)])
+            .flatten()
+            .collect()
     }
 }
 
