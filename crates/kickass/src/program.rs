@@ -67,6 +67,8 @@ pub(crate) enum Op {
     Label(LabelRef),
     Namespace(ScopeId),
     Pop,
+    /// Pops the value of an `.eval` that is a statement of its own.
+    Discard,
     Duplicate,
     /// Copies the top value to below the next.
     Tuck,

@@ -72,7 +72,7 @@ impl Compiler<'_, '_> {
             return self.variable(is_variable).map(drop);
         }
         self.expression()?;
-        self.emit(Op::Pop, self.previous);
+        self.emit(if self.context.is_script { Op::Pop } else { Op::Discard }, self.previous);
         Ok(())
     }
 

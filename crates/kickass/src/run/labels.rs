@@ -14,19 +14,37 @@ impl Machine<'_, '_> {
     pub(super) fn add_namespaces(&mut self) {
         for (index, scope) in self.program.scopes.iter().enumerate().filter(|(_, scope)| scope.is_namespace) {
             let parent: Option<InstanceId> = scope.parent.and_then(|parent| self.instance_of(parent).ok());
-            let _ = self.add_instance(ScopeId::new(index), parent, None);
+            let _ = self.begin_instance(ScopeId::new(index), parent, None);
         }
         self.instances.push(InstanceId::new(0));
     }
 
-    fn add_instance(
+    /// Starts a run of a scope.
+    fn begin_instance(
         &mut self,
         scope: ScopeId,
         parent: Option<InstanceId>,
         owner: Option<LabelId>,
     ) -> Fallible<InstanceId> {
+        let instance: InstanceId = match owner.and_then(|owner| self.foreseen.remove(&owner)) {
+            Some(instance) => instance,
+            None => self.add_instance(scope, owner)?,
+        };
+        self.made.instances[instance.index()].parent = parent;
+        if let Some(slot) = self.program.scope(scope).slot {
+            self.store(slot, Value::Scope(instance), Some(false))?;
+        }
+        Ok(instance)
+    }
+
+    fn add_instance(&mut self, scope: ScopeId, owner: Option<LabelId>) -> Fallible<InstanceId> {
         let instance = InstanceId::new(self.made.instances.len());
-        self.made.instances.push(Instance { scope, first_label: LabelId::new(self.made.labels.len()), parent, owner });
+        self.made.instances.push(Instance {
+            scope,
+            first_label: LabelId::new(self.made.labels.len()),
+            parent: None,
+            owner,
+        });
         let label = |index: u32| Label {
             declaration: LabelRef { scope, index },
             instance,
@@ -37,9 +55,6 @@ impl Machine<'_, '_> {
             is_array: false,
         };
         self.made.labels.extend((0..self.program.scope(scope).labels.len() as u32).map(label));
-        if let Some(slot) = self.program.scope(scope).slot {
-            self.store(slot, Value::Scope(instance), Some(false))?;
-        }
         if self.made.labels.len() + self.made.instances.len() > limits::SYMBOLS {
             return Err(self.stop(format!("there are more than the limit of {} labels", limits::SYMBOLS)));
         }
@@ -51,9 +66,9 @@ impl Machine<'_, '_> {
         let instance: Option<InstanceId> = match self.owner.take() {
             _ if self.program.scope(scope).is_namespace => Some(self.instance_of(scope)?),
             None if self.program.scope(scope).slot.is_none() => outer,
-            None => Some(self.add_instance(scope, outer, None)?),
+            None => Some(self.begin_instance(scope, outer, None)?),
             Some((owner, is_array)) => {
-                let instance: InstanceId = self.add_instance(scope, outer, Some(owner))?;
+                let instance: InstanceId = self.begin_instance(scope, outer, Some(owner))?;
                 let label: &mut Label = &mut self.made.labels[owner.index()];
                 label.fields.push(instance);
                 label.is_array = is_array;
@@ -138,13 +153,19 @@ impl Machine<'_, '_> {
         }
     }
 
-    /// A field of a label whose scope has not run yet.
-    fn field_to_come(&self, id: LabelId, name: Name) -> Value {
-        let symbol = self.declaration_of(id).block.and_then(|scope| self.program.symbols.get(&(scope, name)));
-        match symbol.map(|symbol| symbol.meaning) {
-            Some(Meaning::Label(label)) => Value::Waiting { is_zero_page: self.program.label(label).is_zero_page },
-            _ => WAITING,
-        }
+    /// A field of a label whose scope has not run yet. That of a plain block is the label itself, so a variable that
+    /// holds it is known as soon as that is.
+    fn field_to_come(&mut self, id: LabelId, name: Name) -> Fallible<Value> {
+        let Some(scope) = self.declaration_of(id).block else { return Ok(WAITING) };
+        let Some(Meaning::Label(label)) = self.program.symbols.get(&(scope, name)).map(|symbol| symbol.meaning) else {
+            return Ok(WAITING);
+        };
+        let instance: InstanceId = match self.foreseen.get(&id) {
+            Some(&instance) => instance,
+            None => self.add_instance(scope, Some(id))?,
+        };
+        self.foreseen.insert(id, instance);
+        Ok(Value::Label(self.label_in(instance, label)))
     }
 
     pub(super) fn field(&mut self, name: Name) -> Fallible {
@@ -155,7 +176,8 @@ impl Machine<'_, '_> {
                 Label { fields, is_array: false, .. } if !fields.is_empty() => {
                     Some(self.member(fields[fields.len() - 1], name)?)
                 }
-                _ => self.is_first_pass().then(|| self.field_to_come(id, name)),
+                _ if self.is_first_pass() => Some(self.field_to_come(id, name)?),
+                _ => None,
             },
             Value::Waiting { .. } => Some(WAITING),
             Value::Loaded(loaded) => loaded.field(self.world.spelling(name)),
@@ -163,7 +185,7 @@ impl Machine<'_, '_> {
             Value::Collection(record) => place_of(&record.kind, name).map(|place| record.items.borrow()[place].clone()),
             _ => None,
         };
-        self.stack.push(found.ok_or_else(|| self.no_field(&object, name))?);
+        self.push_read(found.ok_or_else(|| self.no_field(&object, name))?);
         Ok(())
     }
 
@@ -179,7 +201,7 @@ impl Machine<'_, '_> {
             Value::Waiting { .. } => self.draft.waits = true,
             _ => return Err(object.instead_of("a struct")),
         }
-        self.stack.push(value);
+        self.push_read(value);
         Ok(())
     }
 
@@ -210,7 +232,7 @@ impl Machine<'_, '_> {
             }
             _ => return Err(object.instead_of("the label of a loop")),
         };
-        self.stack.push(round);
+        self.push_read(round);
         Ok(())
     }
 }

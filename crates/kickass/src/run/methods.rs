@@ -31,8 +31,8 @@ impl Machine<'_, '_> {
                         .cloned()
                         .unwrap_or(Value::Unset);
                     if !matches!(item, Value::Unset) {
-                        self.stack.pop();
-                        self.stack[at] = item;
+                        self.stack.truncate(at);
+                        self.push_read(item);
                         return Ok(());
                     }
                 }
@@ -72,8 +72,9 @@ impl Machine<'_, '_> {
             _ => None,
         };
         let noun: &str = if count == 1 { "argument" } else { "arguments" };
-        self.stack
-            .push(found.ok_or_else(|| error(format!("{} has no method `{name}` with {count} {noun}", object.kind())))?);
+        self.push_read(
+            found.ok_or_else(|| error(format!("{} has no method `{name}` with {count} {noun}", object.kind())))?,
+        );
         Ok(())
     }
 

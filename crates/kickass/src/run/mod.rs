@@ -7,6 +7,7 @@
 mod assertions;
 mod bytes;
 mod directives;
+mod early;
 mod functions;
 mod journal;
 mod labels;
@@ -21,6 +22,7 @@ mod steps;
 use rasterline_asm::{Fallible, limits};
 use rasterline_isa::Mode;
 use rasterline_source::{Diagnostic, ExpansionId, FileId, Site, Span};
+use rustc_hash::FxHashMap;
 
 use crate::memory::{ChunkId, Position};
 use crate::program::{CodeIndex, Program};
@@ -75,6 +77,10 @@ struct Statement {
 struct Draft {
     is_open: bool,
     waits: bool,
+    /// How often a name, a field or a method has given a value that is not known yet. A bare `*` does not count.
+    early_reads: u32,
+    /// It has passed over a `+=` or `++` on such a value.
+    has_dropped_update: bool,
     /// It cannot even say how many bytes it makes.
     is_unsized: bool,
     bytes: Vec<u8>,
@@ -107,6 +113,8 @@ struct Machine<'a, 'w> {
     /// The runs of the scopes that have been entered and not left.
     instances: Vec<InstanceId>,
     owner: Option<(LabelId, bool)>,
+    /// The runs of blocks whose labels were asked for before they began, by the label before each.
+    foreseen: FxHashMap<LabelId, InstanceId>,
     journal: Journal,
     statement: Statement,
     draft: Draft,
@@ -139,6 +147,7 @@ pub(crate) fn run(program: &Program, world: &mut World<'_>) -> Outcome {
         frame,
         instances: Vec::new(),
         owner: None,
+        foreseen: FxHashMap::default(),
         journal: Journal::default(),
         statement: Statement {
             begin: 0,

@@ -5,11 +5,10 @@
 use std::rc::Rc;
 
 use rasterline_asm::{Fallible, limits};
-use rasterline_source::{Diagnostic, Severity};
+use rasterline_source::Diagnostic;
 
 use super::Machine;
 use crate::opcodes::SHAPES;
-use crate::program::Op;
 use crate::values::geometry::{self, Matrix, Vector};
 use crate::values::{Binary, Collection, Kind, Number, Unary, Value, WAITING, java, stale};
 
@@ -59,7 +58,8 @@ impl Machine<'_, '_> {
             .into()
     }
 
-    fn is_waiting(&self, value: &Value) -> bool {
+    #[inline]
+    pub(super) fn is_waiting(&self, value: &Value) -> bool {
         match value {
             Value::Waiting { .. } => true,
             Value::Label(id) => self.made.labels[id.index()].value.is_none(),
@@ -199,29 +199,7 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    /// Outside a script, KickAssembler drops a `+=` or `++` that has to wait. Programs may rely on their bytes.
-    pub(super) fn update(&mut self, operator: Binary) -> Fallible {
-        let (right, left, waited): (Value, Value, bool) = (self.pop(), self.pop(), self.draft.waits);
-        let mut result: Value = self.combine(operator, &left, &right)?;
-        let ends_statement: bool = matches!(
-            self.program.code[self.next as usize..],
-            [Op::Assign(_), Op::Pop, Op::End, ..] | [Op::Assign(_), Op::Pop, Op::Pop, Op::End, ..]
-        );
-        if matches!(result, Value::Waiting { .. }) && ends_statement && !self.world.reports.has_errors() {
-            let warning = Diagnostic::new(
-                Severity::Warning,
-                "this has no effect, as in KickAssembler, since it depends on a later label",
-            );
-            self.warn(warning.help("write it out, as in `x = x + 1`"));
-            (result, self.draft.waits) = (left, waited);
-            // The assignment is passed over, so that it does not wait either.
-            self.next += 1;
-        }
-        self.stack.push(result);
-        Ok(())
-    }
-
-    fn combine(&mut self, operator: Binary, left: &Value, right: &Value) -> Fallible<Value> {
+    pub(super) fn combine(&mut self, operator: Binary, left: &Value, right: &Value) -> Fallible<Value> {
         Ok(match (operator, left, right) {
             (Binary::Equal | Binary::Unequal, ..) => self
                 .are_equal(left, right)?

@@ -143,6 +143,7 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn end(&mut self) -> Fallible {
+        self.judge_reads();
         if self.is_first_pass() {
             self.claim_room()?
         } else {

@@ -100,6 +100,7 @@ impl Machine<'_, '_> {
 
     pub(super) fn origin(&mut self, is_virtual: bool) -> Fallible {
         let chunk: ChunkId = self.start_block(is_virtual)?;
+        self.doubt_address();
         self.pop_address()?.into_iter().for_each(|address| self.made.memory.place(chunk, address));
         Ok(())
     }
@@ -114,6 +115,7 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn relocate(&mut self) -> Fallible {
+        self.doubt_address();
         let address: Option<WideAddress> = self.pop_address()?;
         if self.is_first_pass() {
             self.expect_no_relocation("there cannot be another")?;

@@ -23,7 +23,7 @@ impl Machine<'_, '_> {
                 Op::Load(slot) => match self.slot(slot) {
                     &Value::Number(number) => self.stack.push(Value::Number(number)),
                     Value::Unset => self.load_unset(slot)?,
-                    value => self.stack.push(value.clone()),
+                    value => self.push_read(value.clone()),
                 },
                 Op::Assign(slot) => {
                     let value: Value = self.stack.last().cloned().unwrap_or(Value::Unset);
@@ -34,6 +34,7 @@ impl Machine<'_, '_> {
                     self.store(slot, value, Some(is_variable))?;
                 }
                 Op::Pop => _ = self.pop(),
+                Op::Discard => self.discard(),
                 Op::Duplicate => self.stack.extend_from_within(self.stack.len() - 1..),
                 Op::Binary(operator) | Op::Update(operator) if self.combine_numbers(operator) => {}
                 Op::Binary(operator) => self.binary(operator)?,
@@ -64,7 +65,7 @@ impl Machine<'_, '_> {
             Op::Constant(index) => self.stack.push(self.program.constants[index as usize].clone()),
             Op::Character(character) => self.stack.push(Value::Character(character, self.encoding.encode(character))),
             Op::Here => self.stack.push(self.here().into()),
-            Op::Label(label) => self.stack.push(self.label_value(self.label_id(label)?)),
+            Op::Label(label) => self.push_read(self.label_value(self.label_id(label)?)),
             Op::Namespace(scope) => self.stack.push(Value::Scope(self.instance_of(scope)?)),
             Op::Tuck => self.stack.insert(self.stack.len() - 2, self.stack[self.stack.len() - 1].clone()),
             Op::Unary(operator) => self.unary(operator)?,
@@ -86,6 +87,7 @@ impl Machine<'_, '_> {
             }
             Op::Fail(index) => return Err(self.program.failures[index as usize].clone().into()),
             Op::Settle | Op::Decide(_) => {
+                self.judge_reads();
                 if let Op::Decide(to) = op {
                     self.branch(to)?;
                 }
@@ -140,7 +142,7 @@ impl Machine<'_, '_> {
             Slot::Global(index) => index,
             Slot::Macro(index) => self.frame.base + index,
         };
-        self.note_waiting(&value)?;
+        self.note_assigned(&value)?;
         match is_variable {
             Some(is_variable) => self.journal.initialise(index, value, is_variable),
             None => self.journal.set(index, value),
