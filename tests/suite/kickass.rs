@@ -73,6 +73,7 @@ fn the_symbol_file_lists_other_names_for_labels() {
             ".var w=z\n.eval w=3\n.var u=1\n.eval u=z\nz: {y: nop}\n.const s=z.y",
             ".label s=$2000\n.label u=$2000 {\n  .label y=$2000\n}\n.label z=$2000 {\n  .label y=$2000\n}\n",
         ),
+        ("a: nop\n.var v=a\n.eval v-=z\n.byte z\nz:", ".label a=$2000\n.label z=$2002\n"),
         ("c: .while (false) {}\ni: .if (false) {nop}", ".label c=$2000\n.label i=$2000 {\n}\n"),
     ] {
         let scratch = source(text);

@@ -258,7 +258,7 @@ pub(crate) struct LabelDeclaration {
     pub(crate) has_fields: bool,
     /// It stands before a loop.
     pub(crate) has_rounds: bool,
-    /// The scope of its fields, if that is a plain block.
+    /// The scope of its fields, if that is a plain block or a macro.
     pub(crate) block: Option<ScopeId>,
 }
 

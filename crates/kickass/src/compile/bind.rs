@@ -53,7 +53,7 @@ impl Compiler<'_, '_> {
                 mentions.push((reference.written.span, bound.as_ref().ok().and_then(|(_, declared)| *declared)));
             }
             match bound {
-                Ok((op, _)) => self.program.code[reference.at as usize] = op,
+                Ok((op, _)) => self.fill_gap(reference.at as usize, op),
                 Err(error) if reference.context.is_guarded => {
                     self.program.code[reference.at as usize] = Op::Fail(self.program.failures.len() as u32);
                     self.program.failures.push(*error);
@@ -63,6 +63,18 @@ impl Compiler<'_, '_> {
             }
         }
         self.make_index(&mentions);
+    }
+
+    /// The label before a macro's call has that macro's labels as its fields.
+    fn fill_gap(&mut self, at: usize, op: Op) {
+        self.program.code[at] = op;
+        if let Op::Invoke { routine, .. } = op
+            && let [.., Op::Own { label, .. }] = self.program.code[..at]
+            && let Some(&Op::Enter(scope)) =
+                self.program.code.get(self.program.routines[routine.index()].entry as usize)
+        {
+            self.declaration(label).block = Some(scope);
+        }
     }
 
     fn scopes_of(&self, reference: Reference) -> impl Iterator<Item = ScopeId> {

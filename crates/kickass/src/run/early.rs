@@ -48,20 +48,13 @@ impl Machine<'_, '_> {
     /// Decides, at its last step, whether a statement waits because of what it has read. A fill, a text, a `.label`
     /// and a condition keep what they have first come to.
     pub(super) fn judge_reads(&mut self) {
-        self.draft.waits |= self.draft.early_reads > 0
-            && matches!(
-                self.program.code[self.next as usize - 2..],
-                [
-                    Op::Datum(_)
-                        | Op::Instruction { .. }
-                        | Op::Initialise { .. }
-                        | Op::Argument(_)
-                        | Op::Discard
-                        | Op::Do(Directive::Print | Directive::Assert),
-                    Op::End,
-                    ..
-                ]
-            );
+        if self.draft.early_reads > 0
+            && let [last, Op::End, ..] = self.program.code[self.next as usize - 2..]
+        {
+            self.statement.is_dispensable = matches!(last, Op::Initialise { .. } | Op::Argument(_) | Op::Discard);
+            self.draft.waits |= self.statement.is_dispensable
+                || matches!(last, Op::Datum(_) | Op::Instruction { .. } | Op::Do(Directive::Print | Directive::Assert));
+        }
         if self.draft.has_dropped_update && !self.draft.waits {
             self.warn_of_update("a `+=` or `++` here has no effect");
         }
@@ -94,6 +87,12 @@ impl Machine<'_, '_> {
             }
             (self.draft.waits, self.draft.has_dropped_update) = (waited, true);
             self.next += 1;
+        } else if let (Op::Assign(Slot::Global(slot)), Value::Label(label)) = (assignment, left)
+            && let Some(kept) = self.made.globals.get_mut(slot as usize)
+            && matches!(*kept, Value::Label(other) if other == label)
+        {
+            // The first pass left it as another name for the label, which the symbol file would list.
+            *kept = result.clone();
         }
         self.stack.push(result);
         Ok(())

@@ -70,6 +70,8 @@ struct Statement {
     /// The `.asserterror` that it is in.
     guard: Option<AssertionId>,
     memo: Memo,
+    /// It only gives values to variables or collections, so the program is whole even if it never finishes.
+    is_dispensable: bool,
 }
 
 /// What the running statement has come to so far.
@@ -158,6 +160,7 @@ pub(crate) fn run(program: &Program, world: &mut World<'_>) -> Outcome {
             frame,
             guard: None,
             memo: Memo::None,
+            is_dispensable: false,
         },
         draft: Draft::default(),
         guards: Vec::new(),

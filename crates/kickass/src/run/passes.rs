@@ -70,7 +70,7 @@ impl Machine<'_, '_> {
 
     fn report_deadlock(&mut self) {
         self.report_unplaced();
-        if self.world.reports.has_errors() {
+        if self.world.reports.has_errors() || self.waiting().all(|statement| statement.is_dispensable) {
             return;
         }
         let mut stuck: Vec<Statement> = self.waiting().copied().collect();
@@ -138,6 +138,7 @@ impl Machine<'_, '_> {
             frame: self.frame,
             guard: self.guards.iter().rfind(|guard| guard.catches).map(|guard| guard.assertion),
             memo: Memo::None,
+            is_dispensable: false,
         };
         self.open_draft();
     }

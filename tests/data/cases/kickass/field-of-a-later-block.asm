@@ -3,6 +3,9 @@
         .var plain = block.x
         .var deep = block.inner.x
         .var chosen = branch.x
+        .var called = call.x
+        .macro Define() { .label x = $50 }
+call:   Define()
 block:  {
             .label x = $20
 inner:      { .label x = $30 }
@@ -12,3 +15,4 @@ branch: .if (true) { .label x = $40 }
         lda plain
         lda deep
         lda chosen
+        lda called
