@@ -115,6 +115,13 @@ fn a_configuration_starts_no_program() {
 }
 
 #[test]
+fn the_log_of_a_started_program_replaces_no_source() {
+    let scratch = source("nop");
+    scratch.run("kickass a.asm -execute no-such-emulator -executelog a.asm").failed_with("a.asm");
+    assert_eq!(scratch.text("a.asm").trim(), "nop");
+}
+
+#[test]
 fn errors_are_also_printed_for_editors() {
     let outcome =
         source("lda #1\n lda nothing\nlda nowhere").run("kickass a.asm").failed_with("`nowhere` is not defined");

@@ -122,6 +122,8 @@ fn execute(command: &str, program: &Path, log: Option<&Path>) -> Result<()> {
     let mut process = Command::new(name);
     process.args(arguments).arg(program);
     if let Some(path) = log {
+        // The command writes there itself, so the guard gets its say first.
+        files::write_report(path, "", &[])?;
         process.stdout(File::create(path).map_err(|cause| Error::file("write", path, cause))?);
     }
     process.spawn().map(drop).map_err(|cause| Error::file("start", Path::new(name), cause))
