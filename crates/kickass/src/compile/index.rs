@@ -6,15 +6,20 @@ use rasterline_source::{Name, Span};
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
-use crate::program::{LabelKind, Meaning, ScopeId};
+use crate::program::{LabelKind, Meaning, Scope, ScopeId};
 
 impl Compiler<'_, '_> {
     /// `mentions` has the span of each use, with that of its declaration.
     pub(super) fn make_index(&mut self, mentions: &[(Span, Option<Span>)]) {
         let Some(mut index) = self.world.index.take() else { return };
         let mut names: Vec<Option<Name>> = self.program.scopes.iter().map(|scope| scope.name).collect();
+        // A macro's body belongs to all of its calls, so the label before one of them does not name it.
+        let is_plain_block = |block: &ScopeId| {
+            let scope: &Scope = &self.program.scopes[block.index()];
+            scope.parent.is_some_and(|parent| self.program.scopes[parent.index()].routine == scope.routine)
+        };
         for label in self.program.scopes.iter().flat_map(|scope| &scope.labels) {
-            label.block.into_iter().for_each(|block| names[block.index()] = Some(label.name));
+            label.block.into_iter().filter(is_plain_block).for_each(|block| names[block.index()] = Some(label.name));
         }
         let name_of = |scope: ScopeId| names[scope.index()].map(|name| self.world.spelling(name));
         let block_of = |scope: ScopeId| scope.index().checked_sub(1).map(BlockId::new);

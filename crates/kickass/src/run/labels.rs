@@ -153,8 +153,8 @@ impl Machine<'_, '_> {
         }
     }
 
-    /// A field of a label whose scope has not run yet. That of a plain block or a macro is the label itself, so a variable that
-    /// holds it is known as soon as that is.
+    /// A field of a label whose scope has not run yet. That of a plain block or a macro is the label itself, so a
+    /// variable that holds it is known as soon as that is.
     fn field_to_come(&mut self, id: LabelId, name: Name) -> Fallible<Value> {
         let Some(scope) = self.declaration_of(id).block else { return Ok(WAITING) };
         let Some(Meaning::Label(label)) = self.program.symbols.get(&(scope, name)).map(|symbol| symbol.meaning) else {
