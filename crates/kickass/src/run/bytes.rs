@@ -188,7 +188,7 @@ impl Machine<'_, '_> {
             return Err(self.needed_now("what an import takes"));
         };
         let file: Rc<Vec<u8>> = self.read(&name)?;
-        let start: i64 = i64::from(numbers.first().map_or(0, |&offset| offset as i32)) + skipped as i64;
+        let start = i64::from(numbers.first().map_or(0, |&offset| offset as i32)) + skipped as i64;
         let end: i64 = numbers.get(1).map_or(file.len() as i64, |&length| start + i64::from(length as i32));
         let range = usize::try_from(start).ok().zip(usize::try_from(end).ok());
         match range.and_then(|(start, end)| file.get(start..end)) {

@@ -66,7 +66,7 @@ impl Spot<'_> {
     fn sprite(&self, number: Address) -> Vec<Ingredient> {
         let bit = |register: Address| i32::from(self.register(register) >> number & 1);
         let left: i32 = SPRITE_ORIGIN + i32::from(self.register(VIC + 2 * number)) + 0x100 * bit(X_HIGH_BITS);
-        let top: i32 = i32::from(self.register(VIC + 2 * number + 1)) + 1;
+        let top = i32::from(self.register(VIC + 2 * number + 1)) + 1;
         let covers: bool = (left..left + (24 << bit(EXPAND_X))).contains(&self.x)
             && (top..top + (21 << bit(EXPAND_Y))).contains(&self.line);
         if bit(ENABLE) == 0 || !covers {

@@ -123,7 +123,7 @@ impl Watcher {
         let step: u8 = x.wrapping_sub(old).min(old.wrapping_sub(x));
         let (rest, frame): (Cycle, Cycle) =
             (now.saturating_sub(std::mem::replace(&mut track.moved_at, now)), model.cycles_per_frame());
-        let height: u16 = u16::from(HEIGHT) << u8::from(has_bit(EXPAND_Y, sprite, view));
+        let height = u16::from(HEIGHT) << u8::from(has_bit(EXPAND_Y, sprite, view));
         let is_torn: bool = is_timed
             && TEARING_STEPS.contains(&step)
             && (frame * 3 / 4..frame * LONGEST_REST).contains(&rest)

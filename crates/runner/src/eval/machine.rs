@@ -104,7 +104,7 @@ impl<'file> Interpreter<'file> {
             RunEnd::After(count, Unit::Cycles) => Goal::Cycles(self.duration(count, Unit::Cycles)?.0),
             RunEnd::Until(target) => Goal::Address(self.target(target)?),
             RunEnd::UntilLine(line) => {
-                let last: i64 = i64::from(self.c64(span)?.model().lines()) - 1;
+                let last = i64::from(self.c64(span)?.model().lines()) - 1;
                 Goal::Line(self.bounded(line, 0..=last, "a raster line on this model")? as u16)
             }
             RunEnd::UntilTrue(condition) => Goal::Condition(condition),

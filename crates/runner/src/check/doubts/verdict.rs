@@ -136,7 +136,7 @@ impl<'file> Walker<'file> {
         let truth: Option<bool> = left.bounds.compare(operator, right.bounds);
         let mut result: Estimate = left.merged(Bounds::of_truth(truth), right);
         let is_ordering: bool = !matches!(operator, Binary::Equal | Binary::NotEqual);
-        let side: usize = usize::from(left.reading.is_none() || right.reading.is_some() && right.bounds.ones > 0);
+        let side = usize::from(left.reading.is_none() || right.reading.is_some() && right.bounds.ones > 0);
         let (reading, other): (&Estimate, &Estimate) = (&values[side], &values[1 - side]);
 
         if let Some(pointer) =
