@@ -65,19 +65,15 @@ impl Assembler {
         self.symbols.pass
     }
 
-    /// Growing the largest tables step by step would copy them, and touch each page twice. Spare room costs nothing.
+    /// Growing the largest tables step by step would copy them again and again.
     fn make_room(&mut self, files: &[FileId]) {
-        // A short main file may include all the rest.
-        const SMALL_PROJECT: usize = 512 << 10;
-        let size: usize = files
-            .iter()
-            .map(|&file| self.sources.file(file).text().len())
-            .sum::<usize>()
-            .clamp(SMALL_PROJECT, 2 * SMALL_PROJECT);
-        self.tree.statements.reserve(size / 32);
-        self.tree.expressions.reserve(size / 32);
-        self.symbols.all.reserve(size / 64);
-        self.output.pending.reserve(size / 32);
+        const MOST_COUNTED: usize = 1 << 20;
+        let size: usize =
+            files.iter().map(|&file| self.sources.file(file).text().len()).sum::<usize>().min(MOST_COUNTED);
+        self.tree.statements.reserve(size / 64);
+        self.tree.expressions.reserve(size / 64);
+        self.symbols.all.reserve(size / 128);
+        self.output.pending.reserve(size / 64);
     }
 
     fn run_passes(&mut self, files: &[FileId]) {

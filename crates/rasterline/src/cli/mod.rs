@@ -66,7 +66,9 @@ struct CommandLine {
     force: bool,
 }
 
+// Only the flags of the subcommand that runs are set up.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Assemble and link sources
     Asm(asm::Asm),
@@ -200,6 +202,7 @@ pub fn command_line() -> ExitCode {
 }
 
 fn run_command() -> ExitCode {
+    rasterline_heap::claim();
     let arguments: CommandLine = match CommandLine::try_parse_from(arguments()) {
         Ok(arguments) => arguments,
         Err(answer) => return finish::answer_for_clap(&answer),
