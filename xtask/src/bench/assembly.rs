@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use miette::{IntoDiagnostic, Result, WrapErr, ensure};
+use miette::Result;
 
 use super::Arena;
 use super::contest::{self, Entrant, Product};
+use super::programs::{self, Shape};
+use super::syntaxes::{self, FLAT_CONFIG};
 
 /// Each peer's commands to make a raw file: the tool, then its arguments.
 const PEERS: [(&str, &[&str]); 5] = [
@@ -16,7 +18,6 @@ const PEERS: [(&str, &[&str]); 5] = [
     ("beebasm", &["beebasm -i SOURCE -o OUT"]),
     ("ca65", &["ca65 -o OUT.o SOURCE", "ld65 -C CONFIG -o OUT OUT.o"]),
 ];
-const FLAT_CONFIG: &str = "MEMORY { M: start=$1000, size=$f000, file=%O; }\nSEGMENTS { CODE: load=M; }\n";
 
 /// An entrant that runs `lines` in the source's folder, each with the program that `find` gives for its first word.
 fn entrant(
@@ -40,36 +41,28 @@ fn entrant(
     Some(Entrant::new(name, lines.iter().map(command).collect::<Option<Vec<Command>>>()?, Product::File(output)))
 }
 
-fn ours(arena: &Arena<'_>, name: &str, flags: &str, source: &Path) -> Option<Entrant> {
-    entrant(arena, name, &[&format!("rasterline asm SOURCE -o OUT{flags}")], source, |_| Some(arena.rasterline.clone()))
-}
+const WORKLOADS: [(&str, Shape); 4] = [
+    ("80 lines", Shape::Blocks(7)),
+    ("1,500 routines that each call a macro", Shape::Routines(1500)),
+    ("a game in 25 files, with reports", Shape::Game),
+    ("the synthetic program", Shape::Blocks(2500)),
+];
 
-pub(super) fn synthetic(arena: &Arena<'_>) -> Result<()> {
-    let mut generate = Command::new("python3");
-    generate.arg(crate::workspace("xtask/workloads/synthetic.py")).arg(arena.scratch.path());
-    ensure!(generate.status().into_diagnostic().wrap_err("cannot run python3")?.success(), "synthetic.py failed");
-    arena.write("flat.cfg", FLAT_CONFIG)?;
-    let source = |syntax: &str| arena.path(&format!("{syntax}.asm"));
-
-    let mut entrants = Vec::<Entrant>::from_iter(ours(arena, "rasterline", "", &source("classic")));
-    for dialect in ["acme", "beebasm", "ca65"] {
-        entrants.extend(ours(
-            arena,
-            &format!("rasterline, {dialect} syntax"),
-            &format!(" --dialect {dialect}"),
-            &source(dialect),
-        ));
+pub(super) fn generated(arena: &Arena<'_>) -> Result<()> {
+    for (index, (title, shape)) in WORKLOADS.into_iter().enumerate() {
+        for syntax in &syntaxes::ALL {
+            let folder: PathBuf = arena.path(&format!("{}{index}", syntax.tool));
+            programs::write(shape, syntax, folder)?.hold(arena, &format!("{title}, for {}", syntax.tool))?;
+        }
     }
-    for (name, lines) in PEERS {
-        entrants.extend(entrant(arena, name, lines, &source(name), |tool| arena.peer(tool)));
-    }
-    arena.hold("the synthetic program", entrants)
+    Ok(())
 }
 
 pub(super) fn own_source(arena: &Arena<'_>, source: &Path) -> Result<()> {
     arena.write("flat.cfg", FLAT_CONFIG)?;
-    let mut first: Entrant =
-        ours(arena, "rasterline", "", source).ok_or_else(|| miette::miette!("{} is no file", source.display()))?;
+    let ours = |_: &str| Some(arena.rasterline.clone());
+    let mut first: Entrant = entrant(arena, "rasterline", &["rasterline asm SOURCE -o OUT"], source, ours)
+        .ok_or_else(|| miette::miette!("{} is no file", source.display()))?;
     let bytes: Vec<u8> = first.make_product()?;
     let mut entrants: Vec<Entrant> = vec![first];
     for (name, lines) in PEERS {
@@ -81,14 +74,4 @@ pub(super) fn own_source(arena: &Arena<'_>, source: &Path) -> Result<()> {
         }
     }
     arena.hold(&source.display().to_string(), entrants)
-}
-
-pub(super) fn own_build(arena: &Arena<'_>, folder: &Path, output: &Path, words: &[String]) -> Result<()> {
-    let product = || Product::File(folder.join(output));
-    let mut entrants: Vec<Entrant> =
-        vec![Entrant::new("rasterline", [contest::command(&arena.rasterline, folder, words)], product())];
-    let peer: Option<PathBuf> = arena.peer(&words[0]);
-    entrants
-        .extend(peer.map(|peer| Entrant::new(&words[0], [contest::command(&peer, folder, &words[1..])], product())));
-    arena.hold(&output.display().to_string(), entrants)
 }

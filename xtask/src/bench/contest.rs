@@ -12,18 +12,27 @@ use wait4::{ResUse, Wait4};
 /// A contest with no set number of rounds goes on for about this long.
 const TIME_PER_CONTEST: Duration = Duration::from_secs(3);
 const ROUNDS: std::ops::RangeInclusive<usize> = 3..=101;
+/// A process starts with the peak memory of the one that spawned it, and this program's is far less than xtask's.
+pub(super) const GNU_TIME: &str = "/usr/bin/time";
 
-/// What an entrant leaves behind, to be compared with ours.
+/// What an entrant leaves behind, to be compared with ours. It is removed before each run.
 pub(super) enum Product {
     Nothing,
     File(PathBuf),
     Picture(PathBuf),
+    /// Patterns for several files.
+    Files { compared: Vec<String>, others: Vec<String> },
+}
+
+pub(super) struct Step {
+    pub(super) command: Command,
+    pub(super) printed_to: Option<PathBuf>,
 }
 
 pub(super) struct Entrant {
     name: String,
     /// Run one after the other, and timed together.
-    commands: Vec<Command>,
+    steps: Vec<Step>,
     product: Product,
     status: i32,
 }
@@ -50,9 +59,44 @@ pub(super) fn command(
     command
 }
 
+fn matching(patterns: &[String]) -> Vec<PathBuf> {
+    patterns.iter().flat_map(|pattern| glob::glob(pattern)).flatten().flatten().collect()
+}
+
+impl Product {
+    fn compared(&self) -> Vec<PathBuf> {
+        match self {
+            Product::Nothing => Vec::new(),
+            Product::File(path) | Product::Picture(path) => vec![path.clone()],
+            Product::Files { compared, .. } => matching(compared),
+        }
+    }
+
+    fn remove(&self) {
+        let others: Vec<PathBuf> = if let Product::Files { others, .. } = self { matching(others) } else { Vec::new() };
+        self.compared().iter().chain(&others).for_each(|path| _ = fs::remove_file(path));
+    }
+}
+
+impl Step {
+    /// Runs it once more under [`GNU_TIME`], if that is there.
+    fn true_peak(&self) -> Option<u64> {
+        let mut time = Command::new(GNU_TIME);
+        time.args(["-f", "\n%M"]).arg(self.command.get_program()).args(self.command.get_args());
+        time.current_dir(self.command.get_current_dir()?).stdin(Stdio::null()).stdout(Stdio::null());
+        let kilobytes: u64 = String::from_utf8_lossy(&time.output().ok()?.stderr).lines().last()?.parse().ok()?;
+        Some(kilobytes * 1024)
+    }
+}
+
 impl Entrant {
     pub(super) fn new(name: impl Into<String>, commands: impl Into<Vec<Command>>, product: Product) -> Entrant {
-        Entrant { name: name.into(), commands: commands.into(), product, status: 0 }
+        let steps = commands.into().into_iter().map(|command| Step { command, printed_to: None });
+        Entrant::with_steps(name, steps.collect(), product)
+    }
+
+    pub(super) fn with_steps(name: impl Into<String>, steps: Vec<Step>, product: Product) -> Entrant {
+        Entrant { name: name.into(), steps, product, status: 0 }
     }
 
     /// For a tool that ends with another exit status than 0 when all is well.
@@ -61,9 +105,13 @@ impl Entrant {
     }
 
     pub(super) fn run(&mut self) -> Result<Cost> {
+        self.product.remove();
         let began = Instant::now();
         let mut cost = Cost::default();
-        for command in &mut self.commands {
+        for Step { command, printed_to } in &mut self.steps {
+            if let Some(path) = printed_to {
+                command.stdout(fs::File::create(path).into_diagnostic()?);
+            }
             let ended = command.spawn().and_then(|mut child| child.wait4());
             let used: ResUse = ended.into_diagnostic().wrap_err_with(|| format!("cannot run {command:?}"))?;
             ensure!(used.status.code() == Some(self.status), "{command:?} ended with {}", used.status);
@@ -73,16 +121,20 @@ impl Entrant {
         Ok(Cost { wall: began.elapsed(), ..cost })
     }
 
-    /// Runs it once, and gives the bytes or pixels that it made. An earlier entrant's file cannot pass for its own.
+    fn true_peak(&self) -> Option<u64> {
+        self.product.remove();
+        self.steps.iter().try_fold(0, |peak, step| Some(step.true_peak()?.max(peak)))
+    }
+
+    /// Runs it once, and gives the bytes or pixels that it made.
     pub(super) fn make_product(&mut self) -> Result<Vec<u8>> {
-        let path: PathBuf = match &self.product {
-            Product::Nothing => return self.run().map(|_| Vec::new()),
-            Product::File(path) | Product::Picture(path) => path.clone(),
-        };
-        let _ = fs::remove_file(&path);
         self.run()?;
-        let bytes: Vec<u8> =
-            fs::read(&path).into_diagnostic().wrap_err_with(|| format!("{} wrote no {}", self.name, path.display()))?;
+        let mut bytes = Vec::<u8>::new();
+        for path in self.product.compared() {
+            let missing = || format!("{} wrote no {}", self.name, path.display());
+            bytes.extend(fs::read(&path).into_diagnostic().wrap_err_with(missing)?);
+        }
+        ensure!(matches!(self.product, Product::Nothing) || !bytes.is_empty(), "{} wrote nothing to compare", self.name);
         if matches!(self.product, Product::Picture(_)) { pixels(&bytes).into_diagnostic() } else { Ok(bytes) }
     }
 }
@@ -110,12 +162,12 @@ pub(super) fn measure(entrants: &mut [Entrant], rounds: Option<usize>) -> Result
             costs.push(entrant.run()?);
         }
     }
-    let median = |costs: &Vec<Cost>| Cost {
+    let median = |(entrant, costs): (&Entrant, &Vec<Cost>)| Cost {
         cpu: middle(costs.iter().map(|cost| cost.cpu)),
         wall: middle(costs.iter().map(|cost| cost.wall)),
-        peak_bytes: middle(costs.iter().map(|cost| cost.peak_bytes)),
+        peak_bytes: entrant.true_peak().unwrap_or_else(|| middle(costs.iter().map(|cost| cost.peak_bytes))),
     };
-    Ok(costs.iter().map(median).collect())
+    Ok(entrants.iter().zip(&costs).map(median).collect())
 }
 
 pub(super) fn middle<T: Ord + Copy>(values: impl Iterator<Item = T>) -> T {
@@ -124,8 +176,8 @@ pub(super) fn middle<T: Ord + Copy>(values: impl Iterator<Item = T>) -> T {
     sorted[sorted.len() / 2]
 }
 
-/// Prints a table. The first entrant is ours, and the others' times are given as multiples of its time.
-pub(super) fn hold(title: &str, mut entrants: Vec<Entrant>, rounds: Option<usize>) -> Result<()> {
+/// Prints a table. The first entrant is ours, and the others' times are given, and returned, as multiples of its time.
+pub(super) fn hold(title: &str, mut entrants: Vec<Entrant>, rounds: Option<usize>) -> Result<Vec<f64>> {
     println!("\n{title}");
     let ours: Vec<u8> = entrants[0].make_product()?;
     for entrant in &mut entrants[1..] {
@@ -134,16 +186,16 @@ pub(super) fn hold(title: &str, mut entrants: Vec<Entrant>, rounds: Option<usize
             // Two machines that started on different cycles show a moving picture at different moments.
             let same: usize = ours.chunks(3).zip(theirs.chunks(3)).filter(|(one, other)| one == other).count();
             println!("  {} has {same} of {} pixels the same", entrant.name, ours.len() / 3);
-        } else {
+        } else if !matches!(entrant.product, Product::Nothing) {
             ensure!(theirs == ours, "{} and {title} give other bytes than rasterline", entrant.name);
         }
     }
     let costs: Vec<Cost> = measure(&mut entrants, rounds)?;
-    for (entrant, cost) in entrants.iter().zip(&costs) {
+    let ratios: Vec<f64> = costs.iter().map(|cost| cost.cpu.div_duration_f64(costs[0].cpu)).collect();
+    for ((entrant, cost), ratio) in entrants.iter().zip(&costs).zip(&ratios) {
         let milliseconds: f64 = cost.cpu.as_secs_f64() * 1e3;
         let megabytes: f64 = cost.peak_bytes as f64 / 1e6;
-        let ratio: f64 = cost.cpu.div_duration_f64(costs[0].cpu);
         println!("  {:<32}{milliseconds:>10.2} ms{ratio:>8.2}x{megabytes:>8.1} MB", entrant.name);
     }
-    Ok(())
+    Ok(ratios)
 }

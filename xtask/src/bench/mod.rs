@@ -5,8 +5,11 @@ mod contest;
 mod crunching;
 mod debugger;
 mod language_server;
+mod programs;
+mod projects;
 mod scaling;
 mod simulation;
+mod syntaxes;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,7 +23,7 @@ pub(crate) struct Bench {
     /// What to measure [default: asm, c64, disk, test, debug and scaling]
     #[command(subcommand)]
     subject: Option<Subject>,
-    /// Where a peer is, if not on PATH: acme, 64tass, dasm, ca65, ld65, beebasm, x64sc, exomizer, dali,
+    /// Where a peer is, if not on PATH: acme, 64tass, dasm, ca65, ld65, cl65, beebasm, x64sc, exomizer, dali,
     /// or kickass (its jar)
     #[arg(long = "peer", global = true, value_name = "NAME=PATH")]
     peers: Vec<String>,
@@ -33,11 +36,14 @@ pub(crate) struct Bench {
     /// How often to run each [default: for about three seconds, and at least 3 times]
     #[arg(long, global = true, value_name = "N")]
     rounds: Option<usize>,
+    /// Leave the generated workloads in their temporary folder, to profile them
+    #[arg(long, global = true)]
+    keep: bool,
 }
 
 #[derive(Clone, Debug, Subcommand)]
 enum Subject {
-    /// Assemble a synthetic program of 25,000 lines
+    /// Build generated programs, small and large, with each stand-in and with the real tool
     Asm,
     /// Simulate a busy and an idle C64
     C64,
@@ -53,17 +59,8 @@ enum Subject {
     Cpu { file: PathBuf },
     /// Assemble your own source with every peer that gives the same bytes
     Source { file: PathBuf },
-    /// Run your own acme, beebasm or kickass command line with that tool, and with rasterline in its place
-    Build {
-        /// The file that it writes
-        #[arg(long)]
-        output: PathBuf,
-        /// Where to run it
-        #[arg(long, default_value = ".")]
-        folder: PathBuf,
-        #[arg(last = true, required = true)]
-        command: Vec<String>,
-    },
+    /// Build the projects that a TOML file lists, by their own commands, with the stand-ins and with the real tools
+    Projects { list: PathBuf },
     /// Crunch the PRGs of each folder, and compare the sizes and the cycles that they take to unpack
     Crunch {
         #[arg(required = true)]
@@ -94,16 +91,20 @@ struct Arena<'a> {
 impl Bench {
     pub(crate) fn run(&self) -> Result<()> {
         let rasterline: PathBuf = self.rasterline.as_deref().map_or_else(crate::release_binary, absolute)?;
-        let arena = Arena { bench: self, rasterline, scratch: TempDir::new().into_diagnostic()? };
+        let scratch: TempDir = tempfile::Builder::new().disable_cleanup(self.keep).tempdir().into_diagnostic()?;
+        if self.keep {
+            println!("The workloads are in {}.", scratch.path().display());
+        }
+        let arena = Arena { bench: self, rasterline, scratch };
         println!("Median CPU time of whole processes, the same as a multiple of rasterline's, and peak memory.");
-        println!("A process starts with this tool's own peak, so a smaller one shows as that.");
+        if !Path::new(contest::GNU_TIME).exists() {
+            println!("Without {}, no peak shows as less than this tool's own.", contest::GNU_TIME);
+        }
         let usual = || vec![Subject::Asm, Subject::C64, Subject::Disk, Subject::Test, Subject::Debug, Subject::Scaling];
         self.subject.clone().map_or_else(usual, |subject| vec![subject]).iter().try_for_each(|subject| match subject {
-            Subject::Asm => assembly::synthetic(&arena),
+            Subject::Asm => assembly::generated(&arena),
             Subject::Source { file } => assembly::own_source(&arena, &absolute(file)?),
-            Subject::Build { output, folder, command } => {
-                assembly::own_build(&arena, &absolute(folder)?, output, command)
-            }
+            Subject::Projects { list } => projects::run(&arena, &absolute(list)?),
             Subject::C64 => simulation::workloads(&arena),
             Subject::Disk => simulation::fastloader(&arena),
             Subject::Program { file } => simulation::program(&arena, &file.display().to_string(), &absolute(file)?),
@@ -157,6 +158,6 @@ impl Arena<'_> {
     }
 
     fn hold(&self, title: &str, entrants: Vec<contest::Entrant>) -> Result<()> {
-        contest::hold(title, entrants, self.bench.rounds)
+        contest::hold(title, entrants, self.bench.rounds).map(drop)
     }
 }

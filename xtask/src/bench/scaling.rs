@@ -1,10 +1,14 @@
 //! What ten times the input costs.
 
+use std::path::PathBuf;
+
 use miette::{IntoDiagnostic, Result};
 use rasterline_sim::PALETTE;
 
 use super::Arena;
 use super::contest::{self, Cost, Entrant, Product};
+use super::programs::{self, Shape};
+use super::syntaxes;
 
 /// Writes an input of the given size, and gives the command's arguments.
 type Make = fn(&Arena<'_>, u32) -> Result<String>;
@@ -134,19 +138,33 @@ fn objects(arena: &Arena<'_>, count: u32) -> Result<String> {
     })
 }
 
+/// A line for each dialect, through its stand-in.
+const IN_EACH_DIALECT: [(&str, u32, fn(u32) -> Shape); 3] =
+    [("blocks", 250, Shape::Blocks), ("routines", 250, Shape::Routines), ("constants", 10_000, Shape::Constants)];
+
+fn compare(arena: &Arena<'_>, name: &str, count: u32, entrant: impl Fn(u32) -> Result<Entrant>) -> Result<()> {
+    let costs: Vec<Cost> = contest::measure(&mut [entrant(count)?, entrant(10 * count)?], arena.bench.rounds)?;
+    let time: f64 = costs[1].cpu.div_duration_f64(costs[0].cpu);
+    let memory = costs[1].peak_bytes as f64 / costs[0].peak_bytes as f64;
+    println!("  {:<52}{time:>8.2}x{memory:>8.2}x", format!("{count} and {} {name}", 10 * count));
+    Ok(())
+}
+
 pub(super) fn run(arena: &Arena<'_>) -> Result<()> {
     println!("\nten times the input: CPU time and peak memory, as multiples");
     for (name, count, make) in KINDS {
-        let entrant = |count: u32| {
-            make(arena, count).map(|arguments| {
-                Entrant::new(name, [arena.ours(&arguments)], Product::Nothing)
-                    .ending_with(FAILING.contains(&name).into())
-            })
-        };
-        let costs: Vec<Cost> = contest::measure(&mut [entrant(count)?, entrant(10 * count)?], arena.bench.rounds)?;
-        let time: f64 = costs[1].cpu.div_duration_f64(costs[0].cpu);
-        let memory = costs[1].peak_bytes as f64 / costs[0].peak_bytes as f64;
-        println!("  {:<52}{time:>8.2}x{memory:>8.2}x", format!("{count} and {} {name}", 10 * count));
+        compare(arena, name, count, |count| {
+            let entrant = Entrant::new(name, [arena.ours(&make(arena, count)?)], Product::Nothing);
+            Ok(entrant.ending_with(FAILING.contains(&name).into()))
+        })?;
+    }
+    for (name, count, shape) in IN_EACH_DIALECT {
+        for syntax in &syntaxes::ALL {
+            compare(arena, &format!("{name} for {}", syntax.tool), count, |count| {
+                let folder: PathBuf = arena.path(&format!("{}-{count}-{name}", syntax.tool));
+                programs::write(shape(count), syntax, folder)?.by_stand_ins(arena)
+            })?;
+        }
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use miette::{IntoDiagnostic, Result};
+use miette::{IntoDiagnostic, Result, ensure};
 use rasterline::{Assembler, Dialect, DiskImage};
 
 use super::Arena;
@@ -39,7 +39,10 @@ pub(super) fn workloads(arena: &Arena<'_>) -> Result<()> {
         Assembler::new().dialect(Dialect::Acme).define("BARS", bars).assemble(workload(source))?.write(&path)?;
         program(arena, title, &path)?;
     }
-    Ok(())
+    let game: PathBuf = crate::workspace("examples/lamplighter");
+    let built: bool = contest::command(&arena.rasterline, &game, ["build"]).status().into_diagnostic()?.success();
+    ensure!(built, "{} does not build", game.display());
+    program(arena, "Lamplighter", &game.join("build/lamplighter.prg"))
 }
 
 pub(super) fn program(arena: &Arena<'_>, title: &str, program: &Path) -> Result<()> {
@@ -49,8 +52,13 @@ pub(super) fn program(arena: &Arena<'_>, title: &str, program: &Path) -> Result<
         command.arg(program);
         Entrant::new(name, [command], picture())
     };
-    let mut entrants: Vec<Entrant> =
-        vec![ours("rasterline", ""), ours("rasterline, every frame drawn", "--draw-every-frame")];
+    std::fs::copy(program, arena.path("tested.prg")).into_diagnostic()?;
+    arena.write("runs.t65", &format!("load \"tested.prg\"\ntest \"runs\" {{ run for {CYCLES} cycles }}\n"))?;
+    let mut entrants: Vec<Entrant> = vec![
+        ours("rasterline", ""),
+        ours("rasterline, every frame drawn", "--draw-every-frame"),
+        Entrant::new("rasterline, as a test", [arena.ours("test runs.t65")], Product::Nothing),
+    ];
     let peer: Option<Command> = vice(arena, "-exitscreenshot screen.png", program);
     entrants.extend(peer.map(|command| Entrant::new("x64sc", [command], picture()).ending_with(1)));
     arena.hold(&format!("{title}, {CYCLES} cycles"), entrants)
