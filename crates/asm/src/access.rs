@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rasterline_isa::Cpu;
-use rasterline_object::{Accepts, Address, ImportId, NamedOutput, Overlap, SectionId};
+use rasterline_object::{Accepts, Address, ImportId, NamedOutput, Offset, Overlap, Section, SectionId};
 use rasterline_source::{FileId, Interner, Level, Lint, Name, SourceMap, Span};
 
 use crate::tokens::TokenMacros;
@@ -105,6 +105,23 @@ impl Assembler {
     /// Adds to what the source wants on standard output.
     pub fn print(&mut self, text: impl IntoIterator<Item = u8>) {
         self.printed.extend(text);
+    }
+
+    /// Lends all that has been printed, for a listing of the sections' bytes.
+    #[inline]
+    pub fn sections_and_printed(&mut self) -> (&[Section], &mut Vec<u8>) {
+        (&self.output.sections, &mut self.printed)
+    }
+
+    /// Whether bytes of `section` from `offset` on wait for a later symbol.
+    #[inline]
+    pub fn has_waiting_bytes(&self, section: SectionId, offset: Offset) -> bool {
+        self.output.pending.last().is_some_and(|last| last.section == section && last.offset >= offset)
+    }
+
+    /// Leaves every symbol but the exports out of the object. Each pass starts with them in.
+    pub fn keep_only_exports(&mut self) {
+        self.linkage.keeps_only_exports = true;
     }
 
     #[inline]

@@ -26,6 +26,11 @@ impl Byproducts {
     pub fn details<T: Any>(&self) -> Option<&T> {
         self.details.as_deref()?.downcast_ref()
     }
+
+    /// The same without a copy, unless these byproducts have been cloned.
+    pub fn take_details<T: Any>(&mut self) -> Option<T> {
+        Rc::into_inner(self.details.take()?.downcast().ok()?)
+    }
 }
 
 pub trait FrontEnd {

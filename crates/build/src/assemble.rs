@@ -120,6 +120,10 @@ fn add_object(plan: &Plan, files: &[FileId], options: Options, host: &dyn Host, 
     built.objects.extend(assembly.object);
     built.diagnostics.append(&mut assembly.diagnostics);
     built.inputs.append(&mut assembly.inputs);
-    built.printed.append(&mut assembly.printed);
+    if built.printed.is_empty() {
+        built.printed = assembly.printed;
+    } else {
+        built.printed.append(&mut assembly.printed);
+    }
     built.byproducts = assembly.byproducts;
 }

@@ -37,14 +37,21 @@ pub struct Ld65Options {
 }
 
 impl Ld65Options {
-    pub(crate) fn link(&self, plan: &Plan, binaries: &Binaries, host: &dyn Host, built: &mut Built) -> Result<Linked> {
+    pub(crate) fn link(
+        &self,
+        plan: &Plan,
+        binaries: &Binaries,
+        with_rows: bool,
+        host: &dyn Host,
+        built: &mut Built,
+    ) -> Result<Linked> {
         let config: Config = read_config(&self.config, &self.config_folders, host, built)?;
         // An object that only imports makes the archives give up what the configuration and the flags ask for.
         let import = |name: &str| Import { name: name.to_owned(), address_size: AddressSize::Absolute, site: None };
         let wanted = config.imports().chain(self.forced_imports.iter().map(String::as_str));
         built.objects.insert(0, Object { imports: wanted.map(import).collect(), ..Object::default() });
         let assembled: Vec<Object> = std::mem::take(&mut built.objects);
-        let mut objects: Vec<Object> = select_objects(assembled, binaries, host, &mut built.sources)?;
+        let mut objects: Vec<Object> = select_objects(assembled, binaries, with_rows, host, &mut built.sources)?;
         objects.remove(0);
         if self.first_export_wins {
             let mut seen = HashSet::<String>::new();

@@ -17,7 +17,7 @@ use crate::{
 /// Assembles and links `inputs`.
 pub(crate) fn make_program(plan: &Plan, inputs: &[Input], host: &dyn Host, built: &mut Built) -> Result<()> {
     let has_sources: bool = inputs.iter().any(|input| !matches!(input, Input::Object(_)));
-    let has_rows: bool = plan.needs_debug_information() || !has_sources;
+    let has_rows: bool = if has_sources { plan.needs_debug_information() } else { !plan.is_plain_ld65_link() };
     let mut linked: Option<Linked> = assemble_and_link(plan, inputs, has_rows, host, built)?;
     if !has_rows && linked.as_ref().is_some_and(|linked| !linked.diagnostics.is_empty()) {
         // Rows take time, so they are made only now that the linker has something to blame on a statement.
@@ -48,14 +48,14 @@ fn assemble_and_link(
     let mut linked: Linked = match (&plan.placer, inputs, &binaries[..]) {
         _ if !built.is_assembled => return Ok(None),
         (Placer::Unlinked, ..) => return Ok(None),
-        (Placer::Ld65(options), ..) => options.link(plan, &binaries, host, built)?,
+        (Placer::Ld65(options), ..) => options.link(plan, &binaries, debug_information, host, built)?,
         (_, [Input::Object(_)], [(path, bytes)]) if FileKind::of(bytes) == Some(FileKind::Executable) => {
             return take_as_linked(plan, path, bytes, host, built).map(|()| None);
         }
         _ => {
             let mut assembled: Vec<Object> = std::mem::take(&mut built.objects);
             assembled.extend((!plan.settings.imports.is_empty()).then(|| insisting_on(&plan.settings.imports)));
-            let objects: Vec<Object> = select_objects(assembled, &binaries, host, &mut built.sources)?;
+            let objects: Vec<Object> = select_objects(assembled, &binaries, true, host, &mut built.sources)?;
             let doubt: Option<Diagnostic> = cc65::idle_target(plan, &objects);
             let mut linked: Linked = link(plan, objects, host, built)?;
             linked.diagnostics.extend(doubt);
@@ -94,13 +94,14 @@ fn take_as_linked(plan: &Plan, path: &Path, bytes: &[u8], host: &dyn Host, built
 pub(crate) fn select_objects(
     assembled: Vec<Object>,
     binaries: &Binaries,
+    with_rows: bool,
     host: &dyn Host,
     sources: &mut SourceMap,
 ) -> Result<Vec<Object>> {
     if binaries.is_empty() {
         return Ok(assembled);
     }
-    elf::select_objects(assembled, binaries, &mut SourceFinder::new(host, sources))
+    elf::select_objects(assembled, binaries, &mut SourceFinder::new(host, sources).with_statements(with_rows))
         .map_err(|failure| Failure::elf(failure.name, &failure.error))
 }
 

@@ -7,7 +7,7 @@ use rasterline_dialects::ca65::Target;
 use rasterline_dialects::tass64::SourceFlags;
 use rasterline_dialects::{Dialect, Setup};
 use rasterline_isa::Cpu;
-use rasterline_link::Machine;
+use rasterline_link::{Machine, Report};
 use rasterline_object::Address;
 use rasterline_source::{Level, Lint, LintLevels};
 
@@ -158,6 +158,14 @@ impl Plan {
         self.keeps_symbols
             || matches!(self.start, Some(Start::Label(_)))
             || self.outputs.iter().any(Output::needs_debug_information)
+    }
+
+    /// Whether it only makes those of ld65's files that say nothing of statements.
+    pub(crate) fn is_plain_ld65_link(&self) -> bool {
+        let is_plain = |output: &Output| {
+            matches!(output, Output::LaidOut | Output::Report(Report::Map { .. } | Report::Labels, _))
+        };
+        matches!(self.placer, Placer::Ld65(_)) && !self.keeps_symbols && self.outputs.iter().all(is_plain)
     }
 
     pub(crate) fn program_output(&self) -> Option<&ProgramOutput> {

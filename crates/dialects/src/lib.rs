@@ -17,6 +17,7 @@ mod job;
 mod keys;
 pub mod kickass;
 mod lexicon;
+mod listing;
 mod parsing;
 pub mod tass64;
 

@@ -39,33 +39,68 @@ impl Instruction {
 
     /// The operand as source text, with each address for which `name_of` has a name replaced by it.
     pub fn operand_text(self, name_of: impl Fn(Address) -> Option<String>) -> String {
-        let short = || name_of(self.operand & 0xFF).unwrap_or_else(|| format!("${:02x}", self.operand & 0xFF));
-        let long = |address: Address| name_of(address).unwrap_or_else(|| format!("${address:04x}"));
-        let target = || long(self.branch_target().unwrap_or(self.operand));
-        match self.opcode.mode {
-            Mode::Implied | Mode::Accumulator => String::new(),
-            Mode::Immediate => format!("#${:02x}", self.operand),
-            Mode::ZeroPage => short(),
-            Mode::ZeroPageX => format!("{},x", short()),
-            Mode::ZeroPageY => format!("{},y", short()),
-            Mode::Absolute | Mode::Relative => target(),
-            Mode::AbsoluteX => format!("{},x", target()),
-            Mode::AbsoluteY => format!("{},y", target()),
-            Mode::Indirect => format!("({})", target()),
-            Mode::IndirectX => format!("({},x)", short()),
-            Mode::IndirectY => format!("({}),y", short()),
-            Mode::ZeroPageIndirect => format!("({})", short()),
-            Mode::AbsoluteIndirectX => format!("({},x)", target()),
-            Mode::ZeroPageRelative => format!("{},{}", short(), target()),
-        }
+        let mut text = String::new();
+        self.write_operand(&mut text, name_of);
+        text
+    }
+
+    fn write_operand(self, text: &mut String, name_of: impl Fn(Address) -> Option<String>) {
+        let short: Option<Address> = Some(self.operand & 0xFF);
+        let long: Option<Address> = self.branch_target().or(Some(self.operand));
+        let (before, short, long, after): (&str, Option<Address>, Option<Address>, &str) = match self.opcode.mode {
+            Mode::Implied | Mode::Accumulator => return,
+            Mode::Immediate => {
+                text.push('#');
+                return write_number(text, self.operand, 2);
+            }
+            Mode::ZeroPage => ("", short, None, ""),
+            Mode::ZeroPageX => ("", short, None, ",x"),
+            Mode::ZeroPageY => ("", short, None, ",y"),
+            Mode::Absolute | Mode::Relative => ("", None, long, ""),
+            Mode::AbsoluteX => ("", None, long, ",x"),
+            Mode::AbsoluteY => ("", None, long, ",y"),
+            Mode::Indirect => ("(", None, long, ")"),
+            Mode::IndirectX => ("(", short, None, ",x)"),
+            Mode::IndirectY => ("(", short, None, "),y"),
+            Mode::ZeroPageIndirect => ("(", short, None, ")"),
+            Mode::AbsoluteIndirectX => ("(", None, long, ",x)"),
+            Mode::ZeroPageRelative => ("", short, long, ""),
+        };
+        let write_address = |text: &mut String, address: Option<Address>, digits: u32| match address.and_then(&name_of)
+        {
+            Some(name) => text.push_str(&name),
+            None => address.into_iter().for_each(|address| write_number(text, address, digits)),
+        };
+        text.push_str(before);
+        write_address(text, short, 2);
+        text.extend(short.and(long).map(|_| ','));
+        write_address(text, long, 4);
+        text.push_str(after);
     }
 
     /// The whole instruction as classic source text. An absolute operand below `$100` gets `.abs`, so that the text
     /// assembles to the same bytes.
     pub fn text(self, name_of: impl Fn(Address) -> Option<String>) -> String {
         let is_absolute: bool = matches!(self.opcode.mode, Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY);
-        let suffix: &str = if is_absolute && self.operand < 0x100 { ".abs" } else { "" };
-        format!("{}{suffix} {}", self.opcode.mnemonic, self.operand_text(name_of)).trim_end().to_owned()
+        let mut text = String::with_capacity(16);
+        text.push_str(self.opcode.mnemonic.name());
+        if is_absolute && self.operand < 0x100 {
+            text.push_str(".abs");
+        }
+        if self.opcode.size() > 1 {
+            text.push(' ');
+            self.write_operand(&mut text, name_of);
+        }
+        text
+    }
+}
+
+/// A listing has this on every line, and `format!` is several times slower.
+#[inline]
+fn write_number(text: &mut String, number: u16, digits: u32) {
+    text.push('$');
+    for place in (0..digits).rev() {
+        text.push(char::from(b"0123456789abcdef"[usize::from(number >> (4 * place) & 15)] & 0x7F));
     }
 }
 

@@ -1,9 +1,11 @@
 //! Source files, places in them, and diagnostics as data.
 
+pub mod columns;
 mod decode;
 mod diagnostic;
 mod interner;
 mod loader;
+mod locator;
 mod map;
 mod origin;
 mod paths;
@@ -14,6 +16,7 @@ pub use decode::{DecodeError, MAX_FILE_SIZE, decode, describe_character};
 pub use diagnostic::{ALL_LINTS, Diagnostic, Label, Level, Lint, LintLevels, Severity};
 pub use interner::{Interner, Name};
 pub use loader::{Found, Loader, MemoryLoader, find_file, match_case};
+pub use locator::Locator;
 pub use map::{Expansion, ExpansionKind, Location, SourceFile, SourceMap};
 pub use origin::{Origin, Origins};
 pub use paths::{built_in_path, host_path, is_built_in, portable};

@@ -14,6 +14,10 @@ pub trait Loader {
 
     /// The names in a folder; none if it cannot be listed. The empty path is the working folder.
     fn list(&self, folder: &Path) -> Vec<OsString>;
+
+    fn has_folder(&self, folder: &Path) -> bool {
+        !self.list(folder).is_empty()
+    }
 }
 
 /// Files held in memory.

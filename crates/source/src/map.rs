@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::{ExpansionId, FileId, Origin, Origins, Site, Span};
+use crate::columns::readable;
+use crate::{ExpansionId, FileId, Locator, Origin, Origins, Site, Span};
 
 /// Decoded text: see [`decode`](crate::decode).
 #[derive(Clone, Debug)]
@@ -25,6 +26,7 @@ impl SourceFile {
         &self.path
     }
 
+    #[inline]
     pub fn text(&self) -> &[u8] {
         &self.text
     }
@@ -34,25 +36,30 @@ impl SourceFile {
         Arc::clone(&self.text)
     }
 
+    #[inline]
     pub fn origin(&self) -> Option<Span> {
         self.origin
     }
 
     /// The span of the bytes at `offsets` in this file.
+    #[inline]
     pub fn span(&self, offsets: Range<usize>) -> Span {
         Span { start: self.start + offsets.start as u32, end: self.start + offsets.end as u32 }
     }
 
+    #[inline]
     pub fn whole(&self) -> Span {
         self.span(0..self.text.len())
     }
 
     /// The inverse of [`SourceFile::span`].
+    #[inline]
     pub fn offsets(&self, span: Span) -> Range<usize> {
         let offset = |position: u32| (position.saturating_sub(self.start) as usize).min(self.text.len());
         offset(span.start)..offset(span.end)
     }
 
+    #[inline]
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let later = memchr::memchr_iter(b'\n', &self.text).map(|newline| newline + 1);
@@ -69,25 +76,41 @@ impl SourceFile {
         self.line_starts().partition_point(|&start| start as usize <= offset) - 1
     }
 
+    /// The same, where that is probably the line `hint` or one of the next few.
+    #[inline]
+    pub(crate) fn line_index_near(&self, offset: usize, hint: usize) -> usize {
+        let near: &[u32] = self.line_starts().get(hint..).unwrap_or_default();
+        match near.iter().take(8).position(|&start| start as usize > offset) {
+            Some(after @ 1..) => hint + after - 1,
+            _ => self.line_index(offset),
+        }
+    }
+
+    /// For generated text: the position whose place the byte at `offset` takes.
+    #[inline]
+    pub(crate) fn place_of(&self, offset: usize) -> Option<u32> {
+        let whole: Span = self.origin?;
+        Some(self.origins.place_of(offset as u32).unwrap_or(whole.start))
+    }
+
     /// The offsets of a line, with its line end. Empty past the last line.
+    #[inline]
     pub fn line_range(&self, index: usize) -> Range<usize> {
-        let start = |index: usize| self.line_starts().get(index).map_or(self.text.len(), |&start| start as usize);
+        let starts: &[u32] = self.line_starts();
+        let start = |index: usize| starts.get(index).map_or(self.text.len(), |&start| start as usize);
         start(index)..start(index + 1)
     }
 
     /// A line without its line end. Bytes that are not UTF-8 are read as Latin-1.
     pub fn line(&self, index: usize) -> String {
-        readable(self.text[self.line_range(index)].trim_ascii_end())
+        readable(self.line_bytes(index))
     }
-}
 
-fn readable(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    /// The same, as it is written.
+    #[inline]
+    pub fn line_bytes(&self, index: usize) -> &[u8] {
+        self.text[self.line_range(index)].trim_ascii_end()
     }
-    text
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,6 +176,7 @@ impl SourceMap {
         self.files.last().map_or(0, |file| file.whole().end as usize + 1)
     }
 
+    #[inline]
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.index()]
     }
@@ -201,13 +225,7 @@ impl SourceMap {
     }
 
     pub fn location(&self, span: Span) -> Location {
-        let span: Span = self.place_of(span);
-        let id: FileId = self.file_of(span);
-        let file: &SourceFile = self.file(id);
-        let offset: usize = file.offsets(span).start;
-        let index: usize = file.line_index(offset);
-        let column: usize = readable(&file.text[file.line_range(index).start..offset]).chars().count() + 1;
-        Location { file: id, line: index + 1, column }
+        Locator::new(self).location(span)
     }
 
     /// `file:line:column`.
@@ -246,6 +264,7 @@ impl SourceMap {
     }
 
     /// The calls and includes that lead to `site`, innermost first.
+    #[inline]
     pub fn chain(&self, site: Site) -> impl Iterator<Item = Expansion> {
         let expansion = |id: Option<ExpansionId>| self.expansions.get(id?.index()).copied();
         std::iter::successors(expansion(site.expansion), move |link| expansion(link.call.expansion))

@@ -65,6 +65,16 @@ impl Origins {
         self.0.capacity() * size_of::<Piece>()
     }
 
+    /// The start of what [`Origins::trace`] gives for the places, which is all that a line number needs.
+    #[inline]
+    pub(crate) fn place_of(&self, offset: u32) -> Option<u32> {
+        let Some(piece) = self.0.get(self.0.partition_point(|piece| piece.offsets.end <= offset)) else {
+            return self.0.last().map(|last| last.origin.place.end);
+        };
+        let is_copy: bool = piece.origin.place.len() == piece.offsets.len();
+        Some(piece.origin.place.start + if is_copy { offset.saturating_sub(piece.offsets.start) } else { 0 })
+    }
+
     /// The span from which the text at `offsets` came, by the side of each origin that `side` picks. A piece that is as
     /// long as its origin maps byte for byte, and any other maps as a whole. `None` if there are no pieces.
     pub(crate) fn trace(&self, offsets: Range<usize>, side: fn(Origin) -> Span) -> Option<Span> {

@@ -21,7 +21,10 @@ pub(super) enum Product {
     File(PathBuf),
     Picture(PathBuf),
     /// Patterns for several files.
-    Files { compared: Vec<String>, others: Vec<String> },
+    Files {
+        compared: Vec<String>,
+        others: Vec<String>,
+    },
 }
 
 pub(super) struct Step {
@@ -134,7 +137,11 @@ impl Entrant {
             let missing = || format!("{} wrote no {}", self.name, path.display());
             bytes.extend(fs::read(&path).into_diagnostic().wrap_err_with(missing)?);
         }
-        ensure!(matches!(self.product, Product::Nothing) || !bytes.is_empty(), "{} wrote nothing to compare", self.name);
+        ensure!(
+            matches!(self.product, Product::Nothing) || !bytes.is_empty(),
+            "{} wrote nothing to compare",
+            self.name
+        );
         if matches!(self.product, Product::Picture(_)) { pixels(&bytes).into_diagnostic() } else { Ok(bytes) }
     }
 }

@@ -37,6 +37,7 @@ pub(crate) struct Linkage {
     pub(super) exports: Vec<Export>,
     assertions: Vec<OpenAssertion>,
     entry: Option<(Value, Site)>,
+    pub(crate) keeps_only_exports: bool,
 }
 
 impl Linkage {
@@ -239,7 +240,7 @@ impl Assembler {
         };
         let mut symbols: Vec<rasterline_object::Symbol> =
             exported.iter().filter_map(|&id| describe(id, true)).collect();
-        if self.options.debug_information {
+        if self.options.debug_information && !self.linkage.keeps_only_exports {
             let is_listed = |(index, symbol): &(usize, &Symbol)| {
                 self.symbols.is_current(symbol)
                     && symbol.binding != Binding::Parameter

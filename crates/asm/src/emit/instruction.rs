@@ -219,6 +219,7 @@ impl Assembler {
     }
 
     /// Looks at an instruction whose bytes the dialect adds itself, and at the address that it uses.
+    #[inline]
     pub fn note_instruction(&mut self, opcode: Opcode, address: Option<i64>, span: Span) {
         if opcode.standing != Standing::Documented || self.cpu.is_cmos() {
             self.note_unusual_opcode(opcode);

@@ -339,10 +339,19 @@ impl Assembler {
     /// Adds bytes that the dialect has worked out, which may be an instruction's.
     #[inline]
     pub fn emit_as(&mut self, bytes: &[u8], kind: RowKind) {
+        let few: [u8; 3] = match *bytes {
+            [] => return,
+            [only] => [only, 0, 0],
+            [first, second] => [first, second, 0],
+            [first, second, third] => [first, second, third],
+            _ => return self.emit_many(bytes, kind),
+        };
+        self.emit_short(few, bytes.len() as u8, kind);
+    }
+
+    fn emit_many(&mut self, bytes: &[u8], kind: RowKind) {
         self.spend(bytes.len() / 64);
-        if !bytes.is_empty()
-            && let Some(place) = self.grow_by_content(bytes.len(), kind)
-        {
+        if let Some(place) = self.grow_by_content(bytes.len(), kind) {
             self.output.sections[place.section.index()].bytes.extend_from_slice(bytes);
         }
     }

@@ -192,7 +192,7 @@ impl Assembler {
     }
 
     pub(crate) fn close_block(&mut self, bracket: &'static Bracket, condition: Option<ExprId>) -> Fallible {
-        let closes = |block: &Block| block.bracket.close == bracket.close;
+        let closes = |block: &Block| std::ptr::eq(block.bracket, bracket) || block.bracket.close == bracket.close;
         let index: usize = match self.innermost(closes) {
             Some(index) => index,
             None => {
@@ -270,8 +270,10 @@ impl Assembler {
 
     /// Ends all but the first `keep` blocks early. Loops do not go round again.
     pub(crate) fn abandon_blocks(&mut self, keep: usize) -> Fallible {
-        for block in self.blocks.split_off(keep.min(self.blocks.len())).into_iter().rev() {
-            self.end(block.role)?;
+        while self.blocks.len() > keep
+            && let Some(block) = self.blocks.pop()
+        {
+            self.end(block.role).inspect_err(|_| self.blocks.truncate(keep))?;
         }
         Ok(())
     }
@@ -289,7 +291,7 @@ impl Assembler {
             // A scope without an end hides the names below it, just as if their text had been lost.
             if matches!(role, Role::Scope { .. } | Role::Loop { outer_scope: Some(_), .. }) {
                 self.lose_text(bracket.never_closed(site));
-            } else if *bracket != WHOLE_FRAME {
+            } else if !std::ptr::eq(bracket, &WHOLE_FRAME) {
                 self.report(Diagnostic { severity: self.severity_of_imbalance(), ..bracket.never_closed(site) });
             }
         }

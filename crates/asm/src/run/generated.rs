@@ -59,19 +59,30 @@ impl Assembler {
             return Err(self.stop(Diagnostic::error(message)));
         }
         let mut text = Vec::<u8>::with_capacity(body.len() + added + 1);
-        let mut origins = Origins::with_capacity(2 * replacements.len() + 1);
-        let mut append = |origin: Origin| {
-            origins.push(text.len()..text.len() + origin.source.len(), origin);
-            text.extend_from_slice(self.sources.bytes(origin.source));
-        };
-        let mut copied: u32 = body.start;
-        for &replacement in replacements {
-            append(Origin::at(Span { start: copied, end: replacement.place.start }));
-            append(replacement);
-            copied = replacement.place.end;
+        let written: &[u8] = self.sources.bytes(body);
+        let mut copied: usize = 0;
+        for Origin { place, source } in replacements {
+            text.extend_from_slice(&written[copied..(place.start - body.start) as usize]);
+            text.extend_from_slice(self.sources.bytes(*source));
+            copied = (place.end - body.start) as usize;
         }
-        append(Origin::at(Span { start: copied, end: body.end }));
-        self.add_generated(body, text, |_| origins.clone())
+        text.extend_from_slice(&written[copied..]);
+        self.add_generated(body, text, |_| {
+            let mut origins = Origins::with_capacity(2 * replacements.len() + 1);
+            let mut length: usize = 0;
+            let mut append = |origin: Origin| {
+                origins.push(length..length + origin.source.len(), origin);
+                length += origin.source.len();
+            };
+            let mut copied: u32 = body.start;
+            for &replacement in replacements {
+                append(Origin::at(Span { start: copied, end: replacement.place.start }));
+                append(replacement);
+                copied = replacement.place.end;
+            }
+            append(Origin::at(Span { start: copied, end: body.end }));
+            origins
+        })
     }
 
     /// Adds text that the source has computed at `origin`, so that it can be parsed. All its errors are shown there.

@@ -1,6 +1,7 @@
 //! Assembles a run of plain lines straight from the text. Scanning one again costs less than keeping it, so the run
 //! is a single statement, whatever its length.
 
+use rasterline_isa::Mnemonic;
 use rasterline_object::BinaryOperator;
 use rasterline_source::Span;
 
@@ -21,19 +22,25 @@ impl Assembler {
         let mut count: usize = 0;
         let mut data: Vec<u8> = std::mem::take(&mut self.flow.plain_bytes);
         loop {
-            if let Some(line) = plain.scan(syntax, bytes, at) {
+            let (_, size_before): (usize, usize) = self.output.extent();
+            let mnemonic: Option<Mnemonic> = if let Some(line) = plain.scan(syntax, bytes, at) {
                 let Some(forms) = Forms::universal(line.mnemonic, line.shape) else { break };
                 (self.flow.span, end) = (span(at, line.end), line.end);
                 let operand: Span = span(line.symbol_start - usize::from(line.part.is_some()), line.operand_end);
                 if let Err(error) = self.assemble_plain_line(&line, forms, operand) {
                     self.report(*error);
                 }
+                Some(line.mnemonic)
             } else if let Some(list_end) = plain.scan_bytes(syntax, bytes, at, &mut data) {
                 (self.flow.span, end) = (span(at, list_end), list_end);
                 self.output.row_is_open = false;
                 self.emit_bytes(&data);
+                None
             } else {
                 break;
+            };
+            if let Some(after_each) = plain.after_each {
+                after_each(self, mnemonic, self.output.extent().1 - size_before);
             }
             count += 1;
             at = syntax.skip_to_statement(bytes, end);

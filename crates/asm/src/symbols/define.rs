@@ -71,6 +71,16 @@ impl Assembler {
         Ok(id)
     }
 
+    /// What [`Assembler::define`] does for a variable, where [`Assembler::find_symbol`] has just found one that this pass
+    /// has set. It is for a schedule that keeps a variable in one symbol.
+    #[inline]
+    pub fn set_variable_again(&mut self, reference: Reference, id: SymbolId, value: Value, span: Span) {
+        let site: Site = self.site_of(span);
+        let symbol: &mut Symbol = &mut self.symbols.all[id.index()];
+        (symbol.value, symbol.site) = (value, Some(site));
+        self.record(move |recorder, assembler| recorder.assign(assembler, reference, id, span));
+    }
+
     /// Gives a symbol a value that the next pass may borrow until it has its own.
     #[inline]
     pub(crate) fn define_for_this_pass(

@@ -3,7 +3,7 @@
 use rasterline_object::AddressSize;
 use rasterline_source::Site;
 
-use super::{Binding, Lookup, Reference, ScopeId, Symbol, SymbolId};
+use super::{Binding, Key, Lookup, Reference, ScopeId, Symbol, SymbolId};
 use crate::{Assembler, Value};
 
 #[derive(Clone, Debug)]
@@ -21,11 +21,15 @@ impl Assembler {
     }
 
     /// The same, as seen from another scope.
-    #[inline]
+    #[inline(always)]
     pub fn find_symbol_in(&self, scope: ScopeId, reference: Reference) -> Option<SymbolId> {
-        self.symbols.find(reference, scope)
+        match reference.lookup {
+            Lookup::Current => self.symbols.visible(Key { scope, name: reference.name, ordinal: 0 }),
+            _ => self.symbols.find(reference, scope),
+        }
     }
 
+    #[inline]
     pub fn symbol_value(&self, id: SymbolId) -> &Value {
         &self.symbols.get(id).value
     }
@@ -36,6 +40,7 @@ impl Assembler {
         self.symbols.outwards(scope).take(reach).find_map(|scope| self.symbols.slot(self.symbols.key(reference, scope)))
     }
 
+    #[inline]
     pub fn has_definition(&self, id: SymbolId) -> bool {
         self.symbols.get(id).defined_in == self.pass()
     }

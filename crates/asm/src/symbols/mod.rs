@@ -201,7 +201,7 @@ impl Symbols {
     }
 
     /// The symbol under `key`, if it has a value from this pass or one that this pass may borrow.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn visible(&self, key: Key) -> Option<SymbolId> {
         let id: SymbolId = self.unaliased(self.slot(key)?);
         let symbol: &Symbol = self.get(id);

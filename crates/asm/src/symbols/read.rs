@@ -48,12 +48,25 @@ impl Assembler {
             }
         }
         let Some(id) = self.symbols.find(reference, scope) else { return self.read_missing(scope, reference, span) };
+        self.read_visible(id, span)
+    }
+
+    /// The same, where [`Assembler::find_symbol_in`] has just given `id`.
+    #[inline]
+    pub fn read_found_symbol(&mut self, scope: ScopeId, reference: Reference, id: SymbolId, span: Span) -> Value {
+        self.record_reference(scope, reference, span);
+        self.read_visible(id, span)
+    }
+
+    #[inline(always)]
+    fn read_visible(&mut self, id: SymbolId, span: Span) -> Value {
         self.symbols.mark_read(id);
         if !self.has_definition(id) {
             self.note_early_read(id);
         }
         match *self.symbol_value(id) {
             Value::Integer(value, width) => Value::Integer(value, width),
+            Value::Real(value) => Value::Real(value),
             Value::Unknown => {
                 self.note_unknown(id, span);
                 Value::Unknown

@@ -16,15 +16,20 @@ impl Members {
 }
 
 impl Symbols {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn slot(&self, key: Key) -> Option<SymbolId> {
         if key.scope == ScopeId::ROOT && key.ordinal == 0 {
             return self.globals.get(key.name.index()).copied().flatten();
         }
         match &self.scopes[key.scope.index()].members {
             Members::Listed(list) => list.iter().map_while(|&id| id).find(|&id| self.get(id).key == key),
-            Members::Hashed => self.others.get(&key).copied(),
+            Members::Hashed => self.hashed(key),
         }
+    }
+
+    #[inline(never)]
+    fn hashed(&self, key: Key) -> Option<SymbolId> {
+        self.others.get(&key).copied()
     }
 
     /// Makes `id` the symbol of `key`, in the place of any other.

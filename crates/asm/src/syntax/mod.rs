@@ -2,6 +2,7 @@
 
 mod chain;
 mod expression;
+mod keywords;
 mod operand;
 mod parser;
 mod plain;
@@ -9,9 +10,9 @@ mod postfix;
 mod tables;
 mod tree;
 
+pub use keywords::Keywords;
 pub use parser::Parser;
-pub(crate) use plain::PlainLine;
-pub use plain::PlainLines;
+pub use plain::{PlainLine, PlainLines};
 pub use tables::{ByteSet, Infix, Operators, Postfix, Prefix, Syntax};
 pub use tree::{
     Computed, ComputedId, Directive, DirectiveId, Expr, ExprId, ExprList, Instruction, Notation, Shape, Statement,

@@ -3,8 +3,9 @@
 use rasterline_isa::Mnemonic;
 use rasterline_object::UnaryOperator;
 
-use super::{ByteSet, Shape, Syntax};
-use crate::Lookup;
+use super::{ByteSet, Parser, Shape, Syntax};
+use crate::emit::instruction::Forms;
+use crate::{Assembler, Lookup};
 
 /// A dialect's word that it reads these lines as everyone does, so that the core may assemble them straight from the
 /// text. They are a documented mnemonic, not in column 1, and one of these operands:
@@ -29,21 +30,23 @@ pub struct PlainLines {
     pub marks: &'static [(u8, Lookup)],
     /// Words that are no ordinary symbol in some letter case. `a` never counts as one.
     pub reserved_words: &'static [&'static str],
+    /// Is told of each line once it has run: its mnemonic, unless it is a list, and how many bytes it made.
+    pub after_each: Option<fn(&mut Assembler, Option<Mnemonic>, usize)>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PlainLine<'a> {
-    pub(crate) mnemonic: Mnemonic,
-    pub(crate) shape: Shape,
+pub struct PlainLine<'a> {
+    pub mnemonic: Mnemonic,
+    pub shape: Shape,
     /// Empty if the operand is only a number.
-    pub(crate) symbol: &'a [u8],
-    pub(crate) lookup: Lookup,
-    pub(crate) symbol_start: usize,
+    pub symbol: &'a [u8],
+    pub lookup: Lookup,
+    pub symbol_start: usize,
     /// The operand, or what is added to its symbol.
-    pub(crate) number: i32,
-    pub(crate) part: Option<UnaryOperator>,
-    pub(crate) operand_end: usize,
-    pub(crate) end: usize,
+    pub number: i32,
+    pub part: Option<UnaryOperator>,
+    pub operand_end: usize,
+    pub end: usize,
 }
 
 static FIRST_LETTERS: ByteSet = ByteSet::LETTERS;
@@ -78,6 +81,25 @@ fn number(text: &[u8], start: usize, radix: u8) -> Option<(i32, usize)> {
     let is_padded: bool =
         if radix == 16 { length > 2 && value < 0x100 } else { radix == 10 && length > 1 && text[start] == b'0' };
     (length > 0 && !is_padded).then_some((value, start + length))
+}
+
+/// For a dialect that assembles plain lines by itself.
+impl<'a> Parser<'a> {
+    /// The plain instruction that starts here, unless shortcuts are off. The parser does not move.
+    #[inline]
+    pub fn plain_line(&self, plain: &PlainLines) -> Option<PlainLine<'a>> {
+        let line: PlainLine<'a> = plain.scan(self.syntax, self.text(), self.position())?;
+        (!self.assembler.options.without_shortcut && Forms::universal(line.mnemonic, line.shape).is_some())
+            .then_some(line)
+    }
+
+    /// Moves over the plain list of bytes that starts here, unless shortcuts are off.
+    pub fn plain_bytes(&mut self, plain: &PlainLines) -> Option<Vec<u8>> {
+        let mut bytes = Vec::<u8>::new();
+        let end: Option<usize> = plain.scan_bytes(self.syntax, self.text(), self.position(), &mut bytes);
+        self.seek(end.filter(|_| !self.assembler.options.without_shortcut)?);
+        Some(bytes)
+    }
 }
 
 impl PlainLines {

@@ -1,13 +1,16 @@
 //! Operators that follow their operand and parse the rest of themselves: an index, a call, a member, a choice.
 
 use super::expression::TALLEST_TREE;
-use super::{ExprId, Parser, Postfix};
+use super::{ExprId, Operators, Parser, Postfix};
 use crate::Fallible;
 
 impl Parser<'_> {
     /// The postfix operator that is next, whatever its precedence.
+    #[inline]
     pub(super) fn postfix_here(&self) -> Option<&'static Postfix> {
-        self.syntax.operators.postfix.iter().find(|postfix| self.rest().starts_with(postfix.text.as_bytes()))
+        let operators: &'static Operators = &self.syntax.operators;
+        let candidates: &[Postfix] = &operators.postfix[operators.postfix_starts.stretch(self.peek())];
+        candidates.iter().find(|postfix| self.at_text(postfix.text))
     }
 
     /// Applies postfix operators to `left`, which began at `start`, and goes on with the infix ones after each.

@@ -130,12 +130,19 @@ pub struct Operators {
     pub(super) postfix: &'static [Postfix],
     pub(super) prefix_starts: Starts,
     pub(super) infix_starts: Starts,
+    pub(super) postfix_starts: Starts,
 }
 
 impl Operators {
     pub const fn new(prefix: &'static [Prefix], infix: &'static [Infix]) -> Operators {
-        let mut operators =
-            Operators { prefix, infix, postfix: &[], prefix_starts: Starts::NONE, infix_starts: Starts::NONE };
+        let mut operators = Operators {
+            prefix,
+            infix,
+            postfix: &[],
+            prefix_starts: Starts::NONE,
+            infix_starts: Starts::NONE,
+            postfix_starts: Starts::NONE,
+        };
         let mut index: usize = 0;
         while index < prefix.len() {
             operators.prefix_starts.add(prefix[index].text, index);
@@ -150,7 +157,12 @@ impl Operators {
     }
 
     /// Of those that begin alike, the longer must come first.
-    pub const fn with_postfix(self, postfix: &'static [Postfix]) -> Operators {
+    pub const fn with_postfix(mut self, postfix: &'static [Postfix]) -> Operators {
+        let mut index: usize = 0;
+        while index < postfix.len() {
+            self.postfix_starts.add(postfix[index].text, index);
+            index += 1;
+        }
         Operators { postfix, ..self }
     }
 }

@@ -197,7 +197,15 @@ impl Assembler {
         }
     }
 
+    #[inline]
     pub(crate) fn call(&mut self, function: &'static Function, arguments: &[Value]) -> Fallible<Value> {
+        match function.body {
+            Body::Lenient(body) => body(self, arguments),
+            _ => self.call_strict(function, arguments),
+        }
+    }
+
+    fn call_strict(&mut self, function: &'static Function, arguments: &[Value]) -> Fallible<Value> {
         if arguments.iter().all(Value::is_settled) {
             return match function.body {
                 Body::Pure(body) => body(arguments),
@@ -207,7 +215,6 @@ impl Assembler {
         }
         let looks_ahead: bool = arguments.iter().any(Value::looks_ahead);
         match function.body {
-            Body::Lenient(body) => body(self, arguments),
             _ if arguments.contains(&Value::Unknown) => Ok(Value::Unknown),
             Body::Pure(_) | Body::Real(_) if looks_ahead => self.defer(Operation::Call(function), arguments.to_vec()),
             _ if looks_ahead => self.wait_for_next_pass(),

@@ -32,9 +32,15 @@ impl Assembler {
         match self.expr(id) {
             Expr::Integer(value, width, _) => Value::Integer(value, width),
             Expr::Symbol(reference) => self.read_symbol(reference, self.span_of(id)),
-            _ => {
+            Expr::Literal(literal) => self.tree.literals[literal.index()].clone(),
+            expr => {
                 self.flow.expression_depth += 1;
-                let outcome: Fallible<Value> = self.evaluate_compound(id);
+                let outcome: Fallible<Value> = match expr {
+                    Expr::Computed(computed) => {
+                        Rc::clone(&self.tree.computed[computed.index()]).evaluate(self, self.span_of(id))
+                    }
+                    _ => self.evaluate_compound(id),
+                };
                 self.flow.expression_depth -= 1;
                 self.value_or_report(outcome, self.span_of(id))
             }
@@ -51,9 +57,8 @@ impl Assembler {
 
     fn evaluate_compound(&mut self, id: ExprId) -> Fallible<Value> {
         match self.expr(id) {
-            Expr::Integer(..) | Expr::Symbol(_) => Ok(self.evaluate(id)),
+            Expr::Integer(..) | Expr::Symbol(_) | Expr::Literal(_) | Expr::Computed(_) => Ok(self.evaluate(id)),
             Expr::Character(byte) => Ok(self.character(byte)),
-            Expr::Literal(literal) => Ok(self.tree.literals[literal.index()].clone()),
             Expr::Here => Ok(self.here()),
             Expr::Unary(operator, operand) => {
                 let operand: Value = self.evaluate(operand);
@@ -79,9 +84,6 @@ impl Assembler {
                     return self.wait_for_next_pass();
                 }
                 self.new_list(items)
-            }
-            Expr::Computed(computed) => {
-                Rc::clone(&self.tree.computed[computed.index()]).evaluate(self, self.span_of(id))
             }
         }
     }

@@ -60,6 +60,7 @@ impl FrontEnd for Acme {
                         (b'-', Lookup::Current),
                     ],
                     reserved_words: &["not"],
+                    after_each: None,
                 }
             },
         )

@@ -9,10 +9,11 @@ use rasterline_source::{Diagnostic, Name, Severity, Site, Span};
 
 use super::functions::{as_source, integer};
 use super::instruction::spelled_instruction;
+use super::listing::{self, Form, Start};
 use super::number;
 use super::random::Generator;
 use super::state::state;
-use super::trace::{self, Kind, Traced};
+use super::trace::{Kind, Traced};
 
 /// `name = value`, whose value must be known at once. With `is_default` it is `name =? value`.
 pub(super) struct Assign {
@@ -48,11 +49,11 @@ pub(super) struct Equate {
 
 impl Directive for Equate {
     fn run(&self, assembler: &mut Assembler) -> Fallible {
-        let is_listed: bool = assembler.pass() > 1 && trace::is_verbose(assembler);
+        let is_listed: bool = listing::is_verbose(assembler);
         for index in 0..self.items.len() {
             let item: ExprId = assembler.item(self.items, index);
             let value: Value = assembler.evaluate(item);
-            let start: Option<trace::Start> = is_listed.then(|| trace::Start::here(assembler));
+            let start: Option<Start> = is_listed.then(|| Start::here(assembler));
             let is_string: bool = matches!(value, Value::Text(_));
             match value {
                 Value::Text(text) if self.field.size == 1 => {
@@ -66,7 +67,7 @@ impl Directive for Equate {
                 value => assembler.emit_value(value, self.field, assembler.span_of(item)),
             }
             if let Some(start) = start {
-                trace::list_item(assembler, start, is_string);
+                listing::list(assembler, start, if is_string { Form::String } else { Form::Number });
             }
         }
         Ok(())
@@ -203,7 +204,7 @@ pub(super) fn assemble_text(assembler: &mut Assembler, operands: &[ExprId]) -> F
         if !parser.at_end_of_file() {
             return Err(parser.expected("the end of the string").note("`ASM` takes one instruction").into());
         }
-        let kind: Option<Kind> = Kind::instruction(&line).filter(|_| parser.assembler().pass() > 1);
+        let kind: Option<Kind> = Kind::instruction(&line);
         Ok(kind.map_or(statement, |kind| parser.directive(Traced { statement, kind })))
     })?;
     assembler.execute(instruction);

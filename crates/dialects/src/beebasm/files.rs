@@ -11,7 +11,7 @@ use rasterline_source::{Diagnostic, FileId, Site, Span};
 
 use super::functions::integer;
 use super::state::{Action, settings, state};
-use super::{memory, trace};
+use super::{listing, memory};
 
 /// The filing system's addresses are written with up to three bytes.
 const GREATEST_ADDRESS: u32 = 0xFF_FFFF;
@@ -71,7 +71,7 @@ pub(super) fn save(assembler: &mut Assembler, operands: &[ExprId]) -> Fallible {
     if name.is_none() && std::mem::replace(&mut state(assembler).pass.has_unnamed_save, true) {
         return Err(Diagnostic::error("only one `SAVE` can go without a file's name").into());
     }
-    if trace::is_verbose(assembler) {
+    if listing::is_verbose(assembler) {
         let shown: String = name.clone().or_else(|| settings(assembler).output_name.clone()).unwrap_or_default();
         assembler.print(format!("Saving file '{shown}'\n").bytes());
     }

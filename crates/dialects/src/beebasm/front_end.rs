@@ -13,7 +13,7 @@ use rasterline_source::Lint;
 
 use super::labels::DumpedLabels;
 use super::state::{PassState, Settings, State, state};
-use super::{expression, keywords, memory, statement, trace};
+use super::{expression, keywords, listing, memory, statement};
 
 #[derive(Debug, Default)]
 pub(super) struct BeebAsm {
@@ -65,8 +65,10 @@ impl FrontEnd for BeebAsm {
             lookup: Lookup::Lexical,
             marks: &[],
             reserved_words: &["CPU"],
+            after_each: None,
         };
-        (!self.traces.get()).then_some(&PLAIN)
+        const LISTED: PlainLines = PlainLines { after_each: Some(listing::list_plain_line), ..PLAIN };
+        Some(if self.traces.get() { &LISTED } else { &PLAIN })
     }
 
     fn skip_block(&self, parser: &mut Parser<'_>, bracket: &'static Bracket) -> bool {
@@ -75,17 +77,14 @@ impl FrontEnd for BeebAsm {
 
     fn begin_pass(&self, assembler: &mut Assembler) -> Fallible {
         *assembler.parser_notes::<Settings>() = self.settings.clone();
-        let is_given: bool = assembler.options().definitions.iter().any(|(name, _)| name.as_bytes() == trace::VERBOSE);
+        let is_given: bool =
+            assembler.options().definitions.iter().any(|(name, _)| name.as_bytes() == listing::VERBOSE);
         let state: &mut State = state(assembler);
         state.pass = PassState::default();
         let may_list: bool = self.settings.verbose.unwrap_or(state.sets_verbose || is_given);
         let traces: bool = may_list || self.settings.label_dump.is_some();
         self.traces.set(traces);
         assembler.set_reading_mode(ReadingMode(traces.into()));
-        if may_list && assembler.pass() == 1 {
-            // A listing shows final bytes among what `PRINT` says.
-            assembler.wait_for_next_pass()?;
-        }
         assembler.deny_unless_allowed(Lint::IndirectJumpWrap);
         assembler.predefine(b"PI", Value::Real(std::f64::consts::PI))?;
         assembler.predefine(b"TRUE", Value::integer(-1))?;
@@ -97,8 +96,9 @@ impl FrontEnd for BeebAsm {
     }
 
     fn finish(&self, assembler: &mut Assembler, object: Option<&mut Object>) -> Byproducts {
-        let Some(object) = object else { return Byproducts::default() };
         let pass: PassState = std::mem::take(&mut state(assembler).pass);
+        listing::finish(assembler, &pass.unfinished, object.as_ref().map(|object| &object.sections[..]));
+        let Some(object) = object else { return Byproducts::default() };
         memory::capture(&pass.events, object);
         let dumped: Option<DumpedLabels> = self.settings.label_dump.map(|dump| DumpedLabels(pass.labels.dump(dump)));
         dumped.map(Byproducts::with_details).unwrap_or_default()

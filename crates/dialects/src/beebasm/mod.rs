@@ -10,6 +10,7 @@ mod functions;
 mod instruction;
 mod keywords;
 mod labels;
+mod listing;
 mod memory;
 mod number;
 mod random;

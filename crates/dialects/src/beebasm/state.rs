@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use rasterline_asm::Assembler;
-use rasterline_object::SavedFile;
+use rasterline_isa::Cpu;
+use rasterline_object::{Offset, SavedFile, SectionId};
 use rasterline_source::{Name, Site};
 
 use super::labels::{LabelDump, Labels};
@@ -41,8 +42,19 @@ pub(super) struct PassState {
     pub(super) labels: Labels,
     /// The macros that are running, when statements are traced.
     pub(super) calls: Vec<Name>,
+    pub(super) unfinished: Vec<Unfinished>,
     pub(super) evaluation_depth: u8,
     pub(super) has_unnamed_save: bool,
+}
+
+/// A line of the listing that shows bytes which were not final.
+pub(super) struct Unfinished {
+    pub(super) printed: Range<usize>,
+    pub(super) section: SectionId,
+    pub(super) offsets: Range<Offset>,
+    pub(super) address: i64,
+    /// Its mnemonic as it was spelled, unless it is a number.
+    pub(super) instruction: Option<([u8; 3], Cpu)>,
 }
 
 pub(super) fn state(assembler: &mut Assembler) -> &mut State {

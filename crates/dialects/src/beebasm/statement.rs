@@ -12,8 +12,9 @@ use super::directives::Assign;
 use super::expression::{self, symbol};
 use super::instruction::{instruction, spelled_instruction, starts_with_mnemonic};
 use super::keywords::{self, BRACES, Keyword};
+use super::listing;
 use super::state::state;
-use super::trace::{self, Kind, Traced};
+use super::trace::{Kind, Traced};
 
 /// Says for each mnemonic whether every CPU has it, so that no macro can have its name.
 static IS_UNIVERSAL: LazyLock<[bool; Mnemonic::ALL.len()]> =
@@ -68,7 +69,7 @@ fn assignment(parser: &mut Parser<'_>, word: &[u8], start: usize) -> Fallible<St
     match word {
         b"P%" => return Err(parser.error_from(start, "`P%` cannot be assigned").help("set it with `ORG`").into()),
         b"CPU" => return Err(parser.error_from(start, "`CPU` cannot be assigned").help("leave out the `=`").into()),
-        trace::VERBOSE if parser.assembler().pass() == 1 => {
+        listing::VERBOSE if parser.assembler().pass() == 1 => {
             state(parser.assembler()).sets_verbose = true;
             parser.assembler().wait_for_next_pass()?;
         }
@@ -132,13 +133,12 @@ fn kind(parser: &mut Parser<'_>, statement: Statement) -> Option<Kind> {
     let text: &[u8] = parser.rest();
     let start: usize = parser.position();
     let word: &[u8] = symbol(parser);
-    let called: Option<Name> = Some(parser.intern(word)).filter(|&name| parser.is_macro(name));
     Some(match statement {
         Statement::Label(reference) => Kind::Label(reference),
         Statement::Instruction(_) => Kind::instruction(text)?,
         _ if word.is_empty() => Kind::Brace,
         _ if parser.skip_spaces() == b'=' => return None,
-        _ if called.is_some() => Kind::Call(called?),
+        _ if parser.names_a_macro(word) => Kind::Call(parser.intern(word)),
         _ => {
             let keyword: &str = keywords::at_start_of(word)?.name;
             parser.seek(start + keyword.len());

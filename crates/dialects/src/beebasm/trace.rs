@@ -2,64 +2,12 @@
 
 use rasterline_asm::functions::real;
 use rasterline_asm::syntax::{Directive, ExprId, Statement};
-use rasterline_asm::{Assembler, Fallible, Lookup, Reference, ScopeId, SymbolId, Value};
-use rasterline_isa::Mode;
+use rasterline_asm::{Assembler, Fallible, Lookup, Reference, ScopeId, Value};
 use rasterline_source::{ExpansionId, Name};
 
+use super::listing::{self, Form, Start, is_verbose, list, list_name};
 use super::number;
 use super::state::{settings, state};
-
-pub(super) const VERBOSE: &[u8] = b"VERBOSE";
-
-pub(super) fn is_verbose(assembler: &mut Assembler) -> bool {
-    settings(assembler).verbose.unwrap_or_else(|| {
-        let symbol: Option<SymbolId> =
-            assembler.names().find(VERBOSE).and_then(|name| assembler.find_symbol(Reference::lexical(name)));
-        symbol.and_then(|symbol| assembler.symbol_value(symbol).as_real()).is_some_and(|value| value != 0.0)
-    })
-}
-
-/// Where a statement's bytes begin.
-#[derive(Clone, Copy)]
-pub(super) struct Start {
-    section: usize,
-    offset: usize,
-    address: i64,
-}
-
-impl Start {
-    pub(super) fn here(assembler: &mut Assembler) -> Start {
-        let address: i64 = assembler.here().as_integer().unwrap_or(0);
-        Start { section: assembler.current_section().index(), offset: assembler.offset() as usize, address }
-    }
-
-    fn bytes(self, assembler: &Assembler) -> &[u8] {
-        assembler.sections()[self.section].bytes.get(self.offset..).unwrap_or_default()
-    }
-
-    /// The address, and the first three bytes.
-    fn abridged(self, assembler: &Assembler) -> String {
-        let bytes: &[u8] = self.bytes(assembler);
-        let shown: String = bytes.iter().take(3).map(|byte| format!("{byte:02X} ")).collect();
-        format!("     {:04X}   {shown}{}", self.address, if bytes.len() > 3 { "..." } else { "" })
-    }
-}
-
-fn print(assembler: &mut Assembler, line: &str) {
-    assembler.spend(line.len() / 8);
-    assembler.print(line.bytes().chain([b'\n']));
-}
-
-/// Lists one item of a data statement.
-pub(super) fn list_item(assembler: &mut Assembler, start: Start, is_string: bool) {
-    let line: String = if is_string {
-        start.abridged(assembler)
-    } else {
-        let bytes: Vec<String> = start.bytes(assembler).iter().map(|byte| format!("{byte:02X}")).collect();
-        format!("     {:04X}   {}", start.address, bytes.join(" "))
-    };
-    print(assembler, &line);
-}
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -78,7 +26,7 @@ pub(super) enum Kind {
 impl Kind {
     /// The kind of the instruction that `text` starts with.
     pub(super) fn instruction(text: &[u8]) -> Option<Kind> {
-        Some(Kind::Instruction(text.first_chunk()?.map(|byte| byte.to_ascii_uppercase())))
+        listing::spelling(text).map(Kind::Instruction)
     }
 }
 
@@ -106,10 +54,8 @@ impl Directive for Traced {
         if settings(assembler).label_dump.is_some() {
             self.follow_labels(assembler, start.address, scope);
         }
-        if is_verbose(assembler)
-            && let Some(line) = self.line(assembler, start, call)
-        {
-            print(assembler, &line);
+        if is_verbose(assembler) {
+            self.list(assembler, start, call);
         }
         Ok(())
     }
@@ -117,26 +63,20 @@ impl Directive for Traced {
 
 impl Traced {
     /// `call` is the macro that the statement has entered or left.
-    fn line(&self, assembler: &mut Assembler, start: Start, call: Option<Name>) -> Option<String> {
-        Some(match self.kind {
-            Kind::Label(reference) => format!(".{}", assembler.names().text(reference.name)),
-            Kind::Instruction(spelling) => {
-                format!(
-                    "{:23}{}{}",
-                    start.abridged(assembler),
-                    spelling.escape_ascii(),
-                    operand(assembler, start, spelling)?
-                )
+    fn list(&self, assembler: &mut Assembler, start: Start, call: Option<Name>) {
+        match (self.kind, call) {
+            (Kind::Label(reference), _) => list_name(assembler, ".", reference.name, ""),
+            (Kind::Instruction(spelling), _) => list(assembler, start, Form::Instruction(spelling, assembler.cpu())),
+            (Kind::Skip, _) => list(assembler, start, Form::Skip),
+            (Kind::Binary(name), _) => {
+                if let Some(name) = assembler.known_text(name) {
+                    list(assembler, start, Form::Binary(&name));
+                }
             }
-            Kind::Skip => format!("     {:04X}", start.address),
-            Kind::Binary(name) => {
-                let name: Vec<u8> = assembler.known_text(name)?;
-                format!("{:22} INCBIN \"{}\"", start.abridged(assembler), String::from_utf8_lossy(&name))
-            }
-            Kind::Call(_) => format!("Macro {}:", assembler.names().text(call?)),
-            Kind::EndOfMacro => format!("End macro {}", assembler.names().text(call?)),
-            Kind::Loop(_) | Kind::Next | Kind::Brace => return None,
-        })
+            (Kind::Call(_), Some(name)) => list_name(assembler, "Macro ", name, ":"),
+            (Kind::EndOfMacro, Some(name)) => list_name(assembler, "End macro ", name, ""),
+            _ => {}
+        }
     }
 
     /// `before` is the scope in which the statement began.
@@ -169,22 +109,4 @@ impl Traced {
             assembler.spend(size / 2);
         }
     }
-}
-
-fn operand(assembler: &Assembler, start: Start, spelling: [u8; 3]) -> Option<String> {
-    let (&opcode, bytes): (&u8, &[u8]) = start.bytes(assembler).split_first()?;
-    let number: String = bytes.iter().rev().map(|byte| format!("{byte:02X}")).collect();
-    Some(match assembler.cpu().decode(opcode).mode {
-        Mode::Implied => String::new(),
-        Mode::Accumulator if matches!(&spelling, b"INA" | b"DEA") => String::new(),
-        Mode::Accumulator => " A".to_owned(),
-        Mode::Immediate => format!(" #&{number}"),
-        Mode::Relative => format!(" &{:04X}", start.address + 2 + i64::from(*bytes.first()? as i8)),
-        Mode::ZeroPageX | Mode::AbsoluteX => format!(" &{number},X"),
-        Mode::ZeroPageY | Mode::AbsoluteY => format!(" &{number},Y"),
-        Mode::Indirect | Mode::ZeroPageIndirect => format!(" (&{number})"),
-        Mode::IndirectX | Mode::AbsoluteIndirectX => format!(" (&{number},X)"),
-        Mode::IndirectY => format!(" (&{number}),Y"),
-        Mode::ZeroPage | Mode::Absolute | Mode::ZeroPageRelative => format!(" &{number}"),
-    })
 }

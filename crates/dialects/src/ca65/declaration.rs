@@ -72,7 +72,7 @@ impl Setup for Ca65 {
     }
 }
 
-/// The folder that `variable` names, and then `subfolder` of wherever cc65 is installed. Those that hold nothing are
+/// The folder that `variable` names, and then `subfolder` of wherever cc65 is installed. Those that are not there are
 /// left out.
 pub fn installed_folders(
     variable: &str,
@@ -83,5 +83,5 @@ pub fn installed_folders(
     const USUAL_HOMES: [&str; 3] = ["/usr/share/cc65", "/usr/local/share/cc65", "/opt/homebrew/share/cc65"];
     let homes = environment("CC65_HOME").map(PathBuf::from).into_iter().chain(USUAL_HOMES.map(PathBuf::from));
     let named = environment(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from).into_iter();
-    named.chain(homes.map(|home| home.join(subfolder))).filter(|folder| !loader.list(folder).is_empty()).collect()
+    named.chain(homes.map(|home| home.join(subfolder))).filter(|folder| loader.has_folder(folder)).collect()
 }

@@ -1,7 +1,7 @@
 //! The table of directives, and those that change a setting or print something.
 
 use rasterline_asm::directives::{Include, Message};
-use rasterline_asm::syntax::{ExprId, ExprList, Parser, Statement};
+use rasterline_asm::syntax::{ExprId, ExprList, Keywords, Parser, Statement};
 use rasterline_asm::{Assembler, Encoding, Fallible};
 use rasterline_object::AddressSize::{Absolute, ZeroPage};
 use rasterline_object::ByteOrder::{Big, Little};
@@ -22,8 +22,7 @@ use crate::parsing::ended;
 /// Parses what follows a directive's word, whose place it is given.
 type Parse = fn(&mut Parser<'_>, Span) -> Fallible<Statement>;
 
-/// The commonest come first.
-static DIRECTIVES: &[(&str, Parse)] = &[
+static DIRECTIVES: Keywords<Parse> = Keywords::new(&[
     (".byte", |parser, _| data::numbers(parser, 1, Little)),
     (".word", |parser, _| data::numbers(parser, 2, Little)),
     (".if", |parser, _| when(parser, true, conditions::is_true)),
@@ -150,18 +149,21 @@ static DIRECTIVES: &[(&str, Parse)] = &[
     (".i8", |parser, _| done(parser)),
     (".a16", |_, _| misplaced("`.a16` needs the 65816, which is not supported")),
     (".i16", |_, _| misplaced("`.i16` needs the 65816, which is not supported")),
-];
+]);
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    DIRECTIVES.iter().map(|&(name, _)| name)
+    DIRECTIVES.words()
+}
+
+pub(super) fn exists(word: &[u8]) -> bool {
+    DIRECTIVES.get(word).is_some()
 }
 
 /// The parser stands on the dot.
 pub(super) fn directive(parser: &mut Parser<'_>, features: Features) -> Fallible<Statement> {
     let start: usize = parser.position();
     let word: &[u8] = scan::word(parser, features);
-    let usual: &[u8] = scan::keyword(word);
-    if let Some((_, parse)) = DIRECTIVES.iter().find(|(name, _)| name.as_bytes().eq_ignore_ascii_case(usual)) {
+    if let Some(parse) = DIRECTIVES.get(word).or_else(|| DIRECTIVES.get(scan::keyword(word))) {
         return parse(parser, parser.span_from(start));
     }
     let written: String = word.escape_ascii().to_string();

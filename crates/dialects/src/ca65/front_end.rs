@@ -66,6 +66,7 @@ impl FrontEnd for Ca65 {
             lookup: Lookup::Lexical,
             marks: &[],
             reserved_words: &["x", "y"],
+            after_each: None,
         };
         Some(&PLAIN)
     }
@@ -103,6 +104,9 @@ impl FrontEnd for Ca65 {
         records::report_open(assembler);
         processor::define_constants(assembler, false)?;
         linkage::settle_externals(assembler);
+        if state(assembler).hides_symbols {
+            assembler.keep_only_exports();
+        }
         Ok(())
     }
 
@@ -110,9 +114,6 @@ impl FrontEnd for Ca65 {
         if let Some(object) = object {
             object.is_for_ld65 = true;
             segments::offer_origins(assembler, object);
-            if state(assembler).hides_symbols {
-                object.symbols.retain(|symbol| symbol.exported);
-            }
         }
         Byproducts::default()
     }

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use rasterline_asm::syntax::{Expr, ExprId, Parser};
+use rasterline_asm::syntax::{Expr, ExprId, Keywords, Parser};
 use rasterline_asm::tokens::{Token, TokenKind};
 use rasterline_asm::{Fallible, Operation, SymbolId, Value};
 use rasterline_object::{AddressSize, BinaryOperator, UnaryOperator};
@@ -30,7 +30,7 @@ enum Kind {
     Word(i64),
 }
 
-static FUNCTIONS: &[(&str, Kind)] = &[
+static FUNCTIONS: Keywords<Kind> = Keywords::new(&[
     (".addrsize", Kind::Number(address_size)),
     (".asize", Kind::Variable(|_| Ok(8))),
     (".bank", Kind::Operator(Operation::Call(&linkage::BANK))),
@@ -58,19 +58,19 @@ static FUNCTIONS: &[(&str, Kind)] = &[
     (".time", Kind::Variable(|parser| Ok(parser.assembler().time()?.seconds))),
     (".version", Kind::Variable(|_| Ok(VERSION))),
     (".xmatch", Kind::Question(|parser| lists_agree(parser, are_same))),
-];
+]);
 
 /// Every reserved word that is no directive.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     let others: [&str; 4] = [".mod", ".paramcount", ".set", ".xor"];
-    FUNCTIONS.iter().map(|&(name, _)| name).chain(expand::FUNCTIONS.iter().map(|&(name, _)| name)).chain(others)
+    FUNCTIONS.words().chain(expand::FUNCTIONS.iter().map(|&(name, _)| name)).chain(others)
 }
 
 /// The parser stands on the dot.
 pub(super) fn function(parser: &mut Parser<'_>, features: Features) -> Fallible<ExprId> {
     let start: usize = parser.position();
     let word: &[u8] = scan::keyword(scan::word(parser, features));
-    let Some(&(_, kind)) = FUNCTIONS.iter().find(|(name, _)| name.as_bytes().eq_ignore_ascii_case(word)) else {
+    let Some(&kind) = FUNCTIONS.get(word) else {
         let written: String = word.escape_ascii().to_string();
         let error: Box<Diagnostic> = parser.error_from(start, format!("expected a value, found `{written}`"));
         return Err(error.suggest(closest(&written, names())).into());

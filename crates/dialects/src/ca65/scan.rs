@@ -1,7 +1,7 @@
 //! Words, numbers and strings, for the parser; and the same as tokens, for macros.
 
 use rasterline_asm::Fallible;
-use rasterline_asm::syntax::{ByteSet, Notation, Parser};
+use rasterline_asm::syntax::{ByteSet, Keywords, Notation, Parser};
 use rasterline_asm::tokens::{LOCAL_MARK, Token, TokenKind};
 use rasterline_source::{Interner, Name, Origin};
 
@@ -19,7 +19,7 @@ const HEX_QUOTE: u8 = b'`';
 const USUAL_LINE_LENGTH: usize = 16;
 
 /// Other spellings of one token.
-const SYNONYMS: [(&str, &str); 23] = [
+static SYNONYMS: Keywords<&str> = Keywords::new(&[
     (".and", "&&"),
     (".bitand", "&"),
     (".bitnot", "~"),
@@ -43,7 +43,7 @@ const SYNONYMS: [(&str, &str); 23] = [
     (".shl", "<<"),
     (".shr", ">>"),
     (".undef", ".undefine"),
-];
+]);
 
 #[inline]
 pub(super) fn features(parser: &mut Parser<'_>) -> Features {
@@ -74,8 +74,7 @@ pub(super) fn keyword(word: &[u8]) -> &[u8] {
     if !word.starts_with(b".") {
         return word;
     }
-    let synonym = SYNONYMS.iter().find(|(other, _)| other.as_bytes().eq_ignore_ascii_case(word));
-    synonym.map_or(word, |(_, usual)| usual.as_bytes())
+    SYNONYMS.get(word).map_or(word, |usual| usual.as_bytes())
 }
 
 /// Whether the name of a symbol, scope or macro starts right here.
@@ -93,7 +92,7 @@ fn at_dotted_identifier(parser: &mut Parser<'_>, features: Features) -> bool {
     let start: usize = parser.position();
     let written: &[u8] = word(parser, features);
     parser.seek(start);
-    let mut reserved = state(parser.assembler()).reserved_words.iter().copied().chain(SYNONYMS.map(|(other, _)| other));
+    let mut reserved = state(parser.assembler()).reserved_words.iter().copied().chain(SYNONYMS.words());
     !reserved.any(|name| name.as_bytes().eq_ignore_ascii_case(written))
 }
 

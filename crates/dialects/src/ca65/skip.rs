@@ -20,7 +20,7 @@ fn role(word: &[u8], bracket: &'static Bracket) -> Option<Role> {
         true if is(".endif") => Some(Role::Closes),
         true if is(".else") || is(".elseif") => Some(Role::Branches),
         true if word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b".if")) => {
-            directives::names().any(is).then_some(Role::Opens)
+            directives::exists(word).then_some(Role::Opens)
         }
         false if is(".repeat") => Some(Role::Opens),
         false if is(".endrepeat") || is(".endrep") => Some(Role::Closes),

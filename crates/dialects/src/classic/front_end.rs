@@ -30,6 +30,7 @@ impl FrontEnd for Classic {
                     lookup: Lookup::Lexical,
                     marks: &[],
                     reserved_words: &["pi"],
+                    after_each: None,
                 }
             },
         )

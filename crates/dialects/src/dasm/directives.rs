@@ -1,6 +1,6 @@
 //! The directives' words and operands, and what each does with the label before it.
 
-use rasterline_asm::syntax::{Directive, ExprId, Parser, Statement};
+use rasterline_asm::syntax::{Directive, ExprId, Keywords, Parser, Statement};
 use rasterline_asm::{Assembler, Fallible};
 use rasterline_isa::Cpu;
 use rasterline_source::{Diagnostic, ExpansionKind, Name, Span};
@@ -33,7 +33,7 @@ pub(super) enum Kind {
 
 use Kind::{Assignment, LabelFirst, LabelLast, Unlabelled};
 
-static DIRECTIVES: &[(&str, Kind)] = &[
+static DIRECTIVES: Keywords<Kind> = Keywords::new(&[
     ("=", Assignment(assignment::constant)),
     ("byte", LabelFirst(|parser, _| data::constants(parser, b"b"))),
     ("word", LabelFirst(|parser, _| data::constants(parser, b"w"))),
@@ -77,14 +77,14 @@ static DIRECTIVES: &[(&str, Kind)] = &[
     ("processor", Unlabelled(|parser, _| processor(parser))),
     ("list", LabelFirst(|parser, _| Ok(whatever_follows(parser, Statement::Nothing)))),
     ("trace", Unlabelled(|parser, _| Ok(whatever_follows(parser, Statement::Nothing)))),
-];
+]);
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    DIRECTIVES.iter().map(|&(name, _)| name)
+    DIRECTIVES.words()
 }
 
 pub(super) fn find(word: &Word<'_>) -> Option<Kind> {
-    DIRECTIVES.iter().find(|(name, _)| word.is(name)).map(|&(_, kind)| kind)
+    DIRECTIVES.get(word.name).copied()
 }
 
 /// A directive that takes no operand ignores any.

@@ -6,10 +6,10 @@ use rasterline_asm::{
 };
 use rasterline_isa::Cpu;
 use rasterline_object::Object;
-use rasterline_source::{Diagnostic, FileId, Site};
+use rasterline_source::{Diagnostic, FileId, Site, SourceMap};
 
 use super::instruction::WITH_PROCESSOR;
-use super::listing::Listing;
+use super::listing::Listed;
 use super::state::{Mentions, Settings, State, Stretch, state};
 use super::symbol_file::symbol_file;
 use super::{assignment, expression, line, segments, statement};
@@ -24,7 +24,7 @@ pub(super) struct Dasm {
 pub struct Findings {
     pub program: Vec<u8>,
     pub symbols: Vec<u8>,
-    pub listing: String,
+    pub listing: Vec<u8>,
 }
 
 impl FrontEnd for Dasm {
@@ -66,8 +66,8 @@ impl FrontEnd for Dasm {
         state.inclusions.clear();
         (state.last_label, state.last_echo) = (None, None);
         if self.settings.symbol_order.is_some() {
-            let Mentions { names, read, .. } = state.mentions.take().unwrap_or_default();
-            state.mentions = Some(Mentions { names, read, ..Mentions::default() });
+            let Mentions { symbols, .. } = state.mentions.take().unwrap_or_default();
+            state.mentions = Some(Mentions { symbols, ..Mentions::default() });
         }
         // The processor stays chosen, so in a later pass it holds above its own line too.
         if let Some(cpu) = state.processor.or(chosen) {
@@ -101,8 +101,9 @@ impl Dasm {
         findings.program = format.encode(&segments::runs(&stretches, object))?;
         if self.settings.wants_listing {
             let inclusions: Vec<(Site, FileId)> = std::mem::take(&mut state(assembler).inclusions);
-            let listing = Listing::new(assembler.sources(), object, &stretches, &inclusions, assembler.pass());
-            findings.listing = listing.of(&self.main_files);
+            let (sources, passes): (&SourceMap, u16) = (assembler.sources(), assembler.pass());
+            let listed = Listed { sources, object, stretches: &stretches, inclusions: &inclusions, passes };
+            findings.listing = listed.listing(&self.main_files);
         }
         Ok(())
     }

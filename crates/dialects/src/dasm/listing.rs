@@ -1,121 +1,152 @@
 //! The listing: every line of every file in DASM's columns, with its address and its first bytes. Below a macro call
 //! or the first line of a loop's body come the further lines that made bytes there.
 
-use std::fmt::Write;
-
 use rasterline_object::{Object, Row, SymbolKind};
-use rasterline_source::{ExpansionKind, FileId, Location, Site, SourceFile, SourceMap};
-use rustc_hash::FxHashMap;
+use rasterline_source::columns::{Columns, LOWER};
+use rasterline_source::{ExpansionKind, FileId, Locator, Site, SourceFile, SourceMap};
+use rustc_hash::FxHashSet;
 
 use super::state::Stretch;
+use crate::listing::{from_line, room_for_listing, take_line};
 
 const BYTES_SHOWN: usize = 4;
 
 /// A file and the index of a line in it.
 type Line = (FileId, usize);
 
-pub(super) struct Listing<'a> {
-    sources: &'a SourceMap,
-    object: &'a Object,
+#[derive(Clone, Copy)]
+enum Event<'a> {
+    /// It begins this stretch.
+    Origin(&'a Stretch),
+    /// It is an assignment, and gave this value.
+    Value(i64),
+    Inclusion(FileId),
+}
+
+/// What the last pass has left.
+pub(super) struct Listed<'a> {
+    pub(super) sources: &'a SourceMap,
+    pub(super) object: &'a Object,
     /// By their sections.
-    stretches: &'a [Stretch],
-    passes: u16,
-    rows: FxHashMap<Line, Vec<&'a Row>>,
-    inclusions: FxHashMap<Line, FileId>,
-    /// The values that assignments gave.
-    values: FxHashMap<Line, i64>,
-    /// The stretch that each line begins.
-    origins: FxHashMap<Line, &'a Stretch>,
+    pub(super) stretches: &'a [Stretch],
+    pub(super) inclusions: &'a [(Site, FileId)],
+    pub(super) passes: u16,
+}
+
+struct Listing<'a> {
+    listed: &'a Listed<'a>,
+    locator: Locator<'a>,
+    /// Both are sorted by their lines.
+    rows: &'a [(Line, &'a Row)],
+    events: &'a [(Line, Event<'a>)],
+    /// A file that is included twice has all its rows in its first listing.
+    seen: FxHashSet<FileId>,
     /// Whether the next byte is in an uninitialised segment, and its origin.
     here: (bool, Option<i64>),
-    text: String,
+    text: Vec<u8>,
 }
 
-/// The line outside all macros that leads to `site`.
-fn line_of(sources: &SourceMap, site: Site) -> Line {
-    let calls = sources.chain(site).take_while(|link| link.kind == ExpansionKind::Macro);
-    let Location { file, line, .. }: Location = sources.location(calls.last().map_or(site, |link| link.call).span);
-    (file, line - 1)
-}
-
-impl<'a> Listing<'a> {
-    pub(super) fn new(
-        sources: &'a SourceMap,
-        object: &'a Object,
-        stretches: &'a [Stretch],
-        inclusions: &[(Site, FileId)],
-        passes: u16,
-    ) -> Listing<'a> {
-        let mut rows = FxHashMap::<Line, Vec<&Row>>::default();
-        object.rows.iter().for_each(|row| rows.entry(line_of(sources, row.site)).or_default().push(row));
+impl Listed<'_> {
+    pub(super) fn listing(&self, files: &[FileId]) -> Vec<u8> {
+        let Listed { sources, object, stretches, inclusions, .. } = *self;
+        let mut locator = Locator::new(sources);
+        // The line outside all macros that leads to a site.
+        let mut line_of = |site: Site| {
+            let calls = sources.chain(site).take_while(|link| link.kind == ExpansionKind::Macro);
+            locator.line(calls.last().map_or(site, |link| link.call).span)
+        };
+        let mut rows: Vec<(Line, &Row)> = object.rows.iter().map(|row| (line_of(row.site), row)).collect();
         let constants = object.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Constant);
-        let constants = constants.filter(|symbol| !symbol.in_unnamed_scope);
-        Listing {
-            sources,
-            object,
-            stretches,
-            passes,
-            rows,
-            inclusions: inclusions.iter().map(|&(site, file)| (line_of(sources, site), file)).collect(),
-            values: constants
-                .filter_map(|symbol| Some((line_of(sources, symbol.site?), object.fixed_value(symbol)?)))
-                .collect(),
-            origins: stretches.iter().map(|stretch| (line_of(sources, stretch.site), stretch)).collect(),
+        let values = constants
+            .filter(|symbol| !symbol.in_unnamed_scope)
+            .filter_map(|symbol| Some((symbol.site?, Event::Value(object.fixed_value(symbol)?))));
+        let origins = stretches.iter().map(|stretch| (stretch.site, Event::Origin(stretch)));
+        let events = values.chain(origins).chain(inclusions.iter().map(|&(site, file)| (site, Event::Inclusion(file))));
+        let mut events: Vec<(Line, Event<'_>)> = events.map(|(site, event)| (line_of(site), event)).collect();
+        rows.sort_by_key(|&(line, _)| line);
+        events.sort_by_key(|&(line, _)| line);
+        let mut listing = Listing {
+            listed: self,
+            locator,
+            rows: &rows,
+            events: &events,
+            seen: FxHashSet::default(),
             here: (false, None),
-            text: String::new(),
-        }
+            text: room_for_listing(sources),
+        };
+        files.iter().for_each(|&file| listing.add_file(file, 1));
+        listing.text
     }
+}
 
-    pub(super) fn of(mut self, files: &[FileId]) -> String {
-        files.iter().for_each(|&file| self.add_file(file, 1));
-        self.text
-    }
-
+impl Listing<'_> {
     fn add_file(&mut self, file: FileId, level: usize) {
-        let source: &SourceFile = self.sources.file(file);
-        let _ = writeln!(self.text, "------- FILE {} LEVEL {level} PASS {}", source.path().display(), self.passes);
+        let source: &SourceFile = self.listed.sources.file(file);
+        self.text.text(format!("------- FILE {} LEVEL {level} PASS {}\n", source.path().display(), self.listed.passes));
+        let is_first: bool = self.seen.insert(file);
+        let mut later_rows: &[(Line, &Row)] = if is_first { from_line(self.rows, (file, 0)) } else { &[] };
+        let mut events: &[(Line, Event<'_>)] = from_line(self.events, (file, 0));
         for index in 0..source.line_count() {
-            let line: Line = (file, index);
-            if let Some(stretch) = self.origins.get(&line) {
-                self.here = (stretch.is_uninitialised, stretch.origin);
+            let (mut value, mut included): (Option<i64>, Option<FileId>) = (None, None);
+            for &(_, event) in take_line(&mut events, (file, index)) {
+                match event {
+                    Event::Origin(stretch) => self.here = (stretch.is_uninitialised, stretch.origin),
+                    Event::Value(given) => value = Some(given),
+                    Event::Inclusion(inner) => included = is_first.then_some(inner),
+                }
             }
-            let rows: Vec<&Row> = self.rows.remove(&line).unwrap_or_default();
-            if rows.first().is_none_or(|row| self.sources.location(row.site.span).line != index + 1) {
-                let value: Vec<u8> =
-                    self.values.get(&line).map_or_else(Vec::new, |&value| match u16::try_from(value) {
-                        Ok(word) => word.to_be_bytes().to_vec(),
-                        Err(_) => (value as u32).to_be_bytes().to_vec(),
-                    });
-                self.add_line(index + 1, &value, &source.line(index));
+            let rows: &[(Line, &Row)] = take_line(&mut later_rows, (file, index));
+            if rows.first().is_none_or(|(_, row)| self.locator.line(row.site.span).1 != index) {
+                let size: usize = value.map_or(0, |value| if u16::try_from(value).is_ok() { 2 } else { 4 });
+                let bytes: [u8; 4] = (value.unwrap_or(0) as u32).to_be_bytes();
+                self.add_line(index, &bytes[4 - size..], source.line_bytes(index));
             }
-            rows.into_iter().for_each(|row| self.add_row(row));
-            if let Some(included) = self.inclusions.remove(&line) {
+            rows.iter().for_each(|(_, row)| self.add_row(row));
+            if let Some(included) = included {
                 self.add_file(included, level + 1);
-                let _ = writeln!(self.text, "------- FILE {}", source.path().display());
+                self.text.text(format!("------- FILE {}\n", source.path().display()));
             }
         }
     }
 
     fn add_row(&mut self, row: &Row) {
-        let stretch: &Stretch = &self.stretches[row.section.index()];
+        let Listed { sources, object, stretches, .. } = *self.listed;
+        let stretch: &Stretch = &stretches[row.section.index()];
         let at = |offset: u32| (stretch.is_uninitialised, stretch.origin.map(|origin| origin + i64::from(offset)));
-        let all: &[u8] = &self.object.sections[row.section.index()].bytes;
+        let all: &[u8] = &object.sections[row.section.index()].bytes;
         let bytes: &[u8] = all.get(row.offset as usize..(row.offset + row.size) as usize).unwrap_or_default();
-        // In a macro, this is the text with the arguments in it.
-        let source: &SourceFile = self.sources.file(self.sources.file_of(row.site.span));
-        let text: String = source.line(source.line_index(source.offsets(row.site.span).start));
+        let (run, index_as_run): Line = self.locator.line_as_run(row.site.span);
+        let is_generated: bool = sources.file(run).origin().is_some();
+        let index: usize = if is_generated { self.locator.line(row.site.span).1 } else { index_as_run };
         self.here = at(row.offset);
-        self.add_line(self.sources.location(row.site.span).line, bytes, &text);
+        self.add_line(index, bytes, sources.file(run).line_bytes(index_as_run));
         self.here = at(row.offset + row.size);
     }
 
-    fn add_line(&mut self, number: usize, bytes: &[u8], text: &str) {
-        let (is_uninitialised, origin): (bool, Option<i64>) = self.here;
-        let kind: char = if is_uninitialised { 'U' } else { ' ' };
-        let address: String = origin.map_or("0000 ????".to_owned(), |origin| format!("{origin:04x}"));
-        let shown: Vec<String> = bytes.iter().take(BYTES_SHOWN).map(|byte| format!("{byte:02x}")).collect();
-        let shown: String = shown.join(" ") + if bytes.len() > BYTES_SHOWN { "*" } else { "" };
-        let line: String = format!("{number:7} {kind}{address:22}{shown:12}{text}");
-        let _ = writeln!(self.text, "{}", line.trim_end());
+    fn add_line(&mut self, index: usize, bytes: &[u8], source: &[u8]) {
+        let (text, (is_uninitialised, origin)): (&mut Vec<u8>, (bool, Option<i64>)) = (&mut self.text, self.here);
+        text.decimal(index + 1, 7);
+        text.text(if is_uninitialised { b" U" } else { b"  " });
+        let bytes_column: usize = text.len() + 22;
+        match origin {
+            Some(origin) => text.hexadecimal(origin as u64, 4, LOWER),
+            None => text.text("0000 ????"),
+        }
+        for (place, &byte) in bytes.iter().take(BYTES_SHOWN).enumerate() {
+            if place == 0 {
+                text.pad_to(bytes_column)
+            } else {
+                text.push(b' ')
+            }
+            text.byte(byte, LOWER);
+        }
+        if bytes.len() > BYTES_SHOWN {
+            text.push(b'*');
+        }
+        if !source.is_empty() {
+            text.pad_to(bytes_column + 12);
+            text.readable(source);
+        }
+        text.push(b'\n');
     }
 }

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use rasterline_asm::syntax::ExprId;
-use rasterline_asm::{Assembler, ScopeId, SymbolId, Value};
+use rasterline_asm::{Assembler, Reference, ScopeId, SymbolId, Value};
 use rasterline_isa::Cpu;
 use rasterline_object::SectionId;
 use rasterline_source::{FileId, Name, Site, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::program::Format;
 
@@ -100,12 +100,20 @@ pub(super) struct State {
 /// The symbols that the source has named, as the symbol file calls them.
 #[derive(Default)]
 pub(super) struct Mentions {
-    pub(super) names: FxHashMap<SymbolId, Vec<u8>>,
-    /// Those that have been read since an assignment last gave them a value.
-    pub(super) read: FxHashSet<SymbolId>,
+    /// By their ids.
+    pub(super) symbols: Vec<Option<Mention>>,
     /// Counts the ordinary labels and macro calls of this pass, each of which begins new names like `1$`.
     pub(super) regions: u32,
     pub(super) region_of_scope: FxHashMap<ScopeId, u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mention {
+    pub(super) reference: Reference,
+    /// The number of its scope or its region, which goes before a local name.
+    pub(super) prefix: usize,
+    /// It has been read since an assignment last gave it a value.
+    pub(super) is_read: bool,
 }
 
 #[inline]

@@ -1,42 +1,52 @@
 //! The symbol file, in the columns that debuggers and scripts read.
 
-use rasterline_asm::{Assembler, Value};
+use rasterline_asm::{Assembler, Lookup, SymbolId, Value};
+use rasterline_source::columns::{Columns, LOWER};
 
 use super::operators::number;
-use super::state::{Mentions, SymbolOrder, state};
+use super::state::{Mention, Mentions, SymbolOrder, state};
+
+const NAME_WIDTH: usize = 24;
 
 pub(super) fn symbol_file(assembler: &mut Assembler, order: SymbolOrder) -> Vec<u8> {
     let mentions: Mentions = state(assembler).mentions.take().unwrap_or_default();
     let mut lines = Vec::<(i64, Vec<u8>, Vec<u8>)>::new();
-    for (id, name) in mentions.names {
+    for (index, mention) in mentions.symbols.into_iter().enumerate() {
+        let Some(Mention { reference, prefix, is_read }) = mention else { continue };
+        let id = SymbolId::new(index);
         let is_formula: bool = state(assembler).formulas.contains_key(&id);
         let value: i64 = number(assembler.symbol_value(id)).filter(|_| !is_formula).unwrap_or(0);
-        let rank: i64 = if order == SymbolOrder::Value { value } else { 0 };
-        lines.push((
-            rank,
-            name.to_ascii_lowercase(),
-            line(assembler.symbol_value(id), name, value, is_formula, mentions.read.contains(&id)),
-        ));
+        let mut line = Vec::<u8>::with_capacity(2 * NAME_WIDTH);
+        if matches!(reference.lookup, Lookup::Current | Lookup::Regional) {
+            line.decimal(prefix, 0);
+            line.extend((reference.lookup == Lookup::Regional).then_some(b'$'));
+        }
+        line.text(assembler.names().bytes(reference.name));
+        let name: Vec<u8> = line.to_ascii_lowercase();
+        add_columns(&mut line, assembler.symbol_value(id), value, is_formula, is_read);
+        lines.push((if order == SymbolOrder::Value { value } else { 0 }, name, line));
     }
     lines.sort_unstable();
     let key: &str = if order == SymbolOrder::Value { "address" } else { "symbol" };
     let mut file: Vec<u8> = format!("--- Symbol List (sorted by {key})\n").into_bytes();
-    file.extend(lines.into_iter().flat_map(|(_, _, line)| line));
-    file.extend(b"--- End of Symbol List.\n");
+    lines.iter().for_each(|(_, _, line)| file.text(line));
+    file.text("--- End of Symbol List.\n");
     file
 }
 
-fn line(held: &Value, mut line: Vec<u8>, value: i64, is_formula: bool, was_read: bool) -> Vec<u8> {
-    const NAME_WIDTH: usize = 24;
-    let flag = |is_set: bool, text: &'static str| if is_set { text } else { "" };
-    let usage: &str = if is_formula { "( S)" } else { flag(was_read, "(R )") };
-    let (unknown, string, formula): (&str, &str, &str) =
-        (flag(!held.is_settled(), "????"), flag(matches!(held, Value::Text(_)), "str"), flag(is_formula, "eqm"));
-    line.resize(line.len().max(NAME_WIDTH), b' ');
-    line.extend(format!(" {value:04x} {unknown:4} {string:3} {formula:3} {usage:4}").bytes());
+fn add_columns(line: &mut Vec<u8>, held: &Value, value: i64, is_formula: bool, is_read: bool) {
+    line.pad_to(NAME_WIDTH);
+    line.push(b' ');
+    line.hexadecimal(value as u64, 4, LOWER);
+    line.text(if held.is_settled() { b"     " } else { b" ????" });
+    line.text(if matches!(held, Value::Text(_)) { b" str" } else { b"    " });
+    line.text(match (is_formula, is_read) {
+        (true, _) => b" eqm ( S)",
+        (false, true) => b"     (R )",
+        (false, false) => b"         ",
+    });
     if let Value::Text(text) = held {
-        line.extend([b" \"", text.as_slice(), b"\""].concat());
+        line.text([b" \"", text.as_slice(), b"\""].concat());
     }
     line.push(b'\n');
-    line
 }

@@ -6,7 +6,7 @@ use rasterline_asm::{Assembler, Binding, Fallible, Lookup, Reference, ScopeId, S
 use rasterline_source::{Name, Span};
 
 use super::operators::number;
-use super::state::{State, state};
+use super::state::{Mention, State, state};
 
 #[inline]
 pub(super) fn lookup_of(name: &[u8]) -> Lookup {
@@ -26,19 +26,15 @@ pub(super) fn named(assembler: &mut Assembler, name: &[u8]) -> Reference {
 fn mention(assembler: &mut Assembler, reference: Reference, binding: Option<Binding>) {
     let scope: ScopeId = assembler.scope();
     let Some(id) = assembler.mentioned(reference, scope) else { return };
-    let name: Vec<u8> = assembler.names().bytes(reference.name).to_vec();
     let Some(mentions) = &mut state(assembler).mentions else { return };
-    let prefix: String = match reference.lookup {
-        Lookup::Current => scope.index().to_string(),
-        Lookup::Regional => format!("{}$", mentions.region_of_scope.get(&scope).unwrap_or(&0)),
-        _ => String::new(),
+    let prefix: usize = match reference.lookup {
+        Lookup::Regional => mentions.region_of_scope.get(&scope).map_or(0, |&region| region as usize),
+        _ => scope.index(),
     };
-    mentions.names.insert(id, [prefix.into_bytes(), name].concat());
-    match binding {
-        None => _ = mentions.read.insert(id),
-        Some(Binding::Label) => {}
-        Some(_) => _ = mentions.read.remove(&id),
-    }
+    mentions.symbols.resize(mentions.symbols.len().max(id.index() + 1), None);
+    let mention: &mut Option<Mention> = &mut mentions.symbols[id.index()];
+    let stays_read: bool = binding == Some(Binding::Label) && mention.is_some_and(|earlier| earlier.is_read);
+    *mention = Some(Mention { reference, prefix, is_read: binding.is_none() || stays_read });
 }
 
 /// Names like `1$` are new from here on.
@@ -119,7 +115,9 @@ impl Target {
         }
         let id: SymbolId = assembler.define(reference, value, binding, self.span)?;
         let state: &mut State = state(assembler);
-        state.formulas.remove(&id);
+        if !state.formulas.is_empty() {
+            state.formulas.remove(&id);
+        }
         if state.mentions.is_some() {
             mention(assembler, reference, Some(binding));
         }

@@ -85,7 +85,7 @@ impl Arguments {
         let mut values = Vec::<(Value, Span)>::with_capacity(self.0.len());
         for &(expression, is_spread) in &self.0 {
             let (value, span) = (assembler.evaluate(expression), assembler.span_of(expression));
-            match elements(&value).filter(|_| is_spread) {
+            match is_spread.then(|| elements(&value)).flatten() {
                 Some(all) if assembler.allow_sequence(values.len() + all.len(), 4).is_ok() => {
                     values.extend(all.iter().map(|item| (item.clone(), span)));
                 }
@@ -96,7 +96,10 @@ impl Arguments {
     }
 
     pub(super) fn values(&self, assembler: &mut Assembler) -> Vec<Value> {
-        self.evaluate(assembler).into_iter().map(|(value, _)| value).collect()
+        if self.0.iter().any(|&(_, is_spread)| is_spread) {
+            return self.evaluate(assembler).into_iter().map(|(value, _)| value).collect();
+        }
+        self.0.iter().map(|&(expression, _)| assembler.evaluate(expression)).collect()
     }
 }
 

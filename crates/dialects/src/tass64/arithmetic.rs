@@ -90,7 +90,8 @@ pub(super) fn calculate(
 }
 
 /// `None` where the result needs more care.
-fn of_small(operator: Arithmetic, (left, right): (i64, i64)) -> Option<i64> {
+#[inline(always)]
+pub(super) fn of_small(operator: Arithmetic, (left, right): (i64, i64)) -> Option<i64> {
     match operator {
         Add => left.checked_add(right),
         Subtract => left.checked_sub(right),

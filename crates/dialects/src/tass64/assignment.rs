@@ -56,7 +56,10 @@ const OPERATORS: [(&str, Kind); 22] = [
 
 /// Moves over the assignment operator that is next, if one is.
 pub(super) fn operator(parser: &mut Parser<'_>) -> Option<Kind> {
-    parser.skip_spaces();
+    let first: u8 = parser.skip_spaces();
+    if (first.is_ascii_alphanumeric() && first | 0x20 != b'x') || matches!(first, b'\n' | b';') {
+        return None;
+    }
     let &(text, kind): &(&str, Kind) = OPERATORS.iter().find(|(text, _)| parser.at_text(text))?;
     parser.advance(text.len());
     Some(kind)

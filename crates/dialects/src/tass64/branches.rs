@@ -10,7 +10,7 @@ use super::numbers::{converted, fitted};
 use super::object::{Code, Entity, Object, Shared, object};
 use super::sequences::extent_of;
 use super::settings::Verdict;
-use super::state::{complain, now, state};
+use super::state::{Pass, Position, complain, now, state};
 
 const JMP: u8 = 0x4C;
 const BRA: u8 = 0x80;
@@ -34,10 +34,11 @@ pub(super) struct Branch {
 /// Adds one instruction. `address` is the one in memory that it uses.
 pub(super) fn emit_instruction(assembler: &mut Assembler, bytes: &[u8], address: Option<i64>, span: Span) {
     let cpu = assembler.cpu();
-    if !now(assembler).at.is_virtual {
+    let &mut Pass { at: Position { is_virtual, .. }, flipped_bits, .. } = now(assembler);
+    if !is_virtual {
         assembler.note_instruction(cpu.decode(bytes[0]), address, span);
     }
-    let is_whole: bool = usize::from(cpu.decode(bytes[0]).size()) == bytes.len() && now(assembler).flipped_bits == 0;
+    let is_whole: bool = usize::from(cpu.decode(bytes[0]).size()) == bytes.len() && flipped_bits == 0;
     emit(assembler, bytes, if is_whole { RowKind::Instruction { cmos: cpu.is_cmos() } } else { RowKind::Data });
 }
 
@@ -136,7 +137,7 @@ impl Branch {
         outcome
     }
 
-    fn short(self, assembler: &mut Assembler, target: Option<i64>, span: Span) -> Fallible {
+    pub(super) fn short(self, assembler: &mut Assembler, target: Option<i64>, span: Span) -> Fallible {
         let end: i64 = counter(assembler) + self.size();
         let target: i64 = target.unwrap_or(end);
         let mut operand: [u8; 1] = [0];

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, Signed, Zero};
 use rasterline_asm::functions::finite;
+use rasterline_asm::syntax::Keywords;
 use rasterline_asm::{Assembler, Fallible, Value};
 use rasterline_source::{Name, Span};
 
 use super::arithmetic::{Arithmetic, allow_bits, calculate};
 use super::format::format;
-use super::names::{folded, members_of, name_of_text};
+use super::names::{members_of, name_of_text};
 use super::numbers::{as_bits, as_bytes, big, count, fitted, integer, ones, real, significant_bits, truth};
 use super::object::{
     Bits, Modes, Object, boolean, byte_string, error, expected, is_unknown, items, object, string, type_name, whole,
@@ -24,83 +25,76 @@ use super::state::state;
 
 type Real = fn(f64) -> f64;
 
-const OF_REALS: [(&str, Real); 16] = [
-    ("sqrt", f64::sqrt),
-    ("cbrt", f64::cbrt),
-    ("log10", f64::log10),
-    ("exp", f64::exp),
-    ("sin", f64::sin),
-    ("asin", f64::asin),
-    ("sinh", f64::sinh),
-    ("cos", f64::cos),
-    ("acos", f64::acos),
-    ("cosh", f64::cosh),
-    ("tan", f64::tan),
-    ("atan", f64::atan),
-    ("tanh", f64::tanh),
-    ("rad", |degrees| degrees * std::f64::consts::PI / 180.0),
-    ("deg", |radians| radians * 180.0 / std::f64::consts::PI),
-    ("frac", f64::fract),
-];
-/// These leave an integer as it is.
-const ROUNDINGS: [(&str, Real); 4] =
-    [("floor", f64::floor), ("round", f64::round), ("ceil", f64::ceil), ("trunc", f64::trunc)];
-/// The ways to store a number, each with its size in bytes, which is negative if it is signed.
-pub(super) const FIELDS: [(&str, i8); 10] = [
-    ("byte", 1),
-    ("char", -1),
-    ("word", 2),
-    ("sint", -2),
-    ("addr", 2),
-    ("rta", 2),
-    ("long", 3),
-    ("lint", -3),
-    ("dword", 4),
-    ("dint", -4),
-];
-/// The other functions, each with the least and the most arguments.
-const OTHERS: [(&str, usize, usize); 16] = [
-    ("abs", 1, 1),
-    ("sign", 1, 1),
-    ("log", 1, 2),
-    ("pow", 2, 2),
-    ("atan2", 2, 2),
-    ("hypot", 0, usize::MAX),
-    ("all", 1, 1),
-    ("any", 1, 1),
-    ("binary", 1, 3),
-    ("format", 1, usize::MAX),
-    ("len", 1, 1),
-    ("random", 0, 3),
-    ("range", 1, 3),
-    ("repr", 1, 1),
-    ("size", 1, 1),
-    ("sort", 1, 1),
-];
-const TYPES: [&str; 16] = [
-    "address", "bits", "bool", "bytes", "code", "dict", "float", "gap", "int", "list", "namespace", "register", "str",
-    "symbol", "tuple", "type",
-];
+#[derive(Clone, Copy)]
+enum Builtin {
+    OfReal(Real),
+    /// It leaves an integer as it is.
+    Rounding(Real),
+    /// A way to store a number, with its size in bytes, which is negative if it is signed.
+    Field(i8),
+    /// With the least and the most arguments.
+    Function(usize, usize),
+    /// With the most arguments.
+    Type(usize),
+    Register,
+    Constant(fn() -> Value),
+}
+
+#[rustfmt::skip]
+static BUILTINS: Keywords<Builtin> = {
+    use Builtin::*;
+    use std::f64::consts::PI;
+    Keywords::new(&[
+        ("sqrt", OfReal(f64::sqrt)), ("cbrt", OfReal(f64::cbrt)), ("log10", OfReal(f64::log10)),
+        ("exp", OfReal(f64::exp)), ("frac", OfReal(f64::fract)),
+        ("sin", OfReal(f64::sin)), ("asin", OfReal(f64::asin)), ("sinh", OfReal(f64::sinh)),
+        ("cos", OfReal(f64::cos)), ("acos", OfReal(f64::acos)), ("cosh", OfReal(f64::cosh)),
+        ("tan", OfReal(f64::tan)), ("atan", OfReal(f64::atan)), ("tanh", OfReal(f64::tanh)),
+        ("rad", OfReal(|degrees| degrees * PI / 180.0)), ("deg", OfReal(|radians| radians * 180.0 / PI)),
+        ("floor", Rounding(f64::floor)), ("round", Rounding(f64::round)), ("ceil", Rounding(f64::ceil)),
+        ("trunc", Rounding(f64::trunc)),
+        ("byte", Field(1)), ("char", Field(-1)), ("word", Field(2)), ("sint", Field(-2)), ("addr", Field(2)),
+        ("rta", Field(2)), ("long", Field(3)), ("lint", Field(-3)), ("dword", Field(4)), ("dint", Field(-4)),
+        ("abs", Function(1, 1)), ("sign", Function(1, 1)), ("log", Function(1, 2)), ("pow", Function(2, 2)),
+        ("atan2", Function(2, 2)), ("hypot", Function(0, usize::MAX)), ("all", Function(1, 1)),
+        ("any", Function(1, 1)), ("binary", Function(1, 3)), ("format", Function(1, usize::MAX)),
+        ("len", Function(1, 1)), ("random", Function(0, 3)), ("range", Function(1, 3)), ("repr", Function(1, 1)),
+        ("size", Function(1, 1)), ("sort", Function(1, 1)),
+        ("address", Type(1)), ("bits", Type(2)), ("bool", Type(1)), ("bytes", Type(2)), ("code", Type(1)),
+        ("dict", Type(2)), ("float", Type(1)), ("gap", Type(1)), ("int", Type(1)), ("list", Type(1)),
+        ("namespace", Type(1)), ("register", Type(1)), ("str", Type(1)), ("symbol", Type(1)), ("tuple", Type(1)),
+        ("type", Type(1)),
+        ("a", Register), ("x", Register), ("y", Register), ("s", Register), ("p", Register), ("z", Register),
+        ("true", Constant(|| boolean(true))), ("false", Constant(|| boolean(false))),
+        ("pi", Constant(|| Value::Real(PI))),
+    ])
+};
+
+/// The way to store a number that `word` names, and its size.
+pub(super) fn field(word: &[u8]) -> Option<(&'static str, i8)> {
+    if let &(name, Builtin::Field(size)) = BUILTINS.entry(word)? { Some((name, size)) } else { None }
+}
+
+pub(super) fn fields() -> impl Iterator<Item = &'static str> {
+    BUILTINS.words().filter(|word| field(word.as_bytes()).is_some())
+}
 
 pub(super) fn builtin(assembler: &mut Assembler, name: Name) -> Option<Value> {
-    let written: Vec<u8> = assembler.names().bytes(name).to_vec();
-    let word: Vec<u8> = folded(assembler.parser_notes(), &written);
-    let is_it = |name: &&str| name.as_bytes() == word;
-    let of_reals = OF_REALS.iter().chain(&ROUNDINGS).map(|entry| entry.0);
-    let mut functions = of_reals.chain(FIELDS.map(|entry| entry.0)).chain(OTHERS.map(|entry| entry.0));
-    Some(match word[..] {
-        [letter @ (b'a' | b'x' | b'y' | b's' | b'p')] => Object::Register(letter).into(),
-        [b'z'] if assembler.cpu().is_cmos() => Object::Register(b'z').into(),
-        _ if word == b"true" || word == b"false" => boolean(word == b"true"),
-        _ if word == b"pi" => Value::Real(std::f64::consts::PI),
-        _ => functions
-            .find(is_it)
-            .map(Object::Builtin)
-            .or_else(|| TYPES.into_iter().find(is_it).map(Object::Type))?
-            .into(),
+    let written: &[u8] = assembler.names().bytes(name);
+    let &(word, builtin): &(&str, Builtin) = BUILTINS.entry(written)?;
+    if written.iter().any(u8::is_ascii_uppercase) && state(assembler).settings.is_case_sensitive {
+        return None;
+    }
+    Some(match builtin {
+        Builtin::Register if word == "z" && !assembler.cpu().is_cmos() => return None,
+        Builtin::Register => Object::Register(word.as_bytes()[0]).into(),
+        Builtin::Constant(value) => value(),
+        Builtin::Type(_) => Object::Type(word).into(),
+        _ => Object::Builtin(word).into(),
     })
 }
 
+#[inline]
 pub(super) fn check_count(given: usize, least: usize, most: usize) -> Fallible {
     let (bound, wanted): (&str, usize) = match given {
         _ if (least..=most).contains(&given) => return Ok(()),
@@ -111,18 +105,26 @@ pub(super) fn check_count(given: usize, least: usize, most: usize) -> Fallible {
     error(format!("this takes {bound}{wanted} argument{}, not {given}", if wanted == 1 { "" } else { "s" }))
 }
 
-/// The bytes that the directive or function `name` makes of a number.
-pub(super) fn stored(assembler: &mut Assembler, (name, size): (&str, i8), value: &Value) -> Fallible<Vec<u8>> {
+/// Gives `take` the bytes that the directive or function `name` makes of a number.
+#[inline]
+pub(super) fn stored<T>(
+    assembler: &mut Assembler,
+    (name, size): (&str, i8),
+    value: &Value,
+    take: impl FnOnce(&[u8]) -> T,
+) -> Fallible<T> {
     let number: i64 =
         fitted(assembler, value, 8 * u32::from(size.unsigned_abs()), size < 0)? - i64::from(name == "rta");
-    Ok(number.to_le_bytes()[..size.unsigned_abs().into()].to_vec())
+    Ok(take(&number.to_le_bytes()[..size.unsigned_abs().into()]))
 }
 
 /// Calls the built-in function or type `name`. Most go through a list item by item.
 pub(super) fn call(assembler: &mut Assembler, name: &'static str, arguments: &[&Value], span: Span) -> Fallible<Value> {
-    let (least, most): (usize, usize) = match OTHERS.iter().find(|entry| entry.0 == name) {
-        Some(&(_, least, most)) => (least, most),
-        None => (1, if matches!(name, "bits" | "bytes" | "dict") { 2 } else { 1 }),
+    let builtin: Builtin = BUILTINS.get(name.as_bytes()).copied().unwrap_or(Builtin::Type(1));
+    let (least, most): (usize, usize) = match builtin {
+        Builtin::Function(least, most) => (least, most),
+        Builtin::Type(most) => (1, most),
+        _ => (1, 1),
     };
     check_count(arguments.len(), least, most)?;
     if arguments.iter().copied().any(is_unknown) {
@@ -139,19 +141,25 @@ pub(super) fn call(assembler: &mut Assembler, name: &'static str, arguments: &[&
             Some(all) => tuple(assembler, all),
             None => Ok(Value::Unknown),
         },
-        _ => broadcast(assembler, arguments, &|assembler, row| scalar(assembler, name, row, span)),
+        _ => broadcast(assembler, arguments, &|assembler, row| scalar(assembler, (name, builtin), row, span)),
     }
 }
 
-fn scalar(assembler: &mut Assembler, name: &'static str, arguments: &[&Value], span: Span) -> Fallible<Value> {
-    let named = |table: &[(&str, Real)]| table.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
+fn scalar(
+    assembler: &mut Assembler,
+    (name, builtin): (&'static str, Builtin),
+    arguments: &[&Value],
+    span: Span,
+) -> Fallible<Value> {
     let reals = |assembler: &mut Assembler| {
         arguments.iter().map(|value| real(assembler, value)).collect::<Fallible<Vec<f64>>>()
     };
-    match (arguments, named(&OF_REALS), named(&ROUNDINGS), FIELDS.into_iter().find(|entry| entry.0 == name)) {
-        ([value], Some(function), ..) => return finite(function(real(assembler, value)?)),
-        ([Value::Real(value)], _, Some(round), _) => return Ok(Value::Real(round(*value))),
-        ([value], .., Some(field)) => return stored(assembler, field, value).map(byte_string),
+    match (builtin, arguments) {
+        (Builtin::OfReal(function), [value]) => return finite(function(real(assembler, value)?)),
+        (Builtin::Rounding(round), [Value::Real(value)]) => return Ok(Value::Real(round(*value))),
+        (Builtin::Field(size), [value]) => {
+            return stored(assembler, (name, size), value, |bytes| byte_string(bytes.to_vec()));
+        }
         _ => {}
     }
     match (name, arguments) {

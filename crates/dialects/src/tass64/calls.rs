@@ -168,9 +168,10 @@ fn bind(assembler: &mut Assembler, function: &Function, mut arguments: Vec<Value
     let least: usize =
         function.presets[..named].iter().rposition(|[_, default]| default.is_none()).map_or(0, |last| last + 1);
     check_count(arguments.len(), least, if takes_rest { usize::MAX } else { named })?;
-    let rest: Vec<Value> = arguments.split_off(named.min(arguments.len()));
-    arguments.extend(function.presets[arguments.len()..named].iter().filter_map(|[_, default]| default.clone()));
+    let lacking: &[[Option<Value>; 2]] = function.presets.get(arguments.len()..named).unwrap_or_default();
+    lacking.iter().for_each(|[_, default]| arguments.extend(default.clone()));
     if takes_rest {
+        let rest: Vec<Value> = arguments.split_off(named);
         arguments.push(tuple(assembler, rest)?);
     }
     for (argument, [conversion, _]) in arguments.iter_mut().zip(&function.presets) {
@@ -215,12 +216,14 @@ pub(super) fn call_value(
     arguments: Vec<Value>,
     span: Span,
 ) -> Fallible<Value> {
-    let each: Vec<&Value> = arguments.iter().collect();
     match object(callee) {
-        Some(Object::Builtin(name) | Object::Type(name)) => builtins::call(assembler, name, &each, span),
+        Some(Object::Builtin(name) | Object::Type(name)) => match &arguments[..] {
+            [only] => builtins::call(assembler, name, &[only], span),
+            all => builtins::call(assembler, name, &Vec::from_iter(all), span),
+        },
         Some(Object::Encoding(table)) => {
-            check_count(each.len(), 1, 1)?;
-            broadcast(assembler, &each, &|assembler, text| match string(text[0]) {
+            check_count(arguments.len(), 1, 1)?;
+            broadcast(assembler, &[&arguments[0]], &|assembler, text| match string(text[0]) {
                 Some(text) => encode_with(assembler, table, text).map(byte_string),
                 None => expected("a string", text[0]),
             })

@@ -11,7 +11,7 @@ use super::encodings::{Change, Table};
 use super::literal::Ending;
 use super::memory::{Measuring, counter, emit, emit_with_gaps, identify, reserve, slot_of};
 use super::names::{Label, Slot, find, parse_label};
-use super::numbers::{as_bits, converted, count, evaluated, fitted, integer};
+use super::numbers::{as_bits, as_bytes, converted, count, evaluated, fitted, integer};
 use super::object::{Entity, Object, Shared, error, expected, is_unknown, items, object, string};
 use super::sequences::{elements, iterate};
 use super::skip::ENCODE;
@@ -19,7 +19,8 @@ use super::state::{State, needed, now, state};
 
 /// Bytes, and gaps between them.
 type Cells = Vec<Option<u8>>;
-type Convert<'a> = &'a dyn Fn(&mut Assembler, &Value) -> Fallible<Vec<u8>>;
+/// Adds the bytes of one value.
+type Convert<'a> = &'a dyn Fn(&mut Assembler, &Value, &mut Cells) -> Fallible;
 
 /// Adds each value, and each item of a list. A gap, or what cannot be converted, takes `size` bytes.
 fn gather(
@@ -32,23 +33,31 @@ fn gather(
     match elements(value) {
         Some(all) => return all.iter().try_for_each(|item| gather(assembler, cells, (item, span), size, convert)),
         None if matches!(object(value), Some(Object::Gap)) => cells.resize(cells.len() + size, None),
-        None => match converted(assembler, value.clone(), span, convert) {
-            Some(bytes) => cells.extend(bytes.into_iter().map(Some)),
-            // It is not zero, which `.null` would refuse.
-            None => cells.resize(cells.len() + size, Some(1)),
-        },
+        None => {
+            if converted(assembler, value.clone(), span, |assembler, value| convert(assembler, value, cells)).is_none()
+            {
+                // It is not zero, which `.null` would refuse.
+                cells.resize(cells.len() + size, Some(1));
+            }
+        }
     }
     assembler.spend(1);
     assembler.allow_sequence(cells.len(), 0).and(assembler.go_on())
 }
 
 /// A string of any kind gives all its bytes, and a number one.
-fn text_bytes(assembler: &mut Assembler, value: &Value) -> Fallible<Vec<u8>> {
+fn text_bytes(assembler: &mut Assembler, value: &Value, cells: &mut Cells) -> Fallible {
+    let mut add = |bytes: &[u8]| cells.extend(bytes.iter().copied().map(Some));
+    if let Some(bytes) = as_bytes(assembler, value)? {
+        add(&bytes.data);
+        return Ok(());
+    }
     let is_address: bool = matches!(object(value), Some(Object::Code(_) | Object::Address(..)));
     match as_bits(assembler, value)?.filter(|_| !is_address) {
-        Some(bits) => Ok(bits.to_bytes().data),
-        None => stored(assembler, ("byte", 1), value),
+        Some(bits) => add(&bits.to_bytes().data),
+        None => stored(assembler, ("byte", 1), value, add)?,
     }
+    Ok(())
 }
 
 fn text_cells(assembler: &mut Assembler, values: &[(Value, Span)]) -> Fallible<Cells> {
@@ -61,8 +70,10 @@ pub(super) fn numbers(parser: &mut Parser<'_>, field: (&'static str, i8)) -> Fal
     let arguments = Arguments::between(parser, 1, usize::MAX)?;
     action(move |assembler, label| {
         let measuring = Measuring::label(assembler, label);
-        let mut cells = Cells::new();
-        let convert = |assembler: &mut Assembler, value: &Value| stored(assembler, field, value);
+        let mut cells = Cells::with_capacity(16);
+        let convert = |assembler: &mut Assembler, value: &Value, cells: &mut Cells| {
+            stored(assembler, field, value, |bytes| cells.extend(bytes.iter().copied().map(Some)))
+        };
         let gathered: Fallible = arguments.evaluate(assembler).iter().try_for_each(|(value, span)| {
             gather(assembler, &mut cells, (value, *span), field.1.unsigned_abs().into(), &convert)
         });

@@ -1,12 +1,12 @@
 //! The table of directives, with the small ones that only change a setting or say something.
 
-use rasterline_asm::syntax::{ExprId, Parser};
+use rasterline_asm::syntax::{ExprId, Keywords, Parser};
 use rasterline_asm::{Assembler, Fallible, Value};
 use rasterline_isa::Cpu;
 use rasterline_source::{Diagnostic, Lint};
 
 use super::arguments::{Action, Arguments, plain};
-use super::builtins::{FIELDS, as_written};
+use super::builtins::{as_written, field, fields};
 use super::literal::Ending;
 use super::numbers::{big, evaluated, fitted, truth};
 use super::object::{Object, TemplateKind, error, expected, object, string};
@@ -18,7 +18,7 @@ use super::{assignment, data, definitions, flow, layout, random, scopes};
 type Parse = fn(&mut Parser<'_>) -> Fallible<Action>;
 
 /// Without those that store numbers, and those that end a block.
-const DIRECTIVES: &[(&str, Parse)] = &[
+static DIRECTIVES: Keywords<Parse> = Keywords::new(&[
     ("text", |parser| data::text(parser, Ending::None)),
     ("null", |parser| data::text(parser, Ending::Null)),
     ("ptext", |parser| data::text(parser, Ending::Counted)),
@@ -105,20 +105,23 @@ const DIRECTIVES: &[(&str, Parse)] = &[
     ("showmac", ignored),
     ("assert", ignored),
     ("check", ignored),
-];
+]);
 
 const WIDE_REGISTERS: &str = "16-bit registers are the 65816's, for which rasterline does not assemble";
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    FIELDS.iter().map(|entry| entry.0).chain(DIRECTIVES.iter().map(|entry| entry.0))
+    fields().chain(DIRECTIVES.words())
+}
+
+pub(super) fn exists(word: &[u8]) -> bool {
+    !word.is_empty() && (DIRECTIVES.get(word).is_some() || field(word).is_some())
 }
 
 /// Parses what follows the directive `word`, if there is one of that name.
 pub(super) fn parse(parser: &mut Parser<'_>, word: &[u8]) -> Option<Fallible<Action>> {
-    let is_it = |name: &str| name.as_bytes().eq_ignore_ascii_case(word);
-    match FIELDS.into_iter().find(|entry| is_it(entry.0)) {
+    match field(word) {
         Some(field) => Some(data::numbers(parser, field)),
-        None => DIRECTIVES.iter().find(|entry| is_it(entry.0)).map(|entry| entry.1(parser)),
+        None => DIRECTIVES.get(word).map(|parse| parse(parser)),
     }
 }
 

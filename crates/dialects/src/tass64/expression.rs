@@ -13,7 +13,7 @@ use super::builtins::builtin;
 use super::calls::call_value;
 use super::literal::{number, prefixed_string, quoted};
 use super::memory::star;
-use super::names::{Label, find, parse_label, read_in, read_missing};
+use super::names::{Label, parse_label, read_found, read_missing, resolve};
 use super::numbers::{integer, truth};
 use super::object::{Modes, Object, is_unknown, items, object};
 use super::operators::{Binary, EQUAL, UNEQUAL, Unary, binary, member_of, unary};
@@ -189,8 +189,8 @@ pub(super) fn node(
 
 /// Reads a name, which means something built in unless a symbol has it.
 pub(super) fn read(assembler: &mut Assembler, label: &Label) -> Value {
-    match find(assembler, label) {
-        Some((scope, _)) => read_in(assembler, scope, label.reference, label.span),
+    match resolve(assembler, label) {
+        Some(found) => read_found(assembler, found, label.span),
         None => builtin(assembler, label.reference.name).unwrap_or_else(|| read_missing(assembler, label)),
     }
 }

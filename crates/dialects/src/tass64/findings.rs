@@ -1,8 +1,11 @@
 //! What the last pass leaves: the object's symbols, and all that 64tass's own files are made of.
 
+use std::ops::Range;
+
 use rasterline_asm::{Assembler, ScopeId, Value};
 use rasterline_object::{Expression, Object as Assembled, RowKind, SectionId, Symbol, SymbolKind};
 use rasterline_source::Site;
+use rasterline_source::columns::{Columns, LOWER};
 use rustc_hash::FxHashMap;
 
 use super::names::members_of;
@@ -19,6 +22,8 @@ pub struct Findings {
     /// The first is the whole output.
     pub(super) sections: Vec<Section>,
     pub(super) lines: Vec<Listed>,
+    /// The bytes of all the lines.
+    pub(super) listed_bytes: Vec<u8>,
     pub(super) named: Vec<Named>,
     pub(super) answers: Vec<(Query, Answer)>,
     pub passes: u16,
@@ -43,7 +48,8 @@ pub(super) struct Section {
 pub(super) struct Listed {
     pub(super) offset: u32,
     pub(super) counter: u16,
-    pub(super) bytes: Vec<u8>,
+    /// In [`Findings::listed_bytes`].
+    pub(super) bytes: Range<u32>,
     pub(super) kind: RowKind,
     pub(super) site: Site,
     pub(super) row: usize,
@@ -53,7 +59,7 @@ pub(super) struct Listed {
 #[derive(Clone, Debug)]
 pub(super) struct Named {
     /// `.1000` for a label, `=5` for a constant.
-    pub(super) value: String,
+    pub(super) value: Vec<u8>,
     pub(super) site: Site,
     /// The row that follows it.
     pub(super) row: usize,
@@ -86,7 +92,7 @@ impl Findings {
     /// Also puts the object's sections in their order, and gives it its symbols.
     pub(super) fn new(assembler: &mut Assembler, assembled: &mut Assembled) -> Findings {
         let definitions: Vec<Defined> = std::mem::take(&mut state(assembler).now.definitions);
-        let lines: Vec<Listed> = lines(state(assembler), assembled);
+        let (lines, listed_bytes): (Vec<Listed>, Vec<u8>) = lines(state(assembler), assembled);
         let (pieces, ids): (Vec<Piece>, Vec<SectionId>) = arrange(state(assembler), assembled);
         let named: Vec<Named> = definitions.iter().filter_map(|defined| named(assembler, defined)).collect();
         assembled.symbols = symbols(assembler, &definitions, &ids);
@@ -109,7 +115,7 @@ impl Findings {
             Some((query, answer))
         };
         let answers: Vec<(Query, Answer)> = queries.into_iter().filter_map(answer).collect();
-        Findings { pieces, sections, lines, named, answers, passes: assembler.pass() }
+        Findings { pieces, sections, lines, listed_bytes, named, answers, passes: assembler.pass() }
     }
 
     pub(super) fn answer(&self, query: &Query) -> Option<&Answer> {
@@ -130,28 +136,27 @@ impl Findings {
     }
 }
 
-fn lines(state: &State, assembled: &Assembled) -> Vec<Listed> {
+fn lines(state: &State, assembled: &Assembled) -> (Vec<Listed>, Vec<u8>) {
     let mut switches = state.now.listing.iter().peekable();
     let mut silence: usize = 0;
-    let mut lines = Vec::<Listed>::new();
+    let mut lines = Vec::<Listed>::with_capacity(assembled.rows.len());
+    let mut bytes = Vec::<u8>::new();
     for (index, row) in assembled.rows.iter().enumerate() {
         while let Some(&(_, is_on)) = switches.next_if(|&&(from, _)| from <= index) {
             silence = if is_on { silence.saturating_sub(1) } else { silence + 1 };
         }
         let offset = (state.now.chunks[row.section.index()].start + i64::from(row.offset)) as u32;
-        let bytes =
-            assembled.sections[row.section.index()].bytes.iter().skip(row.offset as usize).take(row.size as usize);
-        let counter: u16 = row.run_address.unwrap_or(offset as u16);
-        lines.extend((silence == 0).then(|| Listed {
-            offset,
-            counter,
-            bytes: bytes.copied().collect(),
-            kind: row.kind,
-            site: row.site,
-            row: index,
-        }));
+        if silence == 0 {
+            let made: &[u8] =
+                assembled.sections[row.section.index()].bytes.get(row.offset as usize..).unwrap_or_default();
+            let start = bytes.len() as u32;
+            bytes.extend_from_slice(&made[..made.len().min(row.size as usize)]);
+            let counter: u16 = row.run_address.unwrap_or(offset as u16);
+            let bytes: Range<u32> = start..bytes.len() as u32;
+            lines.push(Listed { offset, counter, bytes, kind: row.kind, site: row.site, row: index });
+        }
     }
-    lines
+    (lines, bytes)
 }
 
 fn named(assembler: &mut Assembler, defined: &Defined) -> Option<Named> {
@@ -160,11 +165,13 @@ fn named(assembler: &mut Assembler, defined: &Defined) -> Option<Named> {
     if defined.is_variable || is_left_out || !is_number(&value) {
         return None;
     }
-    let value: String = match defined.is_label {
-        true => format!(".{:04x}", defined.counter),
-        false => format!("={}", representation(assembler, &value)),
-    };
-    Some(Named { value, site: defined.site, row: defined.row })
+    let mut text = Vec::<u8>::with_capacity(8);
+    text.push(if defined.is_label { b'.' } else { b'=' });
+    match defined.is_label {
+        true => text.hexadecimal(defined.counter as u64, 4, LOWER),
+        false => text.text(representation(assembler, &value)),
+    }
+    Some(Named { value: text, site: defined.site, row: defined.row })
 }
 
 /// A section's bytes count as made where its `.dsection` stands, which decides what overwrites what. Besides the
@@ -218,6 +225,10 @@ fn symbols(assembler: &mut Assembler, definitions: &[Defined], ids: &[SectionId]
     }
     let mut symbols = Vec::<Symbol>::new();
     for defined in definitions {
+        // Each call of a function has variables, which name nothing in the program.
+        if defined.is_variable && defined.scope != ScopeId::ROOT && !owners.contains_key(&defined.scope) {
+            continue;
+        }
         let value: Value = assembler.symbol_value(defined.id).clone();
         let is_left_out: bool = entity_of(assembler, defined).is_some_and(|entity| entity.is_left_out.get());
         let Some(number) = number_of(assembler, &value).filter(|_| !is_left_out) else { continue };

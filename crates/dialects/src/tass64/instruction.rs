@@ -221,6 +221,7 @@ fn on_register(assembler: &mut Assembler, mnemonic: Mnemonic, letter: u8) -> Fal
     Ok(())
 }
 
+#[inline]
 fn opcode(cpu: Cpu, mnemonic: Mnemonic, mode: Mode) -> Option<u8> {
     match (mnemonic, mode, cpu) {
         (Mnemonic::Brk, Mode::Immediate, _) => Some(0),
@@ -271,23 +272,54 @@ fn addressed(
 ) -> Fallible {
     let (marks, value): (Modes, Value) = split_modes(operand).unwrap_or_else(|| (Modes::default(), operand.clone()));
     let (shape, own_size): (Shape, Option<AddressSize>) = shape_of(marks.marks()).map_err(|error| error.at(span))?;
-    let (size, cpu, (short, long)) = (size.or(own_size), assembler.cpu(), modes(shape));
-    let long: Option<u8> = opcode(cpu, mnemonic, long).filter(|_| long != short && size != Some(AddressSize::ZeroPage));
-    let short: Option<u8> = opcode(cpu, mnemonic, short).filter(|_| size != Some(AddressSize::Absolute));
-    let (is_immediate, is_signed) = (shape == Shape::Immediate, marks.marks() == [Modes::SIGNED]);
-    let bits: u32 = if is_immediate { 8 } else { 16 };
-    // An index wraps round within the page, so it is the label that decides and not what has been added to it.
-    let base: Option<i64> = match object(&value) {
-        Some(Object::Code(code))
-            if matches!(shape, Shape::IndexedX | Shape::IndexedY | Shape::IndirectX) || long.is_none() =>
-        {
-            Some(code.base)
-        }
-        _ => None,
-    };
+    let bits: u32 = if shape == Shape::Immediate { 8 } else { 16 };
+    let is_signed: bool = marks.marks() == [Modes::SIGNED];
+    let label: Option<i64> = if let Some(Object::Code(code)) = object(&value) { Some(code.base) } else { None };
     let number: Option<i64> =
         converted(assembler, value, span, |assembler, value| fitted(assembler, value, bits, is_signed));
-    let page: Option<i64> = if is_immediate || own_size.is_some() { Some(0) } else { now(assembler).direct_page };
+    let forced: Option<Forced> = size.or(own_size).map(|size| Forced { size, is_by_mark: own_size.is_some() });
+    // The mode of an unknown value is unknown too.
+    if encode(assembler, mnemonic, Operand { shape, number, label }, forced, span)? || is_unknown(operand) {
+        return Ok(());
+    }
+    Err(missing(assembler, mnemonic, shape, size.or(own_size)).into())
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Operand {
+    pub(super) shape: Shape,
+    /// `None` while it is not known.
+    pub(super) number: Option<i64>,
+    /// The address of the label that it counts from.
+    pub(super) label: Option<i64>,
+}
+
+/// A size that the source insists on.
+#[derive(Clone, Copy)]
+pub(super) struct Forced {
+    size: AddressSize,
+    /// The operand has `,b`, `,k` or `,d`, and so does not count from the direct page.
+    is_by_mark: bool,
+}
+
+/// Adds the instruction, and says whether it has an opcode.
+#[inline]
+pub(super) fn encode(
+    assembler: &mut Assembler,
+    mnemonic: Mnemonic,
+    Operand { shape, number, label }: Operand,
+    forced: Option<Forced>,
+    span: Span,
+) -> Fallible<bool> {
+    let (size, cpu, (short, long)) = (forced.map(|forced| forced.size), assembler.cpu(), modes(shape));
+    let long: Option<u8> = opcode(cpu, mnemonic, long).filter(|_| long != short && size != Some(AddressSize::ZeroPage));
+    let short: Option<u8> = opcode(cpu, mnemonic, short).filter(|_| size != Some(AddressSize::Absolute));
+    let is_immediate: bool = shape == Shape::Immediate;
+    // An index wraps round within the page, so it is the label that decides and not what has been added to it.
+    let base: Option<i64> =
+        label.filter(|_| matches!(shape, Shape::IndexedX | Shape::IndexedY | Shape::IndirectX) || long.is_none());
+    let ignores_page: bool = is_immediate || forced.is_some_and(|forced| forced.is_by_mark);
+    let page: Option<i64> = if ignores_page { Some(0) } else { now(assembler).direct_page };
     let in_page = |address: i64| page.is_some_and(|page| (page..page + 0x100).contains(&address));
     let is_short: bool = number.is_some_and(|number| is_immediate || in_page(base.unwrap_or(number)));
     let address: Option<i64> = number.filter(|_| !is_immediate);
@@ -297,27 +329,19 @@ fn addressed(
             emit_instruction(assembler, &[opcode, low.wrapping_sub(page.unwrap_or(0) as u8)], address, span);
             match address {
                 Some(address) if !is_short => {
-                    let fault = Diagnostic::error(format!(
-                        "{} is not a zero-page address",
-                        Value::integer(base.unwrap_or(address))
-                    ));
+                    let shown = Value::integer(base.unwrap_or(address));
+                    let fault = Diagnostic::error(format!("{shown} is not a zero-page address"));
                     return Err(fault.at(span).note("this operand is one byte").into());
                 }
                 Some(address) if !in_page(address) => {
-                    complain(
-                        assembler,
-                        "wrap-dpage",
-                        Verdict::Warning,
-                        "this address wraps round in zero page".to_owned(),
-                    );
+                    let message: String = "this address wraps round in zero page".to_owned();
+                    complain(assembler, "wrap-dpage", Verdict::Warning, message);
                 }
                 _ => {}
             }
         }
         (_, Some(opcode)) => emit_instruction(assembler, &[opcode, low, high], address, span),
-        // The mode of an unknown value is unknown too.
-        _ if is_unknown(operand) => {}
-        _ => return Err(missing(assembler, mnemonic, shape, size).into()),
+        _ => return Ok(false),
     }
-    Ok(())
+    Ok(true)
 }

@@ -2,7 +2,8 @@
 
 use rasterline_isa::{Cpu, Instruction};
 use rasterline_object::RowKind;
-use rasterline_source::{FileId, Location, Site, SourceMap};
+use rasterline_source::columns::{Columns, LOWER};
+use rasterline_source::{FileId, Locator, Site, SourceMap};
 
 use super::findings::{Findings, Listed};
 
@@ -20,104 +21,180 @@ impl Default for Listing {
     }
 }
 
-/// The line's number, the offset, the program counter, the bytes, the instruction and the source.
-type Cells<'a> = [&'a str; 6];
-
-/// The text that ran, and the index of the line in it. A macro's line is shown with its arguments in it.
-fn line_of(site: Site, sources: &SourceMap) -> (FileId, usize) {
-    let file: FileId = sources.file_of(site.span);
-    (file, sources.file(file).line_index(sources.file(file).offsets(site.span).start))
+/// In their order.
+#[derive(Clone, Copy)]
+enum Column {
+    Line,
+    Offset,
+    Counter,
+    Hex,
+    Monitor,
+    Source,
 }
 
-/// Gives the number and the text of a line. If it is in another file than the last, a heading is added to `text`.
-fn enter(site: Site, sources: &SourceMap, seen: &mut Vec<FileId>, text: &mut String) -> (String, String) {
-    let Location { file, line, .. }: Location = sources.location(site.span);
-    if seen.last() != Some(&file) {
-        let what: &str = match seen.contains(&file) {
-            _ if seen.is_empty() => "Processing input file",
-            true => "Return to file",
-            false => "Processing file",
-        };
-        *text += &format!("\n;******  {what}: {}\n\n", sources.file(file).path().display());
-        seen.retain(|&other| other != file);
-        seen.push(file);
-    }
-    let (run, index): (FileId, usize) = line_of(site, sources);
-    (line.to_string(), sources.file(run).line(index))
+const WIDTHS: [usize; 6] = [8, 8, 8, 16, 16, 0];
+const HEADINGS: [(Column, &str); 6] = [
+    (Column::Line, ";Line"),
+    (Column::Offset, ";Offset"),
+    (Column::Counter, ";PC"),
+    (Column::Hex, ";Hex"),
+    (Column::Monitor, ";Monitor"),
+    (Column::Source, ";Source"),
+];
+
+struct Writer<'a> {
+    listing: &'a Listing,
+    sources: &'a SourceMap,
+    locator: Locator<'a>,
+    /// Where each column starts, if it is shown.
+    starts: [Option<usize>; 6],
+    /// The files so far, with the current one last.
+    seen: Vec<FileId>,
+    /// How wide the row is so far.
+    width: usize,
+    text: Vec<u8>,
 }
 
 impl Listing {
-    pub fn write(&self, findings: &Findings, sources: &SourceMap) -> String {
+    pub fn write(&self, findings: &Findings, sources: &SourceMap) -> Vec<u8> {
         let has_counter: bool = findings.lines.iter().any(|line| u32::from(line.counter) != line.offset);
         let shown: [bool; 6] = [self.has_line_numbers, true, has_counter, true, self.has_monitor, self.has_source];
-        let mut text: String = "\n; rasterline listing file, in 64tass's form\n\n".to_owned();
-        text += &self.row(shown, [";Line", ";Offset", ";PC", ";Hex", ";Monitor", ";Source"]);
-        let mut seen = Vec::<FileId>::new();
+        let start = |column: usize| (0..column).filter(|&before| shown[before]).map(|before| WIDTHS[before]).sum();
+        let mut writer = Writer {
+            listing: self,
+            sources,
+            locator: Locator::new(sources),
+            starts: std::array::from_fn(|column| shown[column].then(|| start(column))),
+            seen: Vec::new(),
+            width: 0,
+            text: Vec::with_capacity(64 * findings.lines.len()),
+        };
+        writer.text.text("\n; rasterline listing file, in 64tass's form\n\n");
+        HEADINGS.into_iter().for_each(|(column, heading)| writer.cell(column, |text| text.text(heading)));
+        writer.end_row();
+        writer.add_all(findings);
+        writer.text.text("\n;******  End of listing\n");
+        writer.text
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn add_all(&mut self, findings: &Findings) {
         let mut named = findings.named.iter().peekable();
         // The last round has no statement, and lists the names that follow them all.
         for index in 0..=findings.lines.len() {
             let listed: Option<&Listed> = findings.lines.get(index);
             while let Some(name) = named.next_if(|name| listed.is_none_or(|listed| name.row <= listed.row)) {
-                if listed.is_none_or(|listed| line_of(listed.site, sources) != line_of(name.site, sources)) {
-                    let (number, source): (String, String) = enter(name.site, sources, &mut seen, &mut text);
-                    text += &self.row(shown, [&number, &name.value, "", "", "", source.trim_end()]);
+                let own: (FileId, usize) = self.locator.line_as_run(name.site.span);
+                if listed.is_none_or(|listed| self.locator.line_as_run(listed.site.span) != own) {
+                    let source: &[u8] = self.begin_row(name.site);
+                    self.cell(Column::Offset, |text| text.text(&name.value));
+                    self.end_row_with(source);
                 }
             }
             let Some(listed) = listed else { break };
-            let (number, source): (String, String) = enter(listed.site, sources, &mut seen, &mut text);
-            let goes_on: bool = index > 0
-                && findings.lines[index - 1].site == listed.site
-                && listed.kind != findings.lines[index - 1].kind;
-            text += &self.statement(shown, listed, &number, if goes_on { "" } else { source.trim_end() });
+            let source: &[u8] = self.begin_row(listed.site);
+            let before: Option<&Listed> = findings.lines[..index].last();
+            let goes_on: bool = before.is_some_and(|before| before.site == listed.site && before.kind != listed.kind);
+            let bytes: &[u8] = &findings.listed_bytes[listed.bytes.start as usize..listed.bytes.end as usize];
+            self.add_statement(listed, bytes, if goes_on { &[] } else { source });
         }
-        text + "\n;******  End of listing\n"
     }
 
-    fn statement(&self, shown: [bool; 6], listed: &Listed, number: &str, source: &str) -> String {
+    /// Writes a line's number, under a heading if it is in another file than the last. It gives the text that ran, in
+    /// which a macro's line has its arguments.
+    fn begin_row(&mut self, site: Site) -> &'a [u8] {
+        let (file, index): (FileId, usize) = self.locator.line(site.span);
+        if self.seen.last() != Some(&file) {
+            let what: &str = match self.seen.contains(&file) {
+                _ if self.seen.is_empty() => "Processing input file",
+                true => "Return to file",
+                false => "Processing file",
+            };
+            self.text.text(format!("\n;******  {what}: {}\n\n", self.sources.file(file).path().display()));
+            self.seen.retain(|&other| other != file);
+            self.seen.push(file);
+        }
+        self.cell(Column::Line, |text| text.decimal(index + 1, 0));
+        let (run, index): (FileId, usize) = self.locator.line_as_run(site.span);
+        self.sources.file(run).line_bytes(index)
+    }
+
+    fn add_statement(&mut self, listed: &Listed, bytes: &[u8], source: &[u8]) {
         let instruction: Option<Instruction> = match listed.kind {
             RowKind::Instruction { cmos } => {
-                Instruction::decode(if cmos { Cpu::Wdc65c02 } else { Cpu::Nmos6510 }, listed.counter, &listed.bytes)
+                Instruction::decode(if cmos { Cpu::Wdc65c02 } else { Cpu::Nmos6510 }, listed.counter, bytes)
             }
             _ => None,
         };
-        let monitor: String = instruction.map(|instruction| instruction.text(|_| None)).unwrap_or_default();
         // Data runs on into the columns that it does not need.
         let (first, rest): (&[u8], &[u8]) =
-            listed.bytes.split_at(listed.bytes.len().min(if self.has_monitor { 8 } else { 4 }));
-        let mut text = String::new();
+            bytes.split_at(bytes.len().min(if self.listing.has_monitor { 8 } else { 4 }));
         let mut done: usize = 0;
         for bytes in std::iter::once(first).chain(rest.chunks(16)) {
-            let offset: String =
-                format!("{}{:04x}", if instruction.is_some() { '.' } else { '>' }, listed.offset as usize + done);
-            let counter: u16 = listed.counter.wrapping_add(done as u16);
-            let counter: String =
-                if u32::from(listed.counter) == listed.offset { String::new() } else { format!("{counter:04x}") };
-            let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<String>>().join(" ");
-            let [number, source]: [&str; 2] = if done == 0 { [number, source] } else { [""; 2] };
-            text += &self.row(shown, [number, &offset, &counter, &hex, &monitor, source]);
+            self.cell(Column::Offset, |text| {
+                text.push(if instruction.is_some() { b'.' } else { b'>' });
+                text.hexadecimal(u64::from(listed.offset) + done as u64, 4, LOWER);
+            });
+            if u32::from(listed.counter) != listed.offset {
+                let counter: u16 = listed.counter.wrapping_add(done as u16);
+                self.cell(Column::Counter, |text| text.hexadecimal(counter.into(), 4, LOWER));
+            }
+            if let [first, rest @ ..] = bytes {
+                self.cell(Column::Hex, |text| {
+                    text.byte(*first, LOWER);
+                    for &byte in rest {
+                        text.push(b' ');
+                        text.byte(byte, LOWER);
+                    }
+                });
+            }
+            if let Some(instruction) = instruction {
+                self.cell(Column::Monitor, |text| text.text(instruction.text(|_| None)));
+            }
+            self.end_row_with(if done == 0 { source } else { &[] });
             done += bytes.len();
         }
-        text
     }
 
-    fn row(&self, shown: [bool; 6], cells: Cells<'_>) -> String {
-        const WIDTHS: [usize; 6] = [8, 8, 8, 16, 16, 0];
-        let (mut text, mut column, mut start): (String, usize, usize) = (String::new(), 0, 0);
-        for ((cell, width), _) in cells.into_iter().zip(WIDTHS).zip(shown).filter(|(_, is_shown)| *is_shown) {
-            while !cell.is_empty() && column < start {
-                let stop: usize = (column + 1).next_multiple_of(self.tab_size.max(1));
-                let is_tab: bool = self.tab_size > 1 && stop <= start;
-                text.push(if is_tab { '\t' } else { ' ' });
-                column = if is_tab { stop } else { column + 1 };
-            }
-            // A long value must not run into the source.
-            if !cell.is_empty() && column > start {
-                text.push(' ');
-                column += 1;
-            }
-            text += cell;
-            (column, start) = (column + cell.len(), start + width);
+    /// Moves to the column, if it is shown, and lets `write` fill it.
+    #[inline]
+    fn cell(&mut self, column: Column, write: impl FnOnce(&mut Vec<u8>)) {
+        let Some(start) = self.starts[column as usize] else { return };
+        self.move_to(start);
+        let length: usize = self.text.len();
+        write(&mut self.text);
+        self.width += self.text.len() - length;
+    }
+
+    fn move_to(&mut self, start: usize) {
+        let tab_size: usize = self.listing.tab_size;
+        // A long value must not run into the source.
+        if self.width > start {
+            self.text.push(b' ');
+            self.width += 1;
+            return;
         }
-        text + "\n"
+        if tab_size > 1 {
+            let mut stop: usize = (self.width + 1).next_multiple_of(tab_size);
+            while stop <= start {
+                self.text.push(b'\t');
+                (self.width, stop) = (stop, stop + tab_size);
+            }
+        }
+        self.text.pad_to(self.text.len() + start - self.width);
+        self.width = start;
+    }
+
+    fn end_row_with(&mut self, source: &[u8]) {
+        if !source.is_empty() {
+            self.cell(Column::Source, |text| text.readable(source));
+        }
+        self.end_row();
+    }
+
+    fn end_row(&mut self) {
+        self.text.push(b'\n');
+        self.width = 0;
     }
 }

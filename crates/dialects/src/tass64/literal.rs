@@ -8,7 +8,7 @@ use rasterline_asm::{Assembler, Fallible, Value, Width};
 use rasterline_source::{Diagnostic, Span};
 
 use super::numbers::encode;
-use super::object::{Object, bit_string, byte_string, error};
+use super::object::{Object, bit_string, byte_of_bits, byte_string, error};
 use super::show::Z85;
 use super::state::notes;
 
@@ -27,6 +27,16 @@ fn digits(parser: &mut Parser<'_>, radix: u32) -> Vec<u8> {
     }
 }
 
+/// Moves over a number that is only a few digits, and gives it with their count.
+fn short_integer(parser: &mut Parser<'_>, radix: u32) -> Option<(i64, usize)> {
+    let digits = parser.rest().iter().take(12).map_while(|&byte| char::from(byte).to_digit(radix));
+    let (value, count): (i64, usize) =
+        digits.fold((0, 0), |(value, count), digit| (value * i64::from(radix) + i64::from(digit), count + 1));
+    let next: u8 = parser.peek_at(count);
+    let is_whole: bool = count > 0 && next != b'.' && !parser.syntax.word_rest.contains(next);
+    is_whole.then(|| parser.advance(count)).map(|()| (value, count))
+}
+
 /// The parser stands on a digit, a point, `$` or `%`.
 pub(super) fn number(parser: &mut Parser<'_>) -> Fallible<ExprId> {
     let start: usize = parser.position();
@@ -36,6 +46,13 @@ pub(super) fn number(parser: &mut Parser<'_>) -> Fallible<ExprId> {
         _ => 10,
     };
     parser.advance((radix != 10).into());
+    if let Some((value, count)) = short_integer(parser, radix) {
+        return match (radix, count * radix.ilog2() as usize) {
+            (10, _) => parser.node(Expr::Integer(value, Width::Natural, Notation::Decimal), start),
+            (_, 8) => parser.literal(byte_of_bits(value as u8), start),
+            (_, length) => parser.literal(bit_string(value, length), start),
+        };
+    }
     let mut all: Vec<u8> = digits(parser, radix);
     let whole_digits: usize = all.len();
     let has_reals: bool = !notes(parser).settings.is_turbo_compatible;

@@ -31,6 +31,7 @@ pub(super) fn counter(assembler: &mut Assembler) -> i64 {
 }
 
 /// In a union every line starts at the same place.
+#[inline]
 pub(super) fn begin_line(assembler: &mut Assembler) {
     let at: &mut Position = &mut now(assembler).at;
     (at.offset, at.counter) = at.union.unwrap_or((at.offset, at.counter));
@@ -51,8 +52,30 @@ impl Position {
     }
 }
 
+impl Pass {
+    /// Counts `count` more bytes, if they simply follow the last ones and nothing has to be said or noted about them.
+    #[inline]
+    fn goes_straight_on(&mut self, count: i64, memory_size: i64) -> bool {
+        let (at, Some(last)): (&mut Position, Option<&mut Chunk>) = (&mut self.at, self.chunks.last_mut()) else {
+            return false;
+        };
+        let follows: bool = (last.section, last.order, last.end, last.is_room, last.shift)
+            == (self.section, self.order, at.offset, false, at.counter - at.offset);
+        let fits: bool = at.offset > at.floor.unwrap_or(0)
+            && at.offset + count <= memory_size.min(BANK)
+            && (at.counter & 0xFFFF) + count <= BANK;
+        let goes_on: bool = follows && fits && !at.is_virtual && self.unplaced.is_empty();
+        if goes_on {
+            last.end += count;
+            at.advance(count);
+        }
+        goes_on
+    }
+}
+
 pub(super) fn emit(assembler: &mut Assembler, bytes: &[u8], kind: RowKind) {
-    let now: &mut Pass = now(assembler);
+    let takes_shortcuts: bool = !assembler.options().without_shortcut;
+    let State { now, settings, .. } = state(assembler);
     let flipped: Vec<u8>;
     let bytes: &[u8] = match now.flipped_bits {
         0 => bytes,
@@ -76,8 +99,12 @@ pub(super) fn emit(assembler: &mut Assembler, bytes: &[u8], kind: RowKind) {
             extent.content[place..].iter_mut().zip(bytes).for_each(|(kept, &byte)| *kept = Some(byte));
         }
     }
+    if takes_shortcuts && now.goes_straight_on(bytes.len() as i64, settings.memory_size) {
+        assembler.emit_as(bytes, kind);
+    } else {
+        place(assembler, Some(bytes), bytes.len() as i64, kind);
+    }
     assembler.spend(work);
-    place(assembler, Some(bytes), bytes.len() as i64, kind);
 }
 
 /// 64tass loses sight of the unbroken run of bytes that leads up to a `.dsection`. A branch to a return in there then
@@ -107,6 +134,7 @@ pub(super) fn reserve(assembler: &mut Assembler, count: i64) {
 pub(super) fn emit_with_gaps(assembler: &mut Assembler, cells: &[Option<u8>]) {
     for run in cells.chunk_by(|one, other| one.is_some() == other.is_some()) {
         match run[0] {
+            Some(byte) if run.len() == 1 => emit(assembler, &[byte], RowKind::Data),
             Some(_) => emit(assembler, &run.iter().flatten().copied().collect::<Vec<u8>>(), RowKind::Data),
             None => reserve(assembler, run.len() as i64),
         }
@@ -151,10 +179,20 @@ fn open_chunk(assembler: &mut Assembler, start: i64, length: i64, is_room: bool)
         |last: &&mut Chunk| (last.section, last.order, last.end, last.is_room) == (section, order, start, is_room);
     let mut new_section: Option<String> = None;
     let offset: i64 = match now.chunks.last_mut().filter(goes_on).filter(|_| start % BANK != 0) {
-        Some(last) => std::mem::replace(&mut last.end, start + length) - last.start,
+        Some(last) => {
+            last.shift = counter - start;
+            std::mem::replace(&mut last.end, start + length) - last.start
+        }
         None => {
             now.order += 1;
-            now.chunks.push(Chunk { section, order: now.order, start, end: start + length, is_room });
+            now.chunks.push(Chunk {
+                section,
+                order: now.order,
+                start,
+                end: start + length,
+                is_room,
+                shift: counter - start,
+            });
             new_section = Some(sections[section].name.clone());
             0
         }
@@ -232,18 +270,28 @@ impl Measuring {
         Measuring::of(assembler, entity)
     }
 
+    #[inline]
     pub(super) fn label(assembler: &mut Assembler, label: Option<&Label>) -> Measuring {
-        let slot: Option<Slot> = slot_of(assembler, label);
+        let Some(label) = label else { return Measuring(false) };
+        let slot: Option<Slot> = Slot::of(assembler, label);
         Measuring::at(assembler, slot.as_ref())
     }
 
+    #[inline]
     pub(super) fn end(self, assembler: &mut Assembler) {
         self.end_with_elements(assembler, 0);
     }
 
+    #[inline]
     pub(super) fn end_with_elements(self, assembler: &mut Assembler, element: i8) {
+        if self.0 {
+            Measuring::note_extent(assembler, element);
+        }
+    }
+
+    fn note_extent(assembler: &mut Assembler, element: i8) {
         let now: &mut Pass = now(assembler);
-        let Some(Measure { entity, start, extent }) = now.measures.pop_if(|_| self.0) else { return };
+        let Some(Measure { entity, start, extent }) = now.measures.pop() else { return };
         let extent = Extent { size: (now.at.offset - start).max(0), element, ..extent };
         if entity.extent.replace(extent) != *entity.extent.borrow() && entity.asked_in.get() == assembler.pass() {
             assembler.note_unsettled();

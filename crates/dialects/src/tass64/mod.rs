@@ -27,6 +27,7 @@ mod names;
 mod numbers;
 mod object;
 mod operators;
+mod plain;
 mod random;
 mod scopes;
 mod sequences;

@@ -12,7 +12,7 @@ use rasterline_source::{Name, Span};
 
 use super::numbers::evaluated;
 use super::object::{Entity, Object, Owner, Path, Shared, error, expected, is_unknown, object};
-use super::state::{Context, Defined, Notes, Runs, SymbolNotes, now, state};
+use super::state::{Context, Defined, Notes, Runs, State, SymbolNotes, now, state};
 
 /// A name as it is written where it is read or defined.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ pub(super) fn member(name: Name) -> Reference {
 }
 
 /// What all spellings of `word` have in common.
-pub(super) fn folded(notes: &Notes, word: &[u8]) -> Vec<u8> {
+fn folded(notes: &Notes, word: &[u8]) -> Vec<u8> {
     match word {
         _ if notes.settings.is_case_sensitive => word.to_vec(),
         _ if word.is_ascii() => word.to_ascii_lowercase(),
@@ -44,16 +44,27 @@ pub(super) fn folded(notes: &Notes, word: &[u8]) -> Vec<u8> {
     }
 }
 
+impl Notes {
+    /// The spelling that stands for `word`, which has been interned as `written`.
+    #[inline]
+    fn usual_spelling(&mut self, word: &[u8], written: Name) -> Name {
+        if let Some(&Some(usual)) = self.usual_spellings.get(written.index()) {
+            return usual;
+        }
+        let usual: Name = *self.spellings.entry(folded(self, word)).or_insert(written);
+        self.usual_spellings.resize(self.usual_spellings.len().max(written.index() + 1), None);
+        *self.usual_spellings[written.index()].insert(usual)
+    }
+}
+
 pub(super) fn name_of(parser: &mut Parser<'_>, word: &[u8]) -> Name {
     let written: Name = parser.intern(word);
-    let notes: &mut Notes = parser.notes();
-    *notes.spellings.entry(folded(notes, word)).or_insert(written)
+    parser.notes::<Notes>().usual_spelling(word, written)
 }
 
 pub(super) fn name_of_text(assembler: &mut Assembler, word: &[u8]) -> Name {
     let written: Name = assembler.names_mut().intern(word);
-    let notes: &mut Notes = assembler.parser_notes();
-    *notes.spellings.entry(folded(notes, word)).or_insert(written)
+    assembler.parser_notes::<Notes>().usual_spelling(word, written)
 }
 
 /// The name that is next, after any blanks. `what` names it for the error.
@@ -139,39 +150,70 @@ pub(super) fn enter_from(assembler: &mut Assembler, outer: Rc<Path>, scope: Scop
     switch_context(assembler, Context { path: inside(Some(outer), scope), locals: Owner::Star(scope) })
 }
 
-/// The symbol of `scope` that a name means now, and what the core calls it. Until a variable has been set, that is the
-/// weak constant that it takes over from.
-fn find_in(assembler: &mut Assembler, scope: ScopeId, reference: Reference) -> Option<(Reference, SymbolId)> {
-    if let Some(id) = assembler.find_symbol_in(scope, reference) {
-        return Some((reference, id));
-    }
-    let weak: Reference = member(*state(assembler).behind_variables.get(&(scope, reference.name))?);
-    Some((weak, assembler.find_symbol_in(scope, weak)?))
+/// A symbol that a name means.
+#[derive(Clone, Copy)]
+pub(super) struct Found {
+    pub(super) scope: ScopeId,
+    /// What the core calls it.
+    known_as: Reference,
+    pub(super) id: SymbolId,
 }
 
-/// The nearest symbol of this name, and its scope. Asking does not count as using it.
-pub(super) fn find(assembler: &mut Assembler, label: &Label) -> Option<(ScopeId, SymbolId)> {
-    if label.is_local || label.within.is_some() {
-        let scope: ScopeId = home_of(assembler, label)?;
-        return Some((scope, find_in(assembler, scope, label.reference)?.1));
+/// The symbol of `scope` that a name means now. Until a variable has been set, that is the weak constant that it takes
+/// over from.
+#[inline(always)]
+fn find_in(assembler: &mut Assembler, scope: ScopeId, reference: Reference, may_be_weak: bool) -> Option<Found> {
+    match assembler.find_symbol_in(scope, reference) {
+        Some(id) => Some(Found { scope, known_as: reference, id }),
+        None if may_be_weak => find_weak(assembler, scope, reference.name),
+        None => None,
     }
-    let path = Rc::clone(&now(assembler).context.path);
+}
+
+#[inline(never)]
+fn find_weak(assembler: &mut Assembler, scope: ScopeId, name: Name) -> Option<Found> {
+    let known_as: Reference = member(*state(assembler).behind_variables.get(&(scope, name))?);
+    Some(Found { scope, known_as, id: assembler.find_symbol_in(scope, known_as)? })
+}
+
+/// The nearest symbol of this name. Asking does not count as using it.
+#[inline]
+pub(super) fn resolve(assembler: &mut Assembler, label: &Label) -> Option<Found> {
+    let scope: ScopeId = home_of(assembler, label)?;
+    match assembler.find_symbol_in(scope, label.reference) {
+        Some(id) => Some(Found { scope, known_as: label.reference, id }),
+        None if label.is_local || label.within.is_some() => find_weak(assembler, scope, label.reference.name),
+        None => resolve_outwards(assembler, label.reference),
+    }
+}
+
+fn resolve_outwards(assembler: &mut Assembler, reference: Reference) -> Option<Found> {
+    let State { now, behind_variables, .. } = state(assembler);
+    let (path, may_be_weak): (Rc<Path>, bool) = (Rc::clone(&now.context.path), !behind_variables.is_empty());
     assembler.spend(path.depth / 4);
-    std::iter::successors(Some(&*path), |path| path.outer.as_deref())
-        .find_map(|path| Some((path.scope, find_in(assembler, path.scope, label.reference)?.1)))
+    let mut paths = std::iter::successors(Some(&*path), |path| path.outer.as_deref()).skip(usize::from(!may_be_weak));
+    paths.find_map(|path| find_in(assembler, path.scope, reference, may_be_weak))
+}
+
+/// The same, as its scope and its id.
+pub(super) fn find(assembler: &mut Assembler, label: &Label) -> Option<(ScopeId, SymbolId)> {
+    resolve(assembler, label).map(|found| (found.scope, found.id))
+}
+
+#[inline]
+pub(super) fn read_found(assembler: &mut Assembler, Found { scope, known_as, id }: Found, span: Span) -> Value {
+    let value: Value = assembler.read_found_symbol(scope, known_as, id, span);
+    note_use(assembler, id);
+    value
 }
 
 /// Reads a symbol of `scope`, or reports that it is not there.
 pub(super) fn read_in(assembler: &mut Assembler, scope: ScopeId, reference: Reference, span: Span) -> Value {
-    let found: Option<(Reference, SymbolId)> = find_in(assembler, scope, reference);
-    let value: Value = assembler.read_symbol_in(scope, found.map_or(reference, |(known_as, _)| known_as), span);
-    match found {
-        Some((_, id)) => {
-            note_use(assembler, id);
-            value
-        }
-        None => Value::Unknown,
+    if let Some(found) = find_in(assembler, scope, reference, true) {
+        return read_found(assembler, found, span);
     }
+    assembler.read_symbol_in(scope, reference, span);
+    Value::Unknown
 }
 
 pub(super) fn read_missing(assembler: &mut Assembler, label: &Label) -> Value {
@@ -179,12 +221,14 @@ pub(super) fn read_missing(assembler: &mut Assembler, label: &Label) -> Value {
     read_in(assembler, scope, label.reference, label.span)
 }
 
+#[inline]
 pub(super) fn note_use(assembler: &mut Assembler, id: SymbolId) {
-    if now(assembler).is_idle {
+    let (pass, has_no_value) = (assembler.pass(), is_unknown(assembler.symbol_value(id)));
+    let state: &mut State = state(assembler);
+    if state.now.is_idle {
         return;
     }
-    let (pass, has_no_value) = (assembler.pass(), is_unknown(assembler.symbol_value(id)));
-    let notes: &mut SymbolNotes = state(assembler).symbol(id);
+    let notes: &mut SymbolNotes = state.symbol(id);
     let is_first_use: bool = notes.used_in == 0;
     (notes.is_used, notes.used_in) = (true, pass);
     let needs_code = |entity: &Shared<Entity>| entity.is_procedure.get() && (entity.is_left_out.get() || is_first_use);
@@ -194,6 +238,7 @@ pub(super) fn note_use(assembler: &mut Assembler, id: SymbolId) {
 }
 
 /// The scope in which `label` is defined. `None` if this pass cannot tell.
+#[inline]
 fn home_of(assembler: &mut Assembler, label: &Label) -> Option<ScopeId> {
     match label.within {
         Some(within) => evaluated(assembler, within, members_of),
@@ -307,6 +352,12 @@ pub(super) fn define_constant(assembler: &mut Assembler, label: &Label, expressi
 pub(super) fn set_in(assembler: &mut Assembler, scope: ScopeId, label: &Label, value: Value) -> Fallible<SymbolId> {
     if label.is_anonymous() {
         return error("an anonymous label cannot be a variable");
+    }
+    if let Some(id) = assembler.find_symbol_in(scope, label.reference).filter(|&id| assembler.has_definition(id))
+        && state(assembler).symbol(id).is_variable
+    {
+        in_scope(assembler, scope, |assembler| assembler.set_variable_again(label.reference, id, value, label.span));
+        return Ok(id);
     }
     let defined = |assembler: &mut Assembler| assembler.define(label.reference, value, Binding::Variable, label.span);
     let id: SymbolId = in_scope(assembler, scope, defined)?;

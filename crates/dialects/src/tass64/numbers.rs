@@ -114,10 +114,12 @@ pub(super) fn big(assembler: &mut Assembler, value: &Value) -> Fallible<BigInt> 
     }
 }
 
+#[inline]
 pub(super) fn integer(assembler: &mut Assembler, value: &Value) -> Fallible<i64> {
-    match small(value) {
-        Some(value) => Ok(value),
-        None => big(assembler, value)?.to_i64().map_or_else(|| error("this number is too large here"), Ok),
+    match (small(value), value) {
+        (Some(value), _) => Ok(value),
+        (_, Value::Real(real)) if real.abs() < 1e18 => Ok(real.floor() as i64),
+        _ => big(assembler, value)?.to_i64().map_or_else(|| error("this number is too large here"), Ok),
     }
 }
 
@@ -126,9 +128,11 @@ pub(super) fn count(assembler: &mut Assembler, value: &Value) -> Fallible<usize>
     usize::try_from(count).or_else(|_| error(format!("a count cannot be negative, but this is {count}")))
 }
 
+#[inline]
 pub(super) fn real(assembler: &mut Assembler, value: &Value) -> Fallible<f64> {
     match value {
         Value::Real(real) => Ok(*real),
+        Value::Integer(number, _) => Ok(*number as f64),
         _ => match big(assembler, value)?.to_f64() {
             Some(real) if real.is_finite() => Ok(real),
             _ => error("this number is too large for a real"),
@@ -150,7 +154,7 @@ pub(super) fn truth(assembler: &mut Assembler, value: &Value) -> Fallible<bool> 
 pub(super) fn fitted(assembler: &mut Assembler, value: &Value, bits: u32, is_signed: bool) -> Fallible<i64> {
     let number: i64 = integer(assembler, value)?;
     let range: i64 = 1 << bits;
-    if (0..range / 2).contains(&number) {
+    if (0..if is_signed { range / 2 } else { range }).contains(&number) {
         return Ok(number);
     }
     let is_pattern: bool = as_bits(assembler, value)?.is_some();
@@ -175,6 +179,7 @@ pub(super) fn fitted(assembler: &mut Assembler, value: &Value, bits: u32, is_sig
 }
 
 /// Converts a value that a statement needs. `None` if it is unknown, or if a fault has been reported at `span`.
+#[inline]
 pub(super) fn converted<T>(
     assembler: &mut Assembler,
     value: Value,

@@ -3,7 +3,7 @@
 //! A string is always UTF-8 here. In a source of raw bytes, each byte is the character of that number.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -355,8 +355,20 @@ pub(super) fn is_unknown(value: &Value) -> bool {
     matches!(value, Value::Unknown)
 }
 
+thread_local! {
+    /// Making an object takes two allocations, so the commonest are made once.
+    static BOOLEANS: [Value; 2] = [false, true].map(|holds| Object::Bool(holds).into());
+    static BYTES: [OnceCell<Value>; 256] = const { [const { OnceCell::new() }; _] };
+}
+
+#[inline]
 pub(super) fn boolean(holds: bool) -> Value {
-    Object::Bool(holds).into()
+    BOOLEANS.with(|both| both[usize::from(holds)].clone())
+}
+
+/// A bit string of eight bits.
+pub(super) fn byte_of_bits(byte: u8) -> Value {
+    BYTES.with(|all| all[usize::from(byte)].get_or_init(|| bit_string(byte, 8)).clone())
 }
 
 pub(super) fn whole(value: BigInt) -> Value {
@@ -376,6 +388,7 @@ pub(super) fn string(value: &Value) -> Option<&str> {
 }
 
 /// The items of a list or a tuple.
+#[inline]
 pub(super) fn items(value: &Value) -> Option<&[Value]> {
     match (value, object(value)) {
         (Value::List(list), _) | (_, Some(Object::Tuple(Value::List(list)))) => Some(list),

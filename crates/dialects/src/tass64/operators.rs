@@ -8,13 +8,14 @@ use rasterline_asm::{Assembler, Fallible, Lookup, Reference, ScopeId, Value};
 use rasterline_object::BinaryOperator;
 use rasterline_source::Span;
 
-use super::arithmetic::{Arithmetic, FIXED_POINT, allow_bits, calculate, compare};
+use super::arithmetic::{Arithmetic, FIXED_POINT, allow_bits, calculate, compare, of_small};
 use super::names::{members_of, read_in};
 use super::numbers::{
     address_of, as_bits, as_bytes, big, count, integer, is_number, ones, significant_bits, small, truth,
 };
 use super::object::{
-    Bits, Bytes, Code, Modes, Object, bit_string, boolean, error, expected, is_unknown, items, object, string, whole,
+    Bits, Bytes, Code, Modes, Object, bit_string, boolean, byte_of_bits, error, expected, is_unknown, items, object,
+    string, whole,
 };
 use super::sequences::{broadcast, dictionary, elements, iterate, like};
 use super::show::decimal;
@@ -43,8 +44,35 @@ fn mismatch<T>(left: &Value, right: &Value) -> Fallible<T> {
     error(format!("this operator cannot take {} and {}", left.kind(), right.kind()))
 }
 
+/// It is inlined so that each operator of the grammar has its own code for two bare numbers.
+#[inline(always)]
 pub(super) fn binary(assembler: &mut Assembler, operator: Binary, left: &Value, right: &Value) -> Fallible<Value> {
+    let is_bare = |value: &Value| matches!(value, Value::Integer(..) | Value::Real(_));
+    if let (Binary::Number(operator), Some(both)) = (operator, left.as_integer().zip(right.as_integer()))
+        && let Some(result) = of_small(operator, both)
+    {
+        return Ok(Value::integer(result));
+    }
+    match operator {
+        Binary::Number(operator) if is_bare(left) && is_bare(right) => calculate(assembler, operator, left, right),
+        Binary::Compare(holds) if is_bare(left) && is_bare(right) => {
+            compare(assembler, left, right).map(|order| boolean(holds[(order as i8 + 1) as usize]))
+        }
+        _ => of_any(assembler, operator, left, right),
+    }
+}
+
+fn of_any(assembler: &mut Assembler, operator: Binary, left: &Value, right: &Value) -> Fallible<Value> {
+    let is_single = |value: &Value, object: Option<&Object>| match object {
+        Some(object) => matches!(object, Object::Bits(_) | Object::Bool(_) | Object::Code(_)),
+        None => matches!(value, Value::Integer(..) | Value::Real(_)),
+    };
     match (operator, object(left), object(right)) {
+        (Binary::Number(_) | Binary::Compare(_), first, second)
+            if is_single(left, first) && is_single(right, second) =>
+        {
+            scalar(assembler, operator, left, right)
+        }
         (_, Some(Object::Fold), _) => fold(assembler, operator, right, false),
         (_, _, Some(Object::Fold)) => fold(assembler, operator, left, true),
         (Binary::Identical(_) | Binary::Contains(_) | Binary::Join | Binary::Repeat, ..)
@@ -321,6 +349,9 @@ pub(super) enum Unary {
 }
 
 pub(super) fn unary(assembler: &mut Assembler, operator: Unary, operand: &Value) -> Fallible<Value> {
+    if let (Unary::Part { from, length: 8 }, Some(number)) = (operator, small(operand)) {
+        return Ok(byte_of_bits((number >> from) as u8));
+    }
     if items(operand).is_some() {
         return broadcast(assembler, &[operand], &|assembler, item| unary(assembler, operator, item[0]));
     }

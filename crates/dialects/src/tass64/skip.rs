@@ -1,6 +1,6 @@
 //! The kinds of block, and looking through their text without running it.
 
-use rasterline_asm::syntax::{ByteSet, Parser};
+use rasterline_asm::syntax::{ByteSet, Keywords, Parser};
 use rasterline_asm::{Assembler, Bracket, Fallible};
 use rasterline_source::{Name, Span};
 
@@ -83,16 +83,49 @@ fn is_among(word: &[u8], words: Words) -> bool {
     words.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Opens,
+    Branches,
+    Closes,
+}
+
+/// Every word of [`KINDS`], with its role in the first kind that has it.
+static ROLES: Keywords<(Role, &Kind)> = Keywords::new(&WORDS);
+
+type Entries = [(&'static str, (Role, &'static Kind)); 76];
+
+static WORDS: Entries = {
+    let mut entries: Entries = [("", (Role::Opens, &KINDS[0])); _];
+    let (mut count, mut list): (usize, usize) = (0, 0);
+    while list < 3 * KINDS.len() {
+        let kind: &Kind = &KINDS[list / 3];
+        let (role, mut words): (Role, Words) =
+            [(Role::Opens, kind.openers), (Role::Branches, kind.branches), (Role::Closes, kind.closers)][list % 3];
+        while let [word, rest @ ..] = words {
+            (entries[count], count, words) = ((*word, (role, kind)), count + 1, rest);
+        }
+        list += 1;
+    }
+    assert!(count == entries.len());
+    entries
+};
+
+#[inline]
+fn kind_with(role: Role, word: &[u8]) -> Option<&'static Kind> {
+    ROLES.get(word).filter(|entry| entry.0 == role).map(|entry| entry.1)
+}
+
 pub(super) fn opened_by(word: &[u8]) -> Option<&'static Kind> {
-    KINDS.iter().find(|kind| is_among(word, kind.openers))
+    kind_with(Role::Opens, word)
 }
 
 pub(super) fn closed_by(word: &[u8]) -> Option<&'static Kind> {
-    KINDS.iter().find(|kind| is_among(word, kind.closers))
+    kind_with(Role::Closes, word)
 }
 
 pub(super) fn is_branch(word: &[u8]) -> bool {
-    KINDS.iter().any(|kind| is_among(word, kind.branches))
+    kind_with(Role::Branches, word).is_some()
 }
 
 /// What a label may hold before a macro's arguments have been put in.
@@ -179,8 +212,12 @@ pub(super) fn skipping(assembler: &mut Assembler, run: impl FnOnce(&mut Assemble
             let is_scoped_loop: bool = is_among(line.directive, &["bfor", "brept", "bwhile"]);
             is_definition(bracket, line) || is_scoped_loop || [&BLOCK, &PROC, &NAMESPACE].contains(&bracket)
         };
-        let labels: Vec<&[u8]> =
-            own_lines(assembler.sources().bytes(skipped), is_scope).map(|line| line.label).collect();
+        let text: &[u8] = assembler.sources().bytes(skipped);
+        let starts_with_sign =
+            |end: usize| matches!(text[end + 1..].iter().find(|byte| !b" \t\x0c".contains(byte)), Some(b'+' | b'-'));
+        let may_have_any: bool = memchr::memchr_iter(b'\n', text).any(starts_with_sign);
+        let lines = own_lines(if may_have_any { text } else { &[] }, is_scope);
+        let labels: Vec<&[u8]> = lines.map(|line| line.label).collect();
         let counts: [u32; 2] = [b"+", b"-"].map(|sign| labels.iter().filter(|&label| label == sign).count() as u32);
         state(assembler).skipped_labels.insert(skipped, counts);
         counts

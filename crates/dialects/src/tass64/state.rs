@@ -17,8 +17,11 @@ pub(super) struct Notes {
     pub(super) settings: Settings,
     /// Where letter case does not matter: for each name in lower case, its first spelling, which stands for all.
     pub(super) spellings: FxHashMap<Vec<u8>, Name>,
+    /// The same by the name of each spelling so far, which is quicker.
+    pub(super) usual_spellings: Vec<Option<Name>>,
 }
 
+#[inline]
 pub(super) fn notes<'a>(parser: &'a mut Parser<'_>) -> &'a mut Notes {
     parser.notes()
 }
@@ -179,6 +182,8 @@ pub(super) struct Chunk {
     pub(super) start: i64,
     pub(super) end: i64,
     pub(super) is_room: bool,
+    /// How far the program counter was from the offset at its last byte.
+    pub(super) shift: i64,
 }
 
 pub(super) struct Measure {
@@ -198,11 +203,17 @@ pub(super) fn now(assembler: &mut Assembler) -> &mut Pass {
 }
 
 impl State {
+    #[inline]
     pub(super) fn symbol(&mut self, id: SymbolId) -> &mut SymbolNotes {
         if id.index() >= self.symbols.len() {
-            self.symbols.resize(id.index() + 1, SymbolNotes::default());
+            self.make_room_for(id);
         }
         &mut self.symbols[id.index()]
+    }
+
+    #[cold]
+    fn make_room_for(&mut self, id: SymbolId) {
+        self.symbols.resize((id.index() + 1).next_multiple_of(64), SymbolNotes::default());
     }
 
     /// The encoding that `.enc` calls `name`. One that is not built in starts empty.
@@ -228,6 +239,7 @@ pub(super) fn complain(assembler: &mut Assembler, check: &str, usual: Verdict, m
 }
 
 /// `value`, unless it is unknown. If the last pass still meets one and no error says why, that is an error itself.
+#[inline]
 pub(super) fn needed(assembler: &mut Assembler, value: Value) -> Option<Value> {
     if matches!(value, Value::Unknown) {
         let site: Site = assembler.site();

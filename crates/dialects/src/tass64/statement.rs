@@ -15,7 +15,7 @@ use super::names::{Label, Slot, find, parse_label};
 use super::object::{FunctionCode, Object, Owner, TemplateKind, object};
 use super::skip::{closed_by, is_branch, opened_by};
 use super::state::{notes, now};
-use super::{definitions, directives, instruction};
+use super::{definitions, directives, instruction, plain};
 
 /// A label can stand inside so many scopes.
 const MOST_DOTS: usize = 64;
@@ -57,6 +57,9 @@ impl Directive for CallOrLine {
 }
 
 pub(super) fn statement(parser: &mut Parser<'_>) -> Fallible<Statement> {
+    if let Some(instruction) = plain::instruction(parser) {
+        return Ok(parser.directive(instruction));
+    }
     let start: usize = parser.position();
     match (parser.peek(), parser.peek_at(1)) {
         (sign @ (b'+' | b'-'), b' ' | b'\t' | b'\n' | b';') => {
@@ -133,8 +136,7 @@ fn after_word(parser: &mut Parser<'_>) -> Fallible<Statement> {
     let is_assignment: bool = assignment::operator(parser).is_some();
     parser.seek(end);
     let word: &[u8] = directive_word(parser);
-    let is_directive: bool =
-        closed_by(word).is_some() || directives::names().any(|name| name.as_bytes().eq_ignore_ascii_case(word));
+    let is_directive: bool = closed_by(word).is_some() || directives::exists(word);
     if has_colon || is_assignment || is_directive || label.within.is_some() {
         let line: Line = labelled(parser, label)?;
         return Ok(parser.directive(line));
@@ -255,6 +257,9 @@ fn command(parser: &mut Parser<'_>, label: Option<&Label>) -> Fallible<Action> {
         }
         b'\\' => return Err(missing_argument(parser)),
         _ => {
+            if let Some(instruction) = plain::instruction(parser) {
+                return code_label(action(move |assembler, _| instruction.assemble(assembler))?);
+            }
             let word: &[u8] = parser.word();
             match instruction::letters(parser, word).and_then(|word| instruction::operation(word, parser.cpu())) {
                 Some(operation) if label.is_some() => code_label(instruction::parse(parser, operation)?)?,
@@ -278,6 +283,11 @@ fn call(parser: &mut Parser<'_>) -> Fallible<Action> {
 
 fn directive(parser: &mut Parser<'_>) -> Fallible<Action> {
     let (start, word) = (parser.position(), directive_word(parser));
+    if !word.is_empty()
+        && let Some(bytes) = plain::bytes(parser)
+    {
+        return bytes;
+    }
     parser.advance(1 + word.len());
     let parsed: Option<Fallible<Action>> = match closed_by(word) {
         Some(_) => Some(definitions::result(parser)),

@@ -18,7 +18,7 @@ pub(super) struct ElfBuilder {
 
 /// ELF ends its names with a zero, so they cannot hold one.
 fn elf_name(name: &str) -> ByteString<'static> {
-    name.replace('\0', "_").into_bytes().into()
+    name.bytes().map(|byte| if byte == 0 { b'_' } else { byte }).collect::<Vec<u8>>().into()
 }
 
 impl ElfBuilder {

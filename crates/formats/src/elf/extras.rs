@@ -1,7 +1,6 @@
 //! The private section, for all that ELF cannot say. These declarations are its stored format: any change to them
 //! needs a new version, and the old ones must stay readable.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use rasterline_object::{
@@ -9,6 +8,7 @@ use rasterline_object::{
     ZeroPageSet,
 };
 use rasterline_source::Severity;
+use rustc_hash::FxHashMap;
 
 use super::wire::{Input, Wire, record};
 use super::{ElfError, Result};
@@ -127,11 +127,11 @@ record! {
 }
 
 /// Stored facts about symbols. Where several symbols have one key, each takes the next fact.
-pub(super) struct BySymbol<T>(HashMap<SymbolKey, Vec<T>>);
+pub(super) struct BySymbol<T>(FxHashMap<SymbolKey, Vec<T>>);
 
 impl<T> BySymbol<T> {
     pub(super) fn new(facts: impl DoubleEndedIterator<Item = (SymbolKey, T)>) -> BySymbol<T> {
-        let mut stacks = HashMap::<SymbolKey, Vec<T>>::new();
+        let mut stacks = FxHashMap::<SymbolKey, Vec<T>>::default();
         facts.rev().for_each(|(key, fact)| stacks.entry(key).or_default().push(fact));
         BySymbol(stacks)
     }

@@ -1,7 +1,6 @@
 //! Reads DWARF line tables.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -12,6 +11,7 @@ use goblin::elf::section_header::SHF_COMPRESSED;
 use rasterline_isa::Cpu;
 use rasterline_object::RowKind;
 use rasterline_source::Site;
+use rustc_hash::FxHashMap;
 
 use super::extras::{FileName, Place};
 use super::parse::ElfFile;
@@ -117,7 +117,7 @@ impl Table {
             entries.next_dfs()?.and_then(|root| root.attr_value(gimli::DW_AT_producer));
         let is_ours: bool =
             producer.is_some_and(|name| dwarf.attr_string(unit, name).is_ok_and(|name| *name == *b"rasterline"));
-        let mut numbers = HashMap::<u64, usize>::new();
+        let mut numbers = FxHashMap::<u64, usize>::default();
         let mut open: Option<(u64, bool, Place)> = None;
         let mut rows = program.rows();
         while let Some((header, row)) = rows.next_row()? {

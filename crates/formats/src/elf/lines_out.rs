@@ -1,13 +1,12 @@
 //! Writes DWARF line tables.
 
-use std::collections::HashMap;
-
 use gimli::write::{
     Address, AttributeValue, DebuggingInformationEntry, DwarfUnit, EndianVec, FileId, FileInfo, LineProgram, LineRow,
     LineString, RelocateWriter, Relocation, RelocationTarget, Sections,
 };
 use gimli::{Encoding, Format, LineEncoding, LittleEndian};
 use object::build::elf::{SectionId, SymbolId};
+use rustc_hash::FxHashMap;
 
 use super::builder::{ElfBuilder, relocation};
 use super::extras::{FileName, Place};
@@ -69,7 +68,7 @@ pub(super) fn add_lines(
     let mut sections = Sections::new(DebugSection { bytes: EndianVec::new(LittleEndian), relocations: Vec::new() });
     dwarf.write(&mut sections).map_err(|error| ElfError::Unwritable(error.to_string()))?;
 
-    let mut added = HashMap::<gimli::SectionId, SymbolId>::new();
+    let mut added = FxHashMap::<gimli::SectionId, SymbolId>::default();
     let mut pending = Vec::<(SectionId, Vec<Relocation>)>::new();
     sections.for_each_mut(|id, section| -> Result<()> {
         if !section.bytes.slice().is_empty() {

@@ -1,9 +1,9 @@
 //! Between sites, which need a source map, and the file names and line numbers that a file stores.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use rasterline_source::{FileId, Loader, Location, Site, SourceFile, SourceMap, decode, host_path};
+use rasterline_source::{FileId, Loader, Location, Locator, Site, SourceFile, SourceMap, decode, host_path};
+use rustc_hash::FxHashMap;
 
 use super::extras::{FileName, Place};
 
@@ -14,17 +14,18 @@ const LARGEST_SOURCE_MAP: usize = 128 << 20;
 /// Turns sites into places, and lists the files that they are in.
 pub(super) struct PlaceTable<'a> {
     sources: &'a SourceMap,
-    numbers: HashMap<FileId, usize>,
+    locator: Locator<'a>,
+    numbers: FxHashMap<FileId, usize>,
     pub(super) files: Vec<FileName>,
 }
 
 impl<'a> PlaceTable<'a> {
     pub(super) fn new(sources: &'a SourceMap) -> PlaceTable<'a> {
-        PlaceTable { sources, numbers: HashMap::new(), files: Vec::new() }
+        PlaceTable { sources, locator: Locator::new(sources), numbers: FxHashMap::default(), files: Vec::new() }
     }
 
     pub(super) fn place(&mut self, site: Site) -> Place {
-        let location: Location = self.sources.location(site.span);
+        let location: Location = self.locator.location(site.span);
         let file: usize = *self.numbers.entry(location.file).or_insert_with(|| {
             let file: &SourceFile = self.sources.file(location.file);
             self.files.push(FileName { path: file.path().display().to_string(), size: file.text().len() as u64 });
@@ -41,12 +42,18 @@ pub struct SourceFinder<'a> {
     sources: &'a mut SourceMap,
     /// Where relative names are looked for after the working folder.
     folders: Vec<PathBuf>,
-    found: HashMap<FileName, FileId>,
+    found: FxHashMap<FileName, FileId>,
+    pub(super) wants_statements: bool,
 }
 
 impl<'a> SourceFinder<'a> {
     pub fn new(loader: &'a dyn Loader, sources: &'a mut SourceMap) -> SourceFinder<'a> {
-        SourceFinder { loader, sources, folders: Vec::new(), found: HashMap::new() }
+        SourceFinder { loader, sources, folders: Vec::new(), found: FxHashMap::default(), wants_statements: true }
+    }
+
+    /// Without statements it is far quicker: objects get no rows, and all sources are taken to be gone.
+    pub fn with_statements(self, wants_statements: bool) -> SourceFinder<'a> {
+        SourceFinder { wants_statements, ..self }
     }
 
     /// Looks for sources beside `file` too, and in the folder above it.
@@ -62,7 +69,8 @@ impl<'a> SourceFinder<'a> {
             Some(&id) if index < self.sources.file(id).line_count() => id,
             _ if self.sources.size() > LARGEST_SOURCE_MAP => return None,
             known => {
-                let real: Option<(PathBuf, Vec<u8>)> = known.is_none().then(|| self.load(name, index)).flatten();
+                let real: Option<(PathBuf, Vec<u8>)> =
+                    (known.is_none() && self.wants_statements).then(|| self.load(name, index)).flatten();
                 let blank = || (PathBuf::from(&name.path), vec![b'\n'; (index + 1).next_power_of_two()]);
                 let (path, text): (PathBuf, Vec<u8>) = real.unwrap_or_else(blank);
                 let id: FileId = self.sources.add(path, text);
@@ -84,7 +92,7 @@ impl<'a> SourceFinder<'a> {
         let near = self.folders.iter().map(|folder| folder.join(&written));
         std::iter::once(written.clone()).chain(near).find_map(|path| {
             let text: Vec<u8> = decode(self.loader.read(&path).ok()?).ok()?;
-            let has_line: bool = text.split_inclusive(|&byte| byte == b'\n').nth(line_index).is_some();
+            let has_line: bool = text.iter().filter(|&&byte| byte == b'\n').count() > line_index;
             (has_line && (name.size == 0 || name.size == text.len() as u64)).then_some((path, text))
         })
     }

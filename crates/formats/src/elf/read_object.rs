@@ -1,7 +1,5 @@
 //! A relocatable ELF file, ours or llvm-mos's, as an [`Object`].
 
-use std::collections::{HashMap, HashSet};
-
 use goblin::elf::header::ET_REL;
 use goblin::elf::section_header::{SHN_COMMON, SHN_UNDEF, SHT_GROUP, SHT_NOBITS};
 use goblin::elf::sym::{STB_LOCAL, STB_WEAK};
@@ -11,6 +9,7 @@ use rasterline_object::{
     SavedFile, Section, SectionId, SectionKind, Symbol, SymbolKind, TableEntry,
 };
 use rasterline_source::Site;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::extras::{BySymbol, Extras, FileName, ImportRecords, Place, SavedFileRecord, SectionRecord, SymbolRecord};
 use super::lines_in::read_lines;
@@ -26,7 +25,7 @@ const LARGEST_SECTION: u64 = 1 << 24;
 pub(super) struct Relocatable {
     pub(super) object: Object,
     /// Exports that give way to another of their name, and imports that may stay undefined.
-    pub(super) weak_names: HashSet<String>,
+    pub(super) weak_names: FxHashSet<String>,
     /// Sets of sections of which a program needs only the first with each signature.
     pub(super) groups: Vec<(String, Vec<SectionId>)>,
 }
@@ -59,9 +58,9 @@ pub(super) fn read_object(name: &str, bytes: &[u8], finder: &mut SourceFinder<'_
         finder,
         files: std::mem::take(&mut extras.files),
         object: Object { name: name.to_owned(), instruction_sets: file.instruction_sets(), ..Object::default() },
-        weak_names: HashSet::new(),
+        weak_names: FxHashSet::default(),
         section_ids: vec![None; file.elf.section_headers.len()],
-        import_ids: HashMap::new(),
+        import_ids: FxHashMap::default(),
     };
     reader.read_sections()?;
     if is_ours {
@@ -76,7 +75,9 @@ pub(super) fn read_object(name: &str, bytes: &[u8], finder: &mut SourceFinder<'_
     }
     let groups: Vec<(String, Vec<SectionId>)> = reader.read_groups()?;
     let operands: Vec<Option<Expression>> = reader.read_symbols(&groups)?;
-    reader.read_rows(&extras)?;
+    if reader.finder.wants_statements {
+        reader.read_rows(&extras)?;
+    }
     for (target, relocation) in file.relocations() {
         reader.read_relocation(target, &relocation, &operands, is_ours.then_some(&extras))?;
     }
@@ -89,10 +90,10 @@ struct Reader<'a, 'f> {
     finder: &'a mut SourceFinder<'f>,
     files: Vec<FileName>,
     object: Object,
-    weak_names: HashSet<String>,
+    weak_names: FxHashSet<String>,
     /// By ELF section index.
     section_ids: Vec<Option<SectionId>>,
-    import_ids: HashMap<String, ImportId>,
+    import_ids: FxHashMap<String, ImportId>,
 }
 
 fn is_zero_page(name: &str, header: &SectionHeader) -> bool {
@@ -103,7 +104,7 @@ fn is_zero_page(name: &str, header: &SectionHeader) -> bool {
 /// Tells whether ca65's dialect made an object that is too old to say. That dialect always opens `CODE` first, and has
 /// one section for each segment, since `.org` begins none. It has no variables, entry point or constraints.
 fn has_shape_of_ca65(extras: &Extras) -> bool {
-    let mut names = HashSet::<&str>::new();
+    let mut names = FxHashSet::<&str>::default();
     let mut segments = extras.sections.iter().filter(|section| TableEntry::of_section(&section.name).is_none());
     let is_plain = |section: &SectionRecord| {
         !section.name.contains('.') && section.same_page.is_empty() && section.vic_bank.is_none()
@@ -208,7 +209,7 @@ impl Reader<'_, '_> {
 
     /// Gives what each symbol stands for in a relocation; `None` for those of debug sections.
     fn read_symbols(&mut self, groups: &[(String, Vec<SectionId>)]) -> Result<Vec<Option<Expression>>> {
-        let grouped: HashSet<SectionId> = groups.iter().flat_map(|(_, members)| members.iter().copied()).collect();
+        let grouped: FxHashSet<SectionId> = groups.iter().flat_map(|(_, members)| members.iter().copied()).collect();
         let mut operands: Vec<Option<Expression>> = vec![Some(Expression::Constant(0))];
         for symbol in self.file.elf.syms.iter().skip(1) {
             let name: &str = self.file.symbol_name(&symbol)?;
@@ -263,7 +264,7 @@ impl Reader<'_, '_> {
         };
         let bases: Vec<u32> = self.object.sections.iter().map(after).collect();
         let base_of = |index: usize| self.section_ids.get(index).copied().flatten().map_or(0, |id| bases[id.index()]);
-        let run_addresses: HashMap<(SectionId, Offset), Address> = extras.relocated_rows.iter().copied().collect();
+        let run_addresses: FxHashMap<(SectionId, Offset), Address> = extras.relocated_rows.iter().copied().collect();
         for line in read_lines(self.file, base_of, self.finder)? {
             let Some(index) = bases.partition_point(|&base| base <= line.addresses.start).checked_sub(1) else {
                 continue;
@@ -347,13 +348,15 @@ impl Reader<'_, '_> {
                 site: None,
             });
         }
-        let mut definitions = BySymbol::new(extras.definitions.into_iter());
+        // Only statements in banks make it matter where a label stands.
+        let wants_statements: bool = self.finder.wants_statements;
+        let mut definitions = BySymbol::new(extras.definitions.into_iter().filter(|_| wants_statements));
         for index in 0..self.object.symbols.len() {
             let symbol: &Symbol = &self.object.symbols[index];
             let address: Option<i64> = self.object.fixed_value(symbol).filter(|_| symbol.kind == SymbolKind::Label);
             self.object.symbols[index].defined_at = address.and_then(|address| definitions.take(&symbol.name, address));
         }
-        let places: HashMap<String, Place> = extras.export_places.into_iter().collect();
+        let places: FxHashMap<String, Place> = extras.export_places.into_iter().filter(|_| wants_statements).collect();
         for symbol in self.object.symbols.iter_mut().filter(|symbol| symbol.exported) {
             symbol.site = places.get(&symbol.name).and_then(|&place| self.finder.site(&self.files, place));
         }

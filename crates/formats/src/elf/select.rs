@@ -1,12 +1,12 @@
 //! Decides which objects take part in a link: all that are named, and the members of archives that they need.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use goblin::archive::Archive;
 use rasterline_object::{AddressSize, Expression, Object, Section, Symbol, SymbolKind};
 use rasterline_source::portable;
+use rustc_hash::{FxHashMap, FxHashSet};
 use thiserror::Error;
 
 use super::places::SourceFinder;
@@ -39,9 +39,9 @@ pub fn select_objects(
     files: &[(PathBuf, Vec<u8>)],
     finder: &mut SourceFinder<'_>,
 ) -> std::result::Result<Vec<Object>, InputError> {
-    let plain = |object: Object| Relocatable { object, weak_names: HashSet::new(), groups: Vec::new() };
+    let plain = |object: Object| Relocatable { object, weak_names: FxHashSet::default(), groups: Vec::new() };
     let mut chosen: Vec<Relocatable> = assembled.into_iter().map(plain).collect();
-    let mut providers = HashMap::<String, Member<'_>>::new();
+    let mut providers = FxHashMap::<String, Member<'_>>::default();
     let mut positions: Vec<Position> = vec![(0, 0); chosen.len()];
     for ((path, bytes), number) in files.iter().zip(1..) {
         let file = Member { name: portable(path).display().to_string(), path, bytes, position: (number, 0) };
@@ -56,7 +56,7 @@ pub fn select_objects(
     let exports = |object: &Object| -> Vec<String> {
         object.symbols.iter().filter(|symbol| symbol.exported).map(|symbol| symbol.name.clone()).collect()
     };
-    let mut defined: HashSet<String> = chosen.iter().flat_map(|input| exports(&input.object)).collect();
+    let mut defined: FxHashSet<String> = chosen.iter().flat_map(|input| exports(&input.object)).collect();
     let mut next: usize = 0;
     while let Some(input) = chosen.get(next) {
         let needed =
@@ -106,7 +106,7 @@ impl Member<'_> {
 
 fn index_archive<'a>(
     file: &Member<'a>,
-    providers: &mut HashMap<String, Member<'a>>,
+    providers: &mut FxHashMap<String, Member<'a>>,
 ) -> std::result::Result<(), InputError> {
     if file.bytes.starts_with(b"!<thin>") {
         return Err(file.blame(ElfError::Unsupported("the thin kind of archive".to_owned())));
@@ -140,9 +140,9 @@ fn index_archive<'a>(
 }
 
 /// Leaves one definition of each weak name and one copy of each group, so that the linker need know of neither.
-fn settle(mut inputs: Vec<Relocatable>, defined: &HashSet<String>) -> Vec<Object> {
-    let mut taken = HashSet::<String>::new();
-    let mut required = HashSet::<&str>::new();
+fn settle(mut inputs: Vec<Relocatable>, defined: &FxHashSet<String>) -> Vec<Object> {
+    let mut taken = FxHashSet::<String>::default();
+    let mut required = FxHashSet::<&str>::default();
     for Relocatable { object, weak_names, .. } in &inputs {
         let exports = object.symbols.iter().filter(|symbol| symbol.exported).map(|symbol| &symbol.name);
         taken.extend(exports.filter(|name| !weak_names.contains(*name)).cloned());
@@ -158,7 +158,7 @@ fn settle(mut inputs: Vec<Relocatable>, defined: &HashSet<String>) -> Vec<Object
     missing.sort();
     missing.dedup();
 
-    let mut signatures = HashSet::<String>::new();
+    let mut signatures = FxHashSet::<String>::default();
     for Relocatable { object, weak_names, groups } in &mut inputs {
         object.symbols.retain(|symbol| {
             !(symbol.exported && weak_names.contains(&symbol.name)) || taken.insert(symbol.name.clone())

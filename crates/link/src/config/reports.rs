@@ -1,9 +1,11 @@
 //! The map and the label file, laid out as ld65's are, since scripts read them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use rasterline_object::{AddressSize, Object, Symbol, SymbolKind};
+use rasterline_source::columns::{Columns, UPPER};
 use rasterline_source::{Location, SourceMap};
 
 use super::place::Plan;
@@ -38,14 +40,19 @@ pub(super) fn valued_symbols<'a>(plan: &mut Plan<'a>) -> Vec<(ObjectId, &'a Symb
 
 /// Every global, and then every other label that the objects have kept, without its scopes.
 pub(super) fn labels(plan: &mut Plan<'_>) -> String {
-    let line = |name: &str, value: i64| format!("al {value:06X} .{name}\n");
-    let mut text: String = globals(plan).iter().map(|(name, global)| line(name, global.value)).collect();
+    let mut text = Vec::<u8>::new();
+    let mut add_line = |name: &str, value: i64| {
+        text.text("al ");
+        text.hexadecimal(value as u64, 6, UPPER);
+        [" .", name, "\n"].into_iter().for_each(|part| text.text(part));
+    };
+    globals(plan).iter().for_each(|(name, global)| add_line(name, global.value));
     for (object, symbol, value) in valued_symbols(plan) {
         if symbol.kind == SymbolKind::Label && !symbol.exported && !is_export_in_scope(plan, object, symbol) {
-            text += &line(&for_monitor(short_name(symbol)), value);
+            add_line(&for_monitor(short_name(symbol)), value);
         }
     }
-    text
+    String::from_utf8(text).unwrap_or_default()
 }
 
 pub(super) fn short_name(symbol: &Symbol) -> &str {
@@ -59,8 +66,8 @@ pub(super) fn is_export_in_scope(plan: &Plan<'_>, object: ObjectId, symbol: &Sym
 }
 
 /// The mark in the name of a macro's local label is not one that monitors take.
-pub(super) fn for_monitor(name: &str) -> String {
-    name.replace('`', "__")
+pub(super) fn for_monitor(name: &str) -> Cow<'_, str> {
+    if name.contains('`') { name.replace('`', "__").into() } else { name.into() }
 }
 
 /// An object's name without its folders.

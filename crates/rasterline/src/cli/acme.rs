@@ -280,6 +280,9 @@ impl Flags {
     fn show(&self, console: Console, Built { diagnostics, sources, byproducts, .. }: &Built) {
         let nothing = Findings::default();
         let findings: &Findings = byproducts.details().unwrap_or(&nothing);
+        if diagnostics.is_empty() && findings.messages.is_empty() {
+            return;
+        }
         // What `!warn` says is one line each, since build scripts pick values out of it.
         let said = |Message { site, context, text, .. }: &Message| {
             let warning = Diagnostic::new(Severity::Warning, format!("!warn: {text}")).at(*site);

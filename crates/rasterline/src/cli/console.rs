@@ -30,7 +30,7 @@ pub(crate) fn wants_colour(stream: &impl RawStream) -> bool {
 
 /// On Windows, `AutoStream` turns on the console's escape mode, or else sets the colours itself.
 fn write_styled(stream: impl RawStream + AsLockedWrite, text: &str) -> io::Result<()> {
-    write(AutoStream::always(stream), text.as_bytes())
+    if text.is_empty() { Ok(()) } else { write(AutoStream::always(stream), text.as_bytes()) }
 }
 
 fn write(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
@@ -62,6 +62,9 @@ impl Console {
 
     /// Writes what a source printed. A pipe or a file gets the very bytes, since build scripts read them.
     pub(crate) fn print_bytes(self, bytes: &[u8]) {
+        if bytes.is_empty() {
+            return;
+        }
         if self.is_aside {
             self.complain_styled(&printable(bytes));
         } else if io::stdout().is_terminal() {

@@ -174,15 +174,18 @@ impl Flags {
             return Err(Error::new(failure));
         }
         console.diagnostics(&built.diagnostics, &built.sources);
-        if let Some(Findings { program, symbols, listing }) = built.byproducts.details() {
+        if let Some(Findings { program, symbols, listing }) = built.byproducts.take_details() {
             if program.len() > self.most_kilobytes << 10 {
                 let message: String = format!("the output is larger than the limit of {} KB", self.most_kilobytes);
                 console.error(&Error::input_with_help(message, "allow more with `-m`"));
                 return Ok(TOO_LARGE);
             }
-            built.files.add(&self.output, program.as_slice());
-            self.symbols.iter().for_each(|path| built.files.add_report(path, symbols.as_slice()));
-            self.listing.iter().for_each(|path| built.files.add_report(path, listing.as_str()));
+            built.files.add(&self.output, program);
+            for (path, report) in [(&self.symbols, symbols), (&self.listing, listing)] {
+                if let Some(path) = path {
+                    built.files.add_report(path, report);
+                }
+            }
         }
         files::write(&built.files, &built.inputs)?;
         console.print("\nComplete. (0)\n");

@@ -23,6 +23,10 @@ pub(crate) fn stand_in() {
     IS_STAND_IN.store(true, Ordering::Relaxed);
 }
 
+pub(super) fn is_stand_in() -> bool {
+    IS_STAND_IN.load(Ordering::Relaxed)
+}
+
 /// Besides `inputs`, it spares all that the command has read or written so far.
 pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf]) -> Result<()> {
     // Only files of one length can be the same file, which spares opening nearly all of them.
@@ -46,7 +50,11 @@ pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf]) -> Result<(
     if existing.is_empty() {
         return Ok(());
     }
-    if let Some(output) = inputs.iter().chain(&journal::files_read()).find_map(output_at) {
+    let lengths: Vec<u64> = existing.iter().map(|&(_, length)| length).collect();
+    let read: Vec<PathBuf> = journal::files_read(&lengths);
+    // The journal has all that a stand-in has read, with lengths that spare a look at each.
+    let inputs: &[PathBuf] = if is_stand_in() { &[] } else { inputs };
+    if let Some(output) = inputs.iter().chain(&read).find_map(output_at) {
         let message: String = format!("will not write over {}, which this command reads", output.path.display());
         return Err(Error::input_with_help(message, "give the output another name"));
     }
@@ -60,13 +68,13 @@ pub(super) fn check(outputs: &[Replacement<'_>], inputs: &[PathBuf]) -> Result<(
 }
 
 fn spare_other_kind(output: &Replacement<'_>) -> Result<()> {
-    let old: Vec<u8> = fs::read(&output.place).map_err(|error| output.failed(error))?;
+    let old: &[u8] = output.old_bytes().map_err(|error| output.failed(error))?.unwrap_or_default();
     let change = Change {
         names: [output.path, &output.place],
-        old: &old,
+        old,
         new: output.bytes,
         role: output.role,
-        is_by_stand_in: IS_STAND_IN.load(Ordering::Relaxed),
+        is_by_stand_in: is_stand_in(),
     };
     let Some(loss) = change.loss() else { return Ok(()) };
     // `--watch` goes on once the user has removed it.

@@ -22,7 +22,8 @@ static JOURNAL: Mutex<Option<Journal>> = Mutex::new(None);
 #[derive(Default)]
 pub(crate) struct Journal {
     is_for_watching: bool,
-    read: Vec<PathBuf>,
+    /// Each with its length.
+    read: Vec<(PathBuf, u64)>,
     written: Vec<PathBuf>,
     /// The first answer for each path.
     answers: BTreeMap<PathBuf, Answer>,
@@ -95,7 +96,7 @@ impl Answer {
 /// A file that cannot be read, as while an editor on Windows holds it, has a hash of its own.
 fn hash_of(path: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
-    hasher.write(&read_bounded(path).unwrap_or_default());
+    hasher.write(&read_bounded(path).unwrap_or_default().0);
     hasher.finish()
 }
 
@@ -127,10 +128,9 @@ pub(crate) fn note_look(path: &Path) {
     }
 }
 
-pub(super) fn note_read(path: &Path) {
-    note_look(path);
+pub(super) fn note_read(path: &Path, length: u64) {
     if let Some(journal) = current().as_mut() {
-        journal.read.push(path.to_owned());
+        journal.read.push((path.to_owned(), length));
     }
 }
 
@@ -167,9 +167,11 @@ pub(super) fn files_written() -> Vec<PathBuf> {
     current().as_ref().map(|journal| journal.written.clone()).unwrap_or_default()
 }
 
-/// Also those that were not there: a search for an include tries several.
-pub(super) fn files_read() -> Vec<PathBuf> {
-    current().as_ref().map(|journal| journal.read.clone()).unwrap_or_default()
+/// Those that had one of `lengths`.
+pub(super) fn files_read(lengths: &[u64]) -> Vec<PathBuf> {
+    let current: MutexGuard<'_, Option<Journal>> = current();
+    let read = current.iter().flat_map(|journal| &journal.read).filter(|(_, length)| lengths.contains(length));
+    read.map(|(path, _)| path.clone()).collect()
 }
 
 impl Journal {

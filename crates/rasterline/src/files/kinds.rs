@@ -50,16 +50,20 @@ enum Kind {
 }
 
 impl Kind {
-    fn of(bytes: &[u8]) -> Kind {
-        let has_mark = |marks: &[&[u8]]| marks.iter().any(|mark| bytes.starts_with(mark));
+    /// The kind that the first bytes declare.
+    fn marked(bytes: &[u8]) -> Option<Kind> {
         if Picture::is_marked(bytes) {
-            return Kind::Picture;
+            Some(Kind::Picture)
+        } else if TUNE_MARKS.iter().any(|mark| bytes.starts_with(mark)) {
+            Some(Kind::Tune)
+        } else {
+            (bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE")).then_some(Kind::Sound)
         }
-        if has_mark(TUNE_MARKS) {
-            return Kind::Tune;
-        }
-        if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE") {
-            return Kind::Sound;
+    }
+
+    fn of(bytes: &[u8]) -> Kind {
+        if let Some(kind) = Kind::marked(bytes) {
+            return kind;
         }
         let decoded: Vec<u8> = match decode(bytes.to_vec()) {
             Ok(decoded) => decoded,
@@ -85,9 +89,13 @@ impl Kind {
 
 /// A source may have any PETSCII code between quotes.
 fn controls_outside_strings(line: &[u8]) -> usize {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    if !line.iter().fold(false, |found, byte| found | is_control(byte)) {
+        return 0;
+    }
     let pieces: Vec<&[u8]> = line.split(|&byte| byte == b'"').collect();
     let outside = pieces.iter().enumerate().filter(|&(index, _)| index % 2 == 0 || index + 1 == pieces.len());
-    outside.flat_map(|(_, piece)| *piece).filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count()
+    outside.flat_map(|(_, piece)| *piece).filter(|byte| is_control(byte)).count()
 }
 
 impl Change<'_> {
@@ -96,29 +104,33 @@ impl Change<'_> {
         if self.old == self.new {
             return None;
         }
-        match (Kind::of(self.old), Kind::of(self.new)) {
-            (Kind::Blank, _)
-            | (Kind::Picture, Kind::Picture)
-            | (Kind::Tune, Kind::Tune)
-            | (Kind::Sound, Kind::Sound) => None,
-            (Kind::Picture, _) => Some("is a picture"),
-            (Kind::Tune, _) => Some("is a SID tune"),
-            (Kind::Sound, _) => Some("is a sound"),
-            _ if self.has_name_for_role() => None,
-            (Kind::Binary, _) if self.role == Role::Program || self.begins_alike() => None,
-            (Kind::Binary, _) => Some("is a program or other binary data"),
-            (Kind::Text { text, is_plain }, new) => {
+        match (Kind::marked(self.old), Kind::marked(self.new)) {
+            (Some(Kind::Picture), Some(Kind::Picture))
+            | (Some(Kind::Tune), Some(Kind::Tune))
+            | (Some(Kind::Sound), Some(Kind::Sound)) => return None,
+            (Some(Kind::Picture), _) => return Some("is a picture"),
+            (Some(Kind::Tune), _) => return Some("is a SID tune"),
+            (Some(_), _) => return Some("is a sound"),
+            (None, _) if self.has_name_for_role() => return None,
+            (None, _) => {}
+        }
+        match Kind::of(self.old) {
+            Kind::Binary if self.role == Role::Report && !self.begins_alike() => {
+                Some("is a program or other binary data")
+            }
+            Kind::Text { text, is_plain } => {
                 let may_go: bool = match self.role {
-                    Role::Program => self.program_may_replace_text(is_plain, &new),
-                    Role::Report => self.report_may_replace_text(&text, &new),
+                    Role::Program => self.program_may_replace_text(is_plain),
+                    Role::Report => self.report_may_replace_text(&text),
                 };
                 (!may_go).then_some("looks like a file that was written by hand, or for another purpose")
             }
+            _ => None,
         }
     }
 
-    fn program_may_replace_text(&self, is_plain: bool, new: &Kind) -> bool {
-        match new {
+    fn program_may_replace_text(&self, is_plain: bool) -> bool {
+        match Kind::of(self.new) {
             // A source that makes text may make any, so nothing can tell its last output from another text.
             Kind::Text { is_plain: true, .. } => true,
             Kind::Text { .. } => !self.has_source_name() || self.begins_alike(),
@@ -127,17 +139,17 @@ impl Change<'_> {
         }
     }
 
-    fn report_may_replace_text(&self, old: &str, new: &Kind) -> bool {
+    fn report_may_replace_text(&self, old: &str) -> bool {
         let is_source: bool = self.has_source_name();
         if self.is_by_stand_in && !is_source {
             return true;
         }
-        match new {
+        match Kind::of(self.new) {
             // People go on to edit text of these forms, so in a source every line counts.
             Kind::Text { text, .. } => {
                 let forms: [fn(&str) -> bool; 4] =
                     [disassembly::is_untouched, labels::is_untouched, is_rule_list, is_library];
-                match forms.into_iter().find(|has_form| has_form(text)) {
+                match forms.into_iter().find(|has_form| has_form(&text)) {
                     Some(has_form) => has_form(old) || (!is_source && self.begins_alike()),
                     None => self.begins_alike(),
                 }

@@ -1,6 +1,7 @@
 //! The real host: bounded reads, the environment and the clock; and [`write`], through which every output goes.
 
 mod guard;
+mod interruption;
 pub(crate) mod journal;
 mod kinds;
 mod place;
@@ -22,13 +23,13 @@ use rasterline_source::{DecodeError, Loader, MAX_FILE_SIZE};
 use crate::{Error, Result};
 #[cfg(feature = "cli")]
 pub(crate) use guard::{allow_replacing_any_kind, stand_in};
+#[cfg(feature = "cli")]
+pub(crate) use interruption::{before_first_write, between_writes};
 use place::{NewFolders, Place, Stream};
 #[cfg(feature = "cli")]
 pub(crate) use printing::{check_printing, note_printing};
 use replace::Replacement;
 pub(crate) use replace::is_held;
-#[cfg(feature = "cli")]
-pub(crate) use replace::{before_first_write, between_writes};
 
 /// The machine that rasterline runs on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,8 +37,11 @@ pub(crate) struct FileSystem;
 
 impl Loader for FileSystem {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        journal::note_read(path);
-        read_bounded(path)
+        journal::note_look(path);
+        read_bounded(path).map(|(bytes, length)| {
+            journal::note_read(path, length);
+            bytes
+        })
     }
 
     fn list(&self, folder: &Path) -> Vec<OsString> {
@@ -45,6 +49,10 @@ impl Loader for FileSystem {
         let mut names: Vec<OsString> = entries.map(|entry| entry.file_name()).collect();
         names.sort();
         names
+    }
+
+    fn has_folder(&self, folder: &Path) -> bool {
+        folder.is_dir()
     }
 }
 
@@ -84,16 +92,21 @@ impl Host for FileSystem {
     }
 }
 
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let expected: u64 = file.metadata()?.len().min(MAX_FILE_SIZE as u64);
-    // One byte spare, for the line end that decoding may add.
-    let mut bytes = Vec::<u8>::with_capacity(expected as usize + 1);
-    file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+/// Also gives the length that the file system claims for the file.
+fn read_bounded(path: &Path) -> io::Result<(Vec<u8>, u64)> {
+    let mut file = File::open(path)?;
+    let length: u64 = file.metadata()?.len();
+    // One byte spare, for the line end that decoding may add. `read_to_end` alone would take it in many small steps.
+    let mut bytes: Vec<u8> = vec![0; length.min(MAX_FILE_SIZE as u64) as usize + 1];
+    let count: usize = file.read(&mut bytes)?;
+    bytes.truncate(count);
+    if count == 0 || count as u64 != length {
+        file.take((MAX_FILE_SIZE + 1 - count) as u64).read_to_end(&mut bytes)?;
+    }
     if bytes.len() > MAX_FILE_SIZE {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, DecodeError::TooLarge));
     }
-    Ok(bytes)
+    Ok((bytes, length))
 }
 
 pub(crate) fn or_working_folder(folder: &Path) -> &Path {
@@ -143,7 +156,7 @@ pub(crate) fn write_snapshots(files: &Files) -> Result<()> {
 /// What becomes of a file that has its new bytes already.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Identical {
-    /// It is replaced all the same, since make goes by its time.
+    /// It gets a new time, since make goes by that.
     Touch,
     Leave,
 }
@@ -159,7 +172,7 @@ fn write_checked(
     let mut streams = Vec::<(Stream, &Path, &[u8])>::new();
     for (path, bytes, role) in files.with_roles() {
         match place::find(path, &mut folders).map_err(|error| cannot_write(path, error))? {
-            Place::File(place, existing) => replacements.push(Replacement { path, place, existing, bytes, role }),
+            Place::File(place, existing) => replacements.push(Replacement::new(path, place, existing, bytes, role)),
             Place::Stream(stream) => streams.push((stream, path, bytes)),
         }
     }
@@ -170,7 +183,7 @@ fn write_checked(
     }
     let (left, due): (Vec<Replacement<'_>>, Vec<Replacement<'_>>) =
         replacements.into_iter().partition(|output| identical == Identical::Leave && output.is_there());
-    replace::all(&due)?;
+    replace::all(&due, guard::is_stand_in())?;
     folders.keep();
     due.iter().chain(&left).for_each(|output| journal::note_written(&output.place));
     Ok(due.iter().map(|output| output.path).chain(streams.iter().map(|&(_, path, _)| path)).collect())

@@ -3,23 +3,18 @@
 //! Each is first written under a temporary name beside its place, and then all are renamed. If one cannot be, those
 //! before it get their old bytes and times back.
 
+use std::cell::OnceCell;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
 
 use rasterline_build::Role;
 use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 use super::cannot_write;
 use super::guard::clash;
+use super::interruption::Postponement;
 use crate::{Error, Result};
-
-/// Held for as long as there are temporary files.
-static REPLACING: Mutex<()> = Mutex::new(());
-
-static PREPARATION: OnceLock<fn()> = OnceLock::new();
-static PREPARED: Once = Once::new();
 
 pub(super) struct Replacement<'a> {
     /// As the user wrote it.
@@ -28,6 +23,8 @@ pub(super) struct Replacement<'a> {
     pub(super) existing: Option<Metadata>,
     pub(super) bytes: &'a [u8],
     pub(super) role: Role,
+    /// What the file held when it was first looked at, if it was there.
+    old: OnceCell<Option<Vec<u8>>>,
 }
 
 /// Whether a file could not be opened because another program has it open. Only Windows refuses that.
@@ -36,37 +33,32 @@ pub(crate) fn is_held(error: &io::Error) -> bool {
     cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION)
 }
 
-/// Waits until there are no temporary files. None is made while the result is held.
-pub(crate) fn between_writes() -> MutexGuard<'static, ()> {
-    REPLACING.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Has `prepare` called once, before the first temporary file is made.
-pub(crate) fn before_first_write(prepare: fn()) {
-    let _ = PREPARATION.set(prepare);
-}
-
-pub(super) fn all(outputs: &[Replacement<'_>]) -> Result<()> {
-    if let Some(&prepare) = PREPARATION.get().filter(|_| !outputs.is_empty()) {
-        PREPARED.call_once(prepare);
+pub(super) fn all(outputs: &[Replacement<'_>], has_one_thread: bool) -> Result<()> {
+    if outputs.is_empty() {
+        return Ok(());
     }
-    let _replacing: MutexGuard<'_, ()> = between_writes();
-    let staged: Vec<TempPath> = outputs
-        .iter()
-        .map(|output| output.stage(output.bytes).map_err(|error| output.failed(error)))
-        .collect::<Result<_>>()?;
-    let mut done = Vec::<(&Replacement<'_>, Option<Vec<u8>>)>::new();
+    let _postponed = Postponement::begin(has_one_thread);
+    let stage = |output: &Replacement<'_>| {
+        let staged: Option<io::Result<TempPath>> = (!output.is_there()).then(|| output.stage(output.bytes));
+        staged.transpose().map_err(|error| output.failed(error))
+    };
+    let staged: Vec<Option<TempPath>> = outputs.iter().map(stage).collect::<Result<_>>()?;
+    let mut done = Vec::<(&Replacement<'_>, Option<&[u8]>)>::new();
     let outcome: Result<()> = outputs.iter().zip(staged).try_for_each(|(output, temporary)| {
         // Only the file system knows which new names are one, as `x.prg` and `X.PRG` are on some.
         if output.existing.is_none()
+            && !done.is_empty()
             && output.place.exists()
             && let Some((other, _)) = done.iter().find(|(other, _)| output.is(&other.place))
         {
             return Err(clash(other.path, output.path));
         }
-        let old: Option<Vec<u8>> = output.old_bytes().map_err(|error| output.failed(error))?;
-        let placed: io::Result<()> = output.put(temporary, output.bytes);
-        if placed.is_ok() || output.old_bytes().is_ok_and(|now| now != old) {
+        let old: Option<&[u8]> = output.old_bytes().map_err(|error| output.failed(error))?;
+        let placed: io::Result<()> = match temporary {
+            Some(temporary) => output.put(temporary, output.bytes),
+            None => output.touch().or_else(|_| output.put(output.stage(output.bytes)?, output.bytes)),
+        };
+        if placed.is_ok() || read_if_there(&output.place).is_ok_and(|now| now.as_deref() != old) {
             done.push((output, old));
         }
         placed.map_err(|error| output.failed(error))
@@ -74,13 +66,30 @@ pub(super) fn all(outputs: &[Replacement<'_>]) -> Result<()> {
     let Err(error) = outcome else { return Ok(()) };
     let left: Vec<String> = done
         .into_iter()
-        .filter(|(output, old)| output.undo(old.as_deref()).is_err())
+        .filter(|(output, old)| output.undo(*old).is_err())
         .map(|(output, _)| output.path.display().to_string())
         .collect();
     Err(if left.is_empty() { error } else { Error::input(format!("{error}, nor restore {}", left.join(", "))) })
 }
 
-impl Replacement<'_> {
+fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+impl<'a> Replacement<'a> {
+    pub(super) fn new(
+        path: &'a Path,
+        place: PathBuf,
+        existing: Option<Metadata>,
+        bytes: &'a [u8],
+        role: Role,
+    ) -> Replacement<'a> {
+        Replacement { path, place, existing, bytes, role, old: OnceCell::new() }
+    }
+
     /// Whether `other` leads to the file that is at this place.
     pub(super) fn is(&self, other: &Path) -> bool {
         same_file::is_same_file(&self.place, other)
@@ -89,18 +98,25 @@ impl Replacement<'_> {
 
     /// Whether the file has its new bytes already.
     pub(super) fn is_there(&self) -> bool {
-        fs::read(&self.place).is_ok_and(|bytes| bytes == self.bytes)
+        self.old_bytes().is_ok_and(|old| old == Some(self.bytes))
     }
 
     pub(super) fn failed(&self, error: io::Error) -> Error {
         cannot_write(self.path, error)
     }
 
-    fn old_bytes(&self) -> io::Result<Option<Vec<u8>>> {
-        match fs::read(&self.place) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            result => result.map(Some),
+    pub(super) fn old_bytes(&self) -> io::Result<Option<&[u8]>> {
+        if self.old.get().is_none() && self.existing.is_some() {
+            let _ = self.old.set(read_if_there(&self.place)?);
         }
+        Ok(self.old.get().and_then(Option::as_deref))
+    }
+
+    /// Gives a new time to a file that has its bytes already. A write takes it from the file system's own clock, which
+    /// runs behind the system's, so the file cannot seem newer than what is made from it next.
+    fn touch(&self) -> io::Result<()> {
+        let first: &[u8] = self.bytes.get(..1).ok_or(io::ErrorKind::WriteZero)?;
+        File::options().write(true).open(&self.place)?.write_all(first)
     }
 
     fn stage(&self, bytes: &[u8]) -> io::Result<TempPath> {
@@ -144,13 +160,7 @@ mod tests {
     use super::*;
 
     fn replacement(path: &Path) -> Replacement<'_> {
-        Replacement {
-            path,
-            place: path.to_owned(),
-            existing: fs::metadata(path).ok(),
-            bytes: b"new",
-            role: Role::Program,
-        }
+        Replacement::new(path, path.to_owned(), fs::metadata(path).ok(), b"new", Role::Program)
     }
 
     #[test]
@@ -163,10 +173,22 @@ mod tests {
         let outputs = [replacement(&old), replacement(&new), replacement(&blocked)];
         fs::create_dir(&blocked).unwrap();
 
-        assert!(all(&outputs).unwrap_err().to_string().contains("blocked"));
+        assert!(all(&outputs, false).unwrap_err().to_string().contains("blocked"));
         assert_eq!(fs::read(&old).unwrap(), b"old bytes");
         assert_eq!(fs::metadata(&old).unwrap().modified().unwrap(), then);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_file_that_has_its_bytes_gets_a_new_time() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("same");
+        fs::write(&path, "new").unwrap();
+        let written = fs::metadata(&path).unwrap().modified().unwrap();
+        File::options().write(true).open(&path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        all(&[replacement(&path)], false).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+        assert!(fs::metadata(&path).unwrap().modified().unwrap() >= written);
     }
 
     #[test]
@@ -174,7 +196,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("sub")).unwrap();
         let [first, second] = ["x.prg", "sub/../x.prg"].map(|name| folder.path().join(name));
-        let error = all(&[replacement(&first), replacement(&second)]).unwrap_err();
+        let error = all(&[replacement(&first), replacement(&second)], false).unwrap_err();
         assert!(error.to_string().contains("are the same file"));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -79,8 +79,11 @@ impl Writer {
             _ if target.is_standard_output() => self.printed.extend(bytes.into()),
             Some((_, earlier, _)) => earlier.extend(bytes.into()),
             None => {
-                let old: Vec<u8> = if target.appends { files::read_to_append(&target.path)? } else { Vec::new() };
-                self.files.push((target.path.clone(), [old, bytes.into()].concat(), role));
+                let bytes: Vec<u8> = match target.appends {
+                    true => [files::read_to_append(&target.path)?, bytes.into()].concat(),
+                    false => bytes.into(),
+                };
+                self.files.push((target.path.clone(), bytes, role));
             }
         }
         Ok(())
