@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use rasterline_isa::Opcode;
+
 use crate::{Address, Cycle, Direction, Region, Registers, View};
 
 /// Why the CPU made a bus cycle.
@@ -40,6 +42,10 @@ pub enum Interrupt {
 
 /// Sees everything that the CPU does. `()` sees nothing and costs nothing, and a pair is both of its halves.
 pub trait Observer {
+    /// Whether the CPU runs a copy of itself for each opcode, into which [`Observer::executed`] folds. That is quicker,
+    /// but it takes long to compile.
+    const IS_UNROLLED: bool = false;
+
     /// Called before the opcode at `registers.pc` is fetched. `Break` ends the run with the instruction not begun,
     /// so the next run announces it again.
     #[inline(always)]
@@ -50,6 +56,10 @@ pub trait Observer {
     /// Called after each bus cycle.
     #[inline(always)]
     fn access(&mut self, _access: Access) {}
+
+    /// Called after an instruction's last bus cycle, with the registers that it has left.
+    #[inline(always)]
+    fn executed(&mut self, _opcode: Opcode, _registers: Registers, _now: Cycle, _view: &impl View) {}
 
     /// Called before the seven cycles that enter a handler, with the interrupted program's registers.
     #[inline(always)]
@@ -68,6 +78,13 @@ impl<O: Observer> Observer for Option<O> {
     fn access(&mut self, access: Access) {
         if let Some(observer) = self {
             observer.access(access);
+        }
+    }
+
+    #[inline]
+    fn executed(&mut self, opcode: Opcode, registers: Registers, now: Cycle, view: &impl View) {
+        if let Some(observer) = self {
+            observer.executed(opcode, registers, now, view);
         }
     }
 
@@ -91,6 +108,12 @@ impl<First: Observer, Second: Observer> Observer for (First, Second) {
     fn access(&mut self, access: Access) {
         self.0.access(access);
         self.1.access(access);
+    }
+
+    #[inline]
+    fn executed(&mut self, opcode: Opcode, registers: Registers, now: Cycle, view: &impl View) {
+        self.0.executed(opcode, registers, now, view);
+        self.1.executed(opcode, registers, now, view);
     }
 
     #[inline]

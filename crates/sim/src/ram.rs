@@ -37,8 +37,13 @@ impl Ram {
 
     /// Writes `bytes` from `start` up, wrapping after `$ffff`.
     pub fn load(&mut self, start: Address, bytes: &[u8]) {
-        for (offset, &value) in bytes.iter().enumerate() {
-            self.write(start.wrapping_add(offset as Address), value);
+        let (mut place, mut rest): (usize, &[u8]) = (start.into(), bytes);
+        while !rest.is_empty() {
+            let part: &[u8];
+            (part, rest) = rest.split_at(rest.len().min(self.bytes.len() - place));
+            self.bytes[place..][..part.len()].copy_from_slice(part);
+            self.written_pages[place / PAGE_SIZE..(place + part.len()).div_ceil(PAGE_SIZE)].fill(true);
+            place = 0;
         }
     }
 

@@ -150,7 +150,7 @@ pub(super) fn list_plain_line(assembler: &mut Assembler, mnemonic: Option<Mnemon
     if size == 0 || !is_verbose(assembler) {
         return;
     }
-    let start: Start = Start::here(assembler).moved(-(size as i64));
+    let start = Start::here(assembler).moved(-(size as i64));
     if let Some(spelling) = mnemonic.and_then(|mnemonic| spelling(mnemonic.name().as_bytes())) {
         return list(assembler, start, Form::Instruction(spelling, assembler.cpu()));
     }

@@ -51,7 +51,7 @@ impl Computer {
     }
 
     fn finish_step(&self, watcher: &mut Watcher) {
-        on_machine!(self, machine => watcher.finish_step(&machine.registers(), machine.cycle(), machine.view()));
+        on_machine!(self, machine => watcher.finish_step(machine.registers(), machine.cycle(), machine.view()));
     }
 
     pub(super) fn restore(&mut self, original: &Computer) {

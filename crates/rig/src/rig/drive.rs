@@ -382,7 +382,7 @@ impl Rig {
                 self.watcher.note_pull(address, machine.peek(address));
             }
             machine.return_from_subroutine();
-            self.watcher.finish_step(&machine.registers(), machine.cycle(), machine.view());
+            self.watcher.finish_step(machine.registers(), machine.cycle(), machine.view());
         });
     }
 

@@ -12,6 +12,7 @@ use crate::system::SERIAL_PORT;
 
 /// The cells of colour RAM that belong to a place on the screen. The last 24 are never shown.
 pub(crate) const SHOWN_COLOURS: Range<Address> = COLOUR_RAM..COLOUR_RAM + 1000;
+pub(super) const COLOURS: Range<Address> = COLOUR_RAM..COLOUR_RAM + 0x400;
 const SPRITE_ENABLE: Address = 0xD015;
 const VOICE_LENGTH: Address = 7;
 
@@ -54,13 +55,15 @@ pub(super) fn is_switch(address: Address) -> bool {
 pub(crate) struct ChipShadow {
     /// What was last stored in each register of the VIC-II, the SID and the CIAs. Many cannot be read back.
     values: [u8; 0x80],
-    /// The registers and colours that have unset bits. Nearly always there are none.
+    /// The registers that have unset bits. Nearly always there are none.
     unset: FxHashMap<Address, Taint>,
+    /// The taints of colour RAM, or nothing while no unset value has been stored there.
+    colours: Vec<Taint>,
 }
 
 impl ChipShadow {
     pub(crate) fn new() -> ChipShadow {
-        ChipShadow { values: [0; _], unset: FxHashMap::default() }
+        ChipShadow { values: [0; _], unset: FxHashMap::default(), colours: Vec::new() }
     }
 
     #[inline]
@@ -68,12 +71,13 @@ impl ChipShadow {
         self.values = original.values;
         if !(self.is_all_set() && original.is_all_set()) {
             self.unset.clone_from(&original.unset);
+            self.colours.clone_from(&original.colours);
         }
     }
 
     #[inline]
     pub(crate) fn is_all_set(&self) -> bool {
-        self.unset.is_empty()
+        self.unset.is_empty() && self.colours.is_empty()
     }
 
     #[inline]
@@ -101,12 +105,19 @@ impl ChipShadow {
         }
     }
 
-    #[cold]
     fn hold(&mut self, register: Address, taint: Taint) {
-        match taint.bits() & wired_bits(register) {
-            0 => self.unset.remove(&register),
-            bits => self.unset.insert(register, taint.with_bits(bits)),
-        };
+        let bits: u8 = taint.bits() & wired_bits(register);
+        if COLOURS.contains(&register) {
+            if bits != 0 || !self.colours.is_empty() {
+                self.colours.resize(COLOURS.len(), Taint::CLEAN);
+                self.colours[usize::from(register - COLOUR_RAM)] =
+                    if bits == 0 { Taint::CLEAN } else { taint.with_bits(bits) };
+            }
+        } else if bits == 0 {
+            self.unset.remove(&register);
+        } else {
+            self.unset.insert(register, taint.with_bits(bits));
+        }
     }
 
     /// The taint of what a read of `address` gives. The SID gives nothing back.
@@ -115,11 +126,15 @@ impl ChipShadow {
             // What comes from a drive is set, whatever was stored over the inputs.
             return self.live_taint(address);
         }
+        if COLOURS.contains(&address) {
+            return self.colours.get(usize::from(address - COLOUR_RAM)).copied().unwrap_or(Taint::CLEAN);
+        }
         let held: Option<&Taint> = self.unset.get(&register_at(address));
         held.copied().filter(|_| !(0xD400..0xD800).contains(&address)).unwrap_or(Taint::CLEAN)
     }
 
-    /// The taint of the bits at `address` that the chip acts on now.
+    /// The taint of the bits at `address` that the chip acts on now. Colour RAM has none, since it is judged with the
+    /// picture, like the rest of what is shown.
     pub(super) fn live_taint(&self, address: Address) -> Taint {
         let register: Address = register_at(address);
         self.unset.get(&register).map_or(Taint::CLEAN, |taint| taint.with_bits(taint.bits() & self.live_bits(register)))
@@ -146,8 +161,6 @@ impl ChipShadow {
             0xD027..=0xD02E => all_if(sprites >> (register - 0xD027) & 1 != 0),
             0xD400..=0xD414 => all_if(self.is_heard(register)),
             0xD415 | 0xD416 => all_if(self.value(0xD417) & 0x0F != 0),
-            // Colour RAM is judged with the picture, like the rest of what is shown.
-            0xD800..=0xDBFF => 0,
             // A port's inputs ignore what is stored. The system leaves the low six lines of `$DD00` as outputs.
             0xDC01 | 0xDD01 => self.value(register + 2),
             0xDD00 => self.value(0xDD02) | 0x3F,

@@ -1,11 +1,10 @@
 //! Where an instruction takes the CPU, and what it does to the stack.
 
-use rasterline_isa::{Mnemonic, Mode, Opcode};
+use rasterline_isa::{Cpu, Mnemonic, Mode, Opcode};
 use rasterline_object::Address;
 use rasterline_sim::{Cycle, Direction, Mapped, Region, Registers, View};
 
 use super::budget::Exit;
-use super::record::StepKind;
 use super::shadow::Cell;
 use super::stack::{Call, CallKind};
 use super::taint::{Taint, Tainted, Writer};
@@ -16,19 +15,28 @@ use crate::words::{Check, Register};
 
 const JSR: u8 = 0x20;
 
-/// Whether it is one of those that [`Watcher::apply_control`] knows: a jump, a use of the stack or a change of mode.
+/// Whether an opcode is `brk`, or one at which some CPU stops for good.
 #[inline(always)]
-fn is_control(mnemonic: Mnemonic) -> bool {
-    use Mnemonic::*;
-    matches!(mnemonic, Jsr | Brk | Rts | Rti | Jmp | Txs | Sei | Cli | Sed | Cld)
-        || matches!(mnemonic, Pha | Php | Phx | Phy | Pla | Plp | Plx | Ply)
+pub(super) fn may_be_dead_end(byte: u8) -> bool {
+    const fn stops(cpu: Cpu, byte: u8) -> bool {
+        matches!(cpu.decode(byte).mnemonic, Mnemonic::Brk | Mnemonic::Jam | Mnemonic::Stp | Mnemonic::Wai)
+    }
+    static TABLE: [bool; 0x100] = {
+        let mut table: [bool; 0x100] = [false; _];
+        let mut index: usize = 0;
+        while index < table.len() * Cpu::ALL.len() {
+            table[index % 0x100] |= stops(Cpu::ALL[index / 0x100], index as u8);
+            index += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 impl Watcher {
-    /// Checks the code at `registers.pc`, and begins its step if it may run.
+    /// Checks the code at `pc`, and begins its step if it may run.
     #[inline(always)]
-    pub(super) fn arrive(&mut self, registers: Registers, now: Cycle, view: &impl View) {
-        let pc: Address = registers.pc;
+    pub(super) fn arrive(&mut self, pc: Address, now: Cycle, view: &impl View) {
         let region: Region = view.region(pc, Direction::Read);
         let cell: &Cell = self.shadow.get(pc);
         let writer: Writer = cell.writer;
@@ -61,13 +69,11 @@ impl Watcher {
         if self.progress.fault.is_some() {
             return;
         }
-        self.start_step(StepKind::Instruction, registers, now, view);
-        self.history.newest().bytes[0] = byte;
-        self.traffic.is_from_ram = region == Region::Ram;
+        self.start_instruction(byte, region, view);
         if let Some(fault) = dead_end {
             self.report(fault);
+            self.traffic.is_pending = self.progress.fault.is_none();
         }
-        self.traffic.is_pending = self.progress.fault.is_none();
     }
 
     /// The CPU has arrived at something that is no code, so a return that led there was unbalanced.
@@ -76,6 +82,12 @@ impl Watcher {
         if let Some(doubt) = self.progress.doubt.take() {
             self.report(doubt);
         }
+    }
+
+    /// There was code where the last return led.
+    #[cold]
+    fn drop_doubt(&mut self) {
+        self.progress.doubt = None;
     }
 
     #[cold]
@@ -88,26 +100,15 @@ impl Watcher {
     pub(super) fn follow_control(
         &mut self,
         opcode: Opcode,
-        before: &Registers,
-        after: &Registers,
+        after: Registers,
         output: Taint,
         view: &impl View,
     ) -> Option<Exit> {
-        self.progress.doubt = None;
+        let (before, after): (&Registers, &Registers) = (&self.history.newest().registers.clone(), &after);
+        if self.progress.doubt.is_some() {
+            self.drop_doubt();
+        }
         self.progress.came_by_backward_branch = opcode.mode == Mode::Relative && after.pc <= before.pc;
-        if is_control(opcode.mnemonic) { self.apply_control(opcode, before, after, output, view) } else { None }
-    }
-
-    /// Most instructions need none of this, so it stays out of the CPU's loop.
-    #[inline(never)]
-    fn apply_control(
-        &mut self,
-        opcode: Opcode,
-        before: &Registers,
-        after: &Registers,
-        output: Taint,
-        view: &impl View,
-    ) -> Option<Exit> {
         match opcode.mnemonic {
             Mnemonic::Jsr => {
                 self.push(before, &[Taint::CLEAN; 2]);
@@ -188,7 +189,7 @@ impl Watcher {
     /// A pull may go past the top of the page only on purpose, and a return only to an address that was put there.
     #[inline]
     fn check_pulled(&mut self, before: &Registers) {
-        if usize::from(before.sp) + self.traffic.pull_count > 0xFF
+        if usize::from(before.sp) + usize::from(self.traffic.pull_count) > 0xFF
             && (self.shadow.get(STACK_PAGE).writer == Writer::Nothing && self.traffic.pull_count > 1
                 || !self.stack.wrap_up())
         {

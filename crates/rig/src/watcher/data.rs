@@ -5,9 +5,10 @@ use rasterline_object::Address;
 use rasterline_sim::{Mapped, Region, Registers, View};
 
 use super::flow::Flow;
-use super::shadow::Cell;
+use super::shadow::{Cell, LISTED_IN_IO, LISTED_IN_RAM};
 use super::stores::Write;
 use super::taint::{Taint, Tainted, Writer};
+use super::traffic::Datum;
 use super::{Goal, Watcher};
 use crate::fault::{Fault, Purpose};
 use crate::system::{SERIAL_PORT, is_under_rom};
@@ -15,7 +16,7 @@ use crate::words::Register;
 
 impl Watcher {
     /// The taint of the byte at `address`. To read an unset one is no fault, since its value may never be used.
-    #[inline]
+    #[inline(always)]
     fn taint_at(&mut self, address: Address, value: u8, region: Region) -> Taint {
         match region {
             Region::Ram => {
@@ -51,30 +52,27 @@ impl Watcher {
     }
 
     /// Passes taints on, and returns that of the byte which the instruction stored or pushed.
-    #[inline]
-    pub(super) fn follow_data(
-        &mut self,
-        opcode: Opcode,
-        before: &Registers,
-        after: &Registers,
-        view: &impl View,
-    ) -> Taint {
+    #[inline(always)]
+    pub(super) fn follow_data(&mut self, opcode: Opcode, after: Registers, view: &impl View) -> Taint {
+        let (read, written): (Option<Datum>, Option<Datum>) =
+            (self.traffic.data_read(opcode), self.traffic.data_written(opcode));
         let index: Taint = self.registers.index(opcode.mode);
-        let mut input: Tainted = self.traffic.pulled[0];
-        let place: Taint = self.traffic.operand | self.traffic.pointer | index;
+        let is_pull: bool = opcode.mode == Mode::Implied && self.traffic.pull_count > 0;
+        let mut input: Tainted = if is_pull { self.traffic.pulled[0] } else { Tainted::default() };
+        let (operand, pointer): (Taint, Taint) = (self.traffic.operand, self.traffic.pointer);
         if opcode.mode == Mode::Immediate {
-            input = Tainted { value: self.history.newest().bytes[1], taint: self.traffic.operand };
-        } else if place.is_unset() && opcode.mnemonic != Mnemonic::Nop {
-            let moves_data: bool = self.traffic.read.is_some() || self.traffic.written.is_some();
-            self.require_set(if moves_data { Purpose::Address } else { Purpose::Jump }, place);
+            input = Tainted { value: self.history.newest().bytes[1], taint: operand };
+        } else if operand.bits() | pointer.bits() | index.bits() != 0 && opcode.mnemonic != Mnemonic::Nop {
+            self.use_unset_place(index);
         }
-        if let Some((address, value, region)) = self.traffic.read {
+        if let Some((address, value, region)) = read {
             input = Tainted { value, taint: self.taint_at(address, value, region) };
             if address == SERIAL_PORT && region == Region::Io {
                 self.serial.note(value);
             }
         }
-        if opcode.standing != Standing::Documented && self.is_unreliable(opcode, before, input.value) {
+        let before: Registers = self.history.newest().registers;
+        if opcode.standing != Standing::Documented && self.is_unreliable(opcode, &before, input.value) {
             self.report(Fault::UnstableOpcode);
         }
         let found: Taint = self.registers.taint(Register::A);
@@ -83,7 +81,10 @@ impl Watcher {
         flow.apply(opcode);
         let Flow { output, decision, .. } = flow;
         if input.taint.is_unset() {
-            self.cancel_echo(opcode, input.taint, found, after);
+            match opcode.mnemonic {
+                Mnemonic::Lda | Mnemonic::Eor => self.cancel_echo(opcode.mnemonic, input.taint, found, after.a),
+                _ => self.echo = None,
+            }
         }
         if opcode.mnemonic == Mnemonic::Rti {
             // An unbalanced stack is the likelier cause, and is reported first.
@@ -91,10 +92,18 @@ impl Watcher {
         } else {
             self.require_set(decision.0, decision.1);
         }
-        if let Some((address, value, region)) = self.traffic.written {
+        if let Some((address, value, region)) = written {
             self.store(address, value, region, output, before.pc, view);
         }
         output
+    }
+
+    /// The instruction's operand, its pointer or its `index` is unset.
+    #[cold]
+    fn use_unset_place(&mut self, index: Taint) {
+        let moves_data: bool = self.traffic.read.is_some() || self.traffic.written.is_some();
+        let place: Taint = self.traffic.operand | self.traffic.pointer | index;
+        self.use_unset(if moves_data { Purpose::Address } else { Purpose::Jump }, place);
     }
 
     fn is_unreliable(&self, opcode: Opcode, before: &Registers, operand: u8) -> bool {
@@ -106,8 +115,30 @@ impl Watcher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, address: Address, value: u8, region: Region, taint: Taint, pc: Address, view: &impl View) {
+        // A store to RAM that this call or run has listed already changes nothing but its cell.
+        if region == Region::Ram
+            && !self.stores.is_on
+            && self.stand_in_read != Some(address)
+            && let Some(cell) = self.shadow.changed_cell(address).filter(|cell| cell.listed & LISTED_IN_RAM != 0)
+        {
+            (cell.taint, cell.writer) = (taint, Writer::Instruction(pc));
+        } else {
+            self.store_anywhere(address, value, region, taint, pc, view);
+        }
+    }
+
+    #[inline(never)]
+    fn store_anywhere(
+        &mut self,
+        address: Address,
+        value: u8,
+        region: Region,
+        taint: Taint,
+        pc: Address,
+        view: &impl View,
+    ) {
         match region {
             Region::UnmodelledIo => self.report(Fault::TouchesUnmodelled { address, by_test: false }),
             Region::Io => {
@@ -126,7 +157,8 @@ impl Watcher {
         if self.stores.is_on {
             self.stores.taint_last(address, taint);
         }
-        let (mapped, bit): (Mapped, u8) = if region == Region::Ram { (Mapped::Ram, 1) } else { (Mapped::Io, 2) };
+        let (mapped, bit): (Mapped, u8) =
+            if region == Region::Ram { (Mapped::Ram, LISTED_IN_RAM) } else { (Mapped::Io, LISTED_IN_IO) };
         if self.is_own_store() && self.shadow.get(address).listed & bit == 0 {
             self.shadow.get_mut(address).listed |= bit;
             self.writes.push(Write { address, writer: pc, mapped });
@@ -147,34 +179,37 @@ impl Watcher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_operand(&mut self, address: Address, value: u8, region: Region) {
         self.traffic.operand_count += 1;
-        self.history.newest().bytes[self.traffic.operand_count.min(2)] = value;
+        self.history.newest().bytes[usize::from(self.traffic.operand_count.min(2))] = value;
+        let cell: &Cell = self.shadow.get(address);
+        if region != Region::Ram || cell.writer == Writer::Nothing || cell.taint != Taint::CLEAN {
+            self.note_unusual_operand(address, region);
+        }
+    }
+
+    #[inline(never)]
+    fn note_unusual_operand(&mut self, address: Address, region: Region) {
         let cell: &Cell = self.shadow.get(address);
         match region {
             Region::Ram if cell.writer != Writer::Nothing => self.traffic.operand = cell.taint | self.traffic.operand,
-            Region::Rom | Region::StandInRom | Region::Io => {}
-            _ => self.note_missing_operand(address, region),
+            Region::Ram if !cell.is_filler() => self.report(Fault::RunsUnsetMemory(address)),
+            Region::UnmodelledRom | Region::UnmodelledIo => {
+                self.report(Fault::TouchesUnmodelled { address, by_test: false });
+            }
+            Region::Ram | Region::Rom | Region::StandInRom | Region::Io => {}
         }
     }
 
-    #[cold]
-    fn note_missing_operand(&mut self, address: Address, region: Region) {
-        if region != Region::Ram {
-            self.report(Fault::TouchesUnmodelled { address, by_test: false });
-        } else if !self.shadow.get(address).is_filler() {
-            self.report(Fault::RunsUnsetMemory(address));
-        }
-    }
-
+    #[inline]
     pub(super) fn note_pointer(&mut self, address: Address, value: u8, region: Region) {
         self.traffic.pointer = self.taint_at(address, value, region) | self.traffic.pointer;
     }
 
     pub(crate) fn note_pull(&mut self, address: Address, value: u8) {
         let taint: Taint = self.taint_at(address, value, Region::Ram);
-        self.traffic.pulled[self.traffic.pull_count.min(2)] = Tainted { value, taint };
+        self.traffic.pulled[usize::from(self.traffic.pull_count.min(2))] = Tainted { value, taint };
         self.traffic.pull_count += 1;
     }
 }

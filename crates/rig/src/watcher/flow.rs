@@ -43,7 +43,7 @@ impl RegisterShadow {
     }
 
     /// The taint of the register that `mode` indexes with.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn index(&self, mode: Mode) -> Taint {
         match mode {
             Mode::ZeroPageX | Mode::AbsoluteX | Mode::IndirectX | Mode::AbsoluteIndirectX => self.taint(X),
@@ -61,8 +61,8 @@ impl RegisterShadow {
 /// One instruction's effect on the taints.
 pub(crate) struct Flow<'shadow> {
     pub shadow: &'shadow mut RegisterShadow,
-    pub before: &'shadow Registers,
-    pub after: &'shadow Registers,
+    pub before: Registers,
+    pub after: Registers,
     /// The byte that it read from memory, from the stack or from its operand.
     pub input: Tainted,
     /// The taint of the byte that it wrote or pushed.
@@ -167,24 +167,24 @@ impl Flow<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, register: Register) -> Tainted {
-        Tainted { value: register.read(self.before) as u8, taint: self.shadow.taint(register) }
+        Tainted { value: register.read(&self.before) as u8, taint: self.shadow.taint(register) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, register: Register, taint: Taint) {
         let address: Address = self.before.pc;
         self.shadow.set(register, taint, Writer::Instruction(address));
     }
 
-    #[inline]
+    #[inline(always)]
     fn test(&mut self, result: Tainted) {
         self.set(Zero, result.zero_flag());
         self.set(Negative, result.taint.flag(0x80));
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(&mut self, register: Register, result: Tainted) {
         self.set(register, result.taint);
         self.test(result);
@@ -195,19 +195,19 @@ impl Flow<'_> {
         self.set(X, result.taint);
     }
 
-    #[inline]
+    #[inline(always)]
     fn branch(&mut self, condition: Taint) {
         self.decision = (Purpose::Branch, condition);
     }
 
-    #[inline]
+    #[inline(always)]
     fn compare(&mut self, left: Tainted, right: Tainted) {
         self.set(Carry, left.at_least(right));
         self.set(Zero, left.xor(right).zero_flag());
         self.set(Negative, (left.taint | right.taint).flag(0xFF));
     }
 
-    #[inline]
+    #[inline(always)]
     fn combine(&mut self, mnemonic: Mnemonic, operand: Tainted) {
         let a: Tainted = self.get(A);
         match mnemonic {
@@ -220,7 +220,7 @@ impl Flow<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, a: Tainted, operand: Tainted) {
         // `rra` has already replaced the carry, so its value is known only where it is also set.
         let carry: Taint = self.shadow.taint(Carry);
@@ -234,7 +234,7 @@ impl Flow<'_> {
         self.set(Overflow, all.flag(0xFF));
     }
 
-    #[inline]
+    #[inline(always)]
     fn modify(&mut self, mnemonic: Mnemonic, byte: Tainted) -> Tainted {
         let carry: Tainted = if matches!(mnemonic, Rol | Ror) { self.get(Carry) } else { known(0) };
         let shifted = |bits: u8, carry_bit: u8| byte.taint.with_bits(bits) | carry.taint.as_bit(carry_bit);

@@ -100,9 +100,22 @@ impl Watcher {
     }
 
     /// Follows an instruction of a handler's, or of a routine that one has called.
+    #[inline(always)]
+    pub(super) fn follow_handler(&mut self, opcode: Opcode, after: Registers, view: &impl View) {
+        if let (Some((address, _, Region::Io)), None) =
+            (self.traffic.data_read(opcode), self.traffic.data_written(opcode))
+        {
+            self.note_raster_poll(address);
+        }
+        if self.interruptions.last().is_some_and(|interruption| interruption.foreign.is_some()) {
+            self.history.upcoming().registers = after;
+            self.follow_foreign_bits(view);
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn follow_handler(&mut self, after: &Registers, view: &impl View) {
-        self.note_raster_poll();
+    fn follow_foreign_bits(&mut self, view: &impl View) {
+        let after: Registers = self.history.upcoming().registers;
         let step: Step = *self.history.newest();
         let Some(Interruption { registers: found, foreign: slot, sum, .. }) = self.interruptions.last_mut() else {
             return;
@@ -117,7 +130,7 @@ impl Watcher {
         let value: u8 = self.traffic.read.map_or(step.bytes[1], |(_, value, _)| value);
         let input = Tainted { value, taint: if index.is_unset() { index.with_bits(0xFF) } else { Taint::CLEAN } };
         let decision: (Purpose, Taint) = (Purpose::Branch, Taint::CLEAN);
-        let mut flow = Flow { shadow: foreign, before, after, input, output: Taint::CLEAN, decision };
+        let mut flow = Flow { shadow: foreign, before: *before, after, input, output: Taint::CLEAN, decision };
         flow.apply(opcode);
         let Flow { output, decision: (_, decision), .. } = flow;
 

@@ -20,12 +20,13 @@ mod storm;
 mod strays;
 mod stubs;
 pub(crate) mod taint;
+mod traffic;
 mod unset;
 
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
-use rasterline_isa::{Cpu, Opcode};
+use rasterline_isa::{Cpu, Opcode, Standing};
 use rasterline_object::Address;
 use rasterline_sim::{Access, Cycle, Direction, Interrupt, Mapped, Observer, Region, Registers, Role, View};
 use rustc_hash::FxHashSet;
@@ -46,33 +47,16 @@ use modes::Modes;
 pub(crate) use progress::{Allowed, Goal, Progress};
 use raster::RasterWatch;
 use record::{Entry, History, MAX_ENTRIES, Step, StepKind, Watched};
-use shadow::Shadow;
+use shadow::{Cell, Shadow};
 use sprites::SpriteWatch;
 use stack::{CallKind, CallStack};
 use stores::{Stores, Write};
 use strays::Intents;
-use taint::{Taint, Tainted};
+use taint::{Taint, Writer};
+use traffic::Traffic;
 use unset::Echo;
 
 const RTS: u8 = 0x60;
-
-/// The bus cycles of the instruction in progress, boiled down.
-#[derive(Clone, Copy, Debug, Default)]
-struct Traffic {
-    is_pending: bool,
-    is_from_ram: bool,
-    /// The memory that it came from, if hits are counted.
-    mapped: Option<Mapped>,
-    operand_count: usize,
-    operand: Taint,
-    pointer: Taint,
-    read: Option<(Address, u8, Region)>,
-    written: Option<(Address, u8, Region)>,
-    pulled: [Tainted; 3],
-    pull_count: usize,
-    /// How many cycles the VIC-II had stolen when the instruction began.
-    stolen: Cycle,
-}
 
 #[derive(Clone)]
 pub(crate) struct Watcher {
@@ -215,7 +199,7 @@ impl Watcher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn require_set(&mut self, purpose: Purpose, taint: Taint) {
         if taint.is_unset() {
             self.use_unset(purpose, taint);
@@ -240,19 +224,34 @@ impl Watcher {
         }
     }
 
+    /// Notes where the CPU has come to. The functions that rarely run find the registers here, since to hand them over
+    /// would cost every instruction a copy.
     #[inline(always)]
+    fn reach(&mut self, registers: Registers, now: Cycle) {
+        *self.history.upcoming() = Step { kind: StepKind::Instruction, registers, bytes: [RTS, 0, 0], start: now };
+    }
+
     pub(crate) fn start_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
+        self.reach(registers, now);
+        self.history.upcoming().kind = kind;
+        self.start_upcoming_step(view);
+    }
+
+    #[inline(always)]
+    fn start_upcoming_step(&mut self, view: &impl View) {
         self.progress.has_moved = true;
-        self.history.push(Step { kind, registers, bytes: [RTS, 0, 0], start: now });
-        self.traffic = Traffic { is_pending: true, stolen: view.stolen_cycles(), ..Traffic::default() };
-        if self.is_followed || !self.budgets.is_empty() || self.instruments.hits.is_some() {
-            self.measure_step(kind, registers, now, view);
+        self.history.advance();
+        self.traffic.begin(view.stolen_cycles());
+        self.traffic.is_plain = !self.is_followed && self.budgets.is_empty() && self.instruments.hits.is_none();
+        if !self.traffic.is_plain {
+            self.measure_step(view);
         }
     }
 
     /// Tells the instruments and the budgets that a step begins. Few tests have either, so this stays out of the CPU's loop.
     #[inline(never)]
-    fn measure_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
+    fn measure_step(&mut self, view: &impl View) {
+        let &mut Step { kind, registers, start: now, .. } = self.history.newest();
         self.traffic.mapped = Some(view.mapped(registers.pc));
         if self.is_followed {
             self.follow_step(kind, registers, now, view);
@@ -268,47 +267,69 @@ impl Watcher {
         }
     }
 
-    /// Works out the consequences of the step in progress, now that the registers after it are known.
-    #[inline(always)]
-    pub(crate) fn finish_step(&mut self, after: &Registers, now: Cycle, view: &impl View) {
-        if !std::mem::take(&mut self.traffic.is_pending) {
-            return;
+    /// Works out the consequences of the step in progress, if there is one, now that the registers after it are known.
+    pub(crate) fn finish_step(&mut self, after: Registers, now: Cycle, view: &impl View) {
+        if self.traffic.is_pending {
+            self.reach(after, now);
+            self.finish_pending_step(view);
         }
+    }
+
+    /// Most steps never come here, since [`Observer::executed`] has finished them.
+    #[inline(never)]
+    fn finish_pending_step(&mut self, view: &impl View) {
+        let &mut Step { registers, start: now, .. } = self.history.upcoming();
+        let after: &Registers = &registers;
         if self.is_followed {
             self.record_step(after);
         }
         let step: Step = *self.history.newest();
-        let before: &Registers = &step.registers;
-        let was_in_handler: bool = self.stack.is_in_interrupt();
         let mut exit: Option<Exit> = None;
         if let StepKind::Interrupt(_) = step.kind {
+            let was_in_handler: bool = self.stack.is_in_interrupt();
             self.require_set(Purpose::Jump, self.traffic.pointer);
-            self.enter_handler(CallKind::Interrupt, before, after, self.registers.status());
+            self.enter_handler(CallKind::Interrupt, &step.registers, after, self.registers.status());
             self.begin_interruption(&step, was_in_handler, view);
+            self.end_step(true, now, view);
         } else {
             let opcode: Opcode = self.cpu.decode(step.bytes[0]);
-            match self.traffic.written {
-                Some((address, .., Region::Io)) => self.follow_chip_store(address, now, view),
-                Some((address, ..)) if self.may_stray(before.pc, address) => self.check_variable(address, view),
-                _ => {}
-            }
-            if was_in_handler {
-                self.follow_handler(after, view);
-            }
-            let output: Taint = self.follow_data(opcode, before, after, view);
-            exit = self.follow_control(opcode, before, after, output, view);
-            if exit == Some(Exit::Return) && self.stack.top().is_none() && self.progress.goal == Goal::Return {
-                self.progress.returned.get_or_insert((now, view.stolen_cycles()));
-            }
+            exit = self.finish_instruction(opcode, *after, now, view);
             if self.instruments.hits.is_some() && step.kind == StepKind::Instruction {
-                self.count_hit(opcode, before, after, Memory::new(view, now));
+                self.count_hit(opcode, &step.registers, after, Memory::new(view, now));
             }
-        }
-        if (was_in_handler || self.stack.is_in_interrupt()) && self.progress.returned.is_none() {
-            self.progress.handler_cycles += now - step.start - (view.stolen_cycles() - self.traffic.stolen);
         }
         if !self.budgets.is_empty() && self.progress.goal != Goal::Return {
             self.hold_budgets(exit, after, now);
+        }
+    }
+
+    /// Applies the checks to an instruction. Where `opcode` is a constant, this folds down to those that concern it.
+    #[inline(always)]
+    fn finish_instruction(&mut self, opcode: Opcode, after: Registers, now: Cycle, view: &impl View) -> Option<Exit> {
+        let was_in_handler: bool = self.stack.is_in_interrupt();
+        match self.traffic.data_written(opcode) {
+            Some((address, .., Region::Io)) => self.follow_chip_store(address, now, view),
+            Some((address, ..)) if self.may_stray(address) => self.check_variable(address, view),
+            _ => {}
+        }
+        if was_in_handler {
+            self.follow_handler(opcode, after, view);
+        }
+        let output: Taint = self.follow_data(opcode, after, view);
+        let exit: Option<Exit> = self.follow_control(opcode, after, output, view);
+        if exit == Some(Exit::Return) && self.stack.top().is_none() && self.progress.goal == Goal::Return {
+            self.progress.returned.get_or_insert((now, view.stolen_cycles()));
+        }
+        self.end_step(was_in_handler, now, view);
+        exit
+    }
+
+    #[inline(always)]
+    fn end_step(&mut self, is_a_handlers: bool, now: Cycle, view: &impl View) {
+        self.traffic.is_pending = false;
+        if is_a_handlers && self.progress.returned.is_none() {
+            let stolen: Cycle = view.stolen_cycles() - self.traffic.stolen;
+            self.progress.handler_cycles += now - self.history.newest().start - stolen;
         }
     }
 
@@ -330,25 +351,26 @@ impl Watcher {
             if self.traffic.is_from_ram {
                 let writer = |offset: u8| self.shadow.get(before.pc.wrapping_add(offset.into())).writer;
                 count.modified += u64::from((1..opcode.size()).any(|offset| writer(offset) != writer(0)));
-                count.was_written |= writer(0) != taint::Writer::Load;
+                count.was_written |= writer(0) != Writer::Load;
             }
         }
     }
 
     /// Records an entry to an address that is watched or has a stub, and tells whether a stub takes over.
     #[inline(never)]
-    fn enter_marked(&mut self, registers: &Registers, has_stub: bool, memory: Memory<'_>) -> bool {
+    fn enter_marked(&mut self, registers: Registers, has_stub: bool, memory: Memory<'_>) -> bool {
         if has_stub && self.misses_rom(registers.pc, &memory) {
             return false;
         }
         let memory: Memory<'_> = memory.watched(&self.shadow, self.start);
         let stub: Option<Target> = if has_stub { self.stub_at(registers.pc, &memory) } else { None };
         let stubbed: Option<Occupant> = stub.and_then(|stub| stub.tenant).map(Occupant::Tenant);
-        self.note_entry(registers, stubbed.unwrap_or_else(|| self.programs.locate(registers.pc, &memory).occupant));
+        self.note_entry(&registers, stubbed.unwrap_or_else(|| self.programs.locate(registers.pc, &memory).occupant));
         stub.is_some()
     }
 
     /// Whether the call or run has got where it was going.
+    #[inline(always)]
     pub(crate) fn has_arrived(&self, pc: Address) -> bool {
         match self.progress.goal {
             Goal::Return => self.progress.returned.is_some() && self.stack.top().is_none(),
@@ -360,31 +382,63 @@ impl Watcher {
     /// Finishes the last step, and ends the run if that was a fault or reached the goal.
     #[inline(always)]
     fn look_back(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
-        self.finish_step(&registers, now, view);
+        self.reach(registers, now);
+        if self.traffic.is_pending {
+            self.finish_pending_step(view);
+        }
         if self.progress.fault.is_some() || self.has_arrived(registers.pc) {
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())
     }
 
-    /// Begins the instruction at `registers.pc`, unless it is a stub or may not run.
+    /// Begins the instruction at `pc`, which [`Watcher::look_back`] has reached, unless it is a stub or may not run.
     #[inline(always)]
-    fn look_ahead(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
+    fn look_ahead(&mut self, pc: Address, now: Cycle, view: &impl View) -> ControlFlow<()> {
+        let cell: &Cell = self.shadow.get(pc);
+        let is_as_loaded: bool = cell.writer == Writer::Load && !cell.taint.is_unset();
+        if is_as_loaded
+            && !cell.is_stub
+            && !self.watched.contains(pc)
+            && view.region(pc, Direction::Read) == Region::Ram
+        {
+            let byte: u8 = view.peek(pc, now);
+            if !control::may_be_dead_end(byte) {
+                self.start_instruction(byte, Region::Ram, view);
+                return ControlFlow::Continue(());
+            }
+        }
+        self.look_closely(view)
+    }
+
+    /// The same, for an instruction that is marked, is not in RAM as it was loaded, or may be a dead end.
+    #[inline(never)]
+    fn look_closely(&mut self, view: &impl View) -> ControlFlow<()> {
+        let &mut Step { registers, start: now, .. } = self.history.upcoming();
         let has_stub: bool = self.shadow.get(registers.pc).is_stub;
         let is_stub: bool = (has_stub || self.watched.contains(registers.pc))
-            && self.enter_marked(&registers, has_stub, Memory::new(view, now));
+            && self.enter_marked(registers, has_stub, Memory::new(view, now));
         if !is_stub {
-            self.arrive(registers, now, view);
+            self.arrive(registers.pc, now, view);
         }
         if is_stub || self.progress.fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    #[inline(always)]
+    fn start_instruction(&mut self, byte: u8, region: Region, view: &impl View) {
+        self.start_upcoming_step(view);
+        self.history.newest().bytes[0] = byte;
+        self.traffic.is_from_ram = region == Region::Ram;
     }
 }
 
 impl Observer for Watcher {
-    #[inline]
+    const IS_UNROLLED: bool = true;
+
+    #[inline(always)]
     fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
         self.look_back(registers, now, view)?;
-        self.look_ahead(registers, now, view)
+        self.look_ahead(registers.pc, now, view)
     }
 
     #[inline(always)]
@@ -406,8 +460,16 @@ impl Observer for Watcher {
         }
     }
 
+    /// Leaves the rare steps pending, so that the copy for each opcode stays small.
+    #[inline(always)]
+    fn executed(&mut self, opcode: Opcode, after: Registers, now: Cycle, view: &impl View) {
+        if opcode.standing == Standing::Documented && self.traffic.is_plain {
+            self.finish_instruction(opcode, after, now, view);
+        }
+    }
+
     fn interrupt(&mut self, interrupt: Interrupt, registers: Registers, now: Cycle, view: &impl View) {
-        self.finish_step(&registers, now, view);
+        self.finish_step(registers, now, view);
         if self.progress.fault.is_none() {
             self.start_step(StepKind::Interrupt(interrupt), registers, now, view);
         }

@@ -6,7 +6,7 @@
 
 use rasterline_isa::Mnemonic;
 use rasterline_object::Address;
-use rasterline_sim::{Cycle, Interrupt, Model, NEVER, Region, View};
+use rasterline_sim::{Cycle, Interrupt, Model, NEVER, View};
 
 use super::Watcher;
 use super::record::{Step, StepKind};
@@ -149,9 +149,9 @@ impl Watcher {
         }
     }
 
-    pub(super) fn note_raster_poll(&mut self) {
-        if let (Some((address, _, Region::Io)), None) = (self.traffic.read, self.traffic.written)
-            && vic_register(address) == Some(FLAGS)
+    /// Follows a handler's read of I/O.
+    pub(super) fn note_raster_poll(&mut self, address: Address) {
+        if vic_register(address) == Some(FLAGS)
             && let Some(interruption) = self.interruptions.last_mut()
         {
             interruption.raster.has_polled = true;

@@ -10,6 +10,8 @@ use super::taint::Taint;
 use crate::banks::Occupant;
 
 const HISTORY_LENGTH: usize = 8;
+/// There is room for a step that may yet be refused, and a power of two is quickest.
+const HISTORY_ROOM: usize = 2 * HISTORY_LENGTH;
 pub const MAX_ENTRIES: usize = 1 << 20;
 
 /// One arrival at a watched address, with A, X and Y.
@@ -70,34 +72,39 @@ impl Step {
 /// The last few steps.
 #[derive(Clone, Debug)]
 pub(crate) struct History {
-    steps: [Step; HISTORY_LENGTH],
+    steps: [Step; HISTORY_ROOM],
     count: usize,
 }
 
 impl History {
     pub(crate) fn new() -> History {
         let blank = Step { kind: StepKind::Stub, registers: Registers::default(), bytes: [0; 3], start: 0 };
-        History { steps: [blank; HISTORY_LENGTH], count: 0 }
+        History { steps: [blank; HISTORY_ROOM], count: 0 }
     }
 
     pub(crate) fn clear(&mut self) {
         self.count = 0;
     }
 
-    #[inline]
-    pub(crate) fn push(&mut self, step: Step) {
-        self.steps[self.count % HISTORY_LENGTH] = step;
+    /// The place of the next step, which counts only after [`History::advance`].
+    #[inline(always)]
+    pub(crate) fn upcoming(&mut self) -> &mut Step {
+        &mut self.steps[self.count % HISTORY_ROOM]
+    }
+
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) {
         self.count += 1;
     }
 
     /// The newest step, which is a blank while there is none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn newest(&mut self) -> &mut Step {
-        &mut self.steps[self.count.wrapping_sub(1) % HISTORY_LENGTH]
+        &mut self.steps[self.count.wrapping_sub(1) % HISTORY_ROOM]
     }
 
     /// Oldest first.
     pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
-        (self.count.saturating_sub(HISTORY_LENGTH)..self.count).map(|index| &self.steps[index % HISTORY_LENGTH])
+        (self.count.saturating_sub(HISTORY_LENGTH)..self.count).map(|index| &self.steps[index % HISTORY_ROOM])
     }
 }

@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 use super::taint::{Taint, Writer};
 
 const PAGE_SIZE: usize = 0x100;
+/// The bits of [`Cell::listed`].
+pub(super) const LISTED_IN_RAM: u8 = 1;
+pub(super) const LISTED_IN_IO: u8 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cell {
@@ -57,7 +60,7 @@ impl Shadow {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, address: Address) -> &Cell {
         let [offset, page]: [u8; 2] = address.to_le_bytes();
         self.pages[usize::from(page)].as_ref().map_or(&UNTOUCHED, |cells| &cells[usize::from(offset)])
@@ -71,6 +74,13 @@ impl Shadow {
         let cell: &mut Cell = self.slot(address);
         cell.is_changed = true;
         cell
+    }
+
+    /// The cell, if a change to it needs no record, since it has changed before.
+    #[inline(always)]
+    pub(super) fn changed_cell(&mut self, address: Address) -> Option<&mut Cell> {
+        let [offset, page]: [u8; 2] = address.to_le_bytes();
+        Some(&mut self.pages[usize::from(page)].as_mut()?[usize::from(offset)]).filter(|cell| cell.is_changed)
     }
 
     #[inline]

@@ -100,11 +100,14 @@ impl Watcher {
         self.intents.licences.entry(store).or_insert_with(|| self.programs.licence(store)).clone()
     }
 
-    /// Whether the store to `address` by the instruction at `pc` is worth a [`Watcher::check_variable`].
+    /// Whether this step's store to `address` is worth a [`Watcher::check_variable`].
     #[inline(always)]
-    pub(super) fn may_stray(&self, pc: Address, address: Address) -> bool {
-        let is_free: bool = self.traffic.is_from_ram && self.intents.is_free.get(usize::from(pc)) == Some(&true);
-        !is_free && self.intents.variables.contains(address)
+    pub(super) fn may_stray(&mut self, address: Address) -> bool {
+        if !self.intents.variables.contains(address) {
+            return false;
+        }
+        let pc: Address = self.history.newest().registers.pc;
+        !(self.traffic.is_from_ram && self.intents.is_free.get(usize::from(pc)) == Some(&true))
     }
 
     /// Call this before the shadow has the store to `variable`.

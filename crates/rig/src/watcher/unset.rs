@@ -1,10 +1,11 @@
 //! Where an unset value comes from, and what follows when it is used. Nothing here runs for a value that is set.
 
-use rasterline_isa::{Mnemonic, Opcode};
+use rasterline_isa::Mnemonic;
 use rasterline_object::Address;
-use rasterline_sim::{Cycle, Registers};
+use rasterline_sim::Cycle;
 
 use super::chips::{self, SHOWN_COLOURS};
+use super::record::{Step, StepKind};
 use super::shadow::FirstRead;
 use super::taint::{Taint, Tainted, Writer};
 use super::{Goal, Watcher};
@@ -77,7 +78,7 @@ impl Watcher {
     /// Follows a store to a chip, when that value or an earlier one is unset.
     #[cold]
     pub(super) fn check_chips(&mut self, address: Address, taint: Taint) {
-        let is_colour: bool = (0xD800..0xDC00).contains(&address);
+        let is_colour: bool = chips::COLOURS.contains(&address);
         // A register that the test never set is a mistake in any setting. So is a colour in a routine on its own, since
         // what will be printed there is not known.
         let counts_at_once: bool = match is_colour {
@@ -99,28 +100,31 @@ impl Watcher {
         }
     }
 
-    /// Follows an instruction that read a byte with the taint `input`, when A had the taint `found`. Bits are
+    /// Follows an `lda` or an `eor` that read a byte with the taint `input`, when A had the taint `found`. Bits are
     /// often merged into a byte by `eor byte : and #mask : eor byte`, in which the old ones cancel out.
     #[cold]
-    pub(super) fn cancel_echo(&mut self, opcode: Opcode, input: Taint, found: Taint, after: &Registers) {
+    pub(super) fn cancel_echo(&mut self, mnemonic: Mnemonic, input: Taint, found: Taint, result: u8) {
         let mut steps = self.history.steps().rev();
         let (Some(step), Some((address, ..))) = (steps.next().copied(), self.traffic.read) else {
             self.echo = None;
             return;
         };
-        let is_mask = |mnemonic: Mnemonic| matches!(mnemonic, Mnemonic::And | Mnemonic::Eor);
+        let is_mask = |step: &Step| {
+            step.kind == StepKind::Instruction
+                && matches!(self.cpu.decode(step.bytes[0]).mnemonic, Mnemonic::And | Mnemonic::Eor)
+        };
         let is_unbroken = |echo: &Echo| {
-            let last = steps.find(|step| {
-                step.start == echo.start || !step.instruction(self.cpu).is_some_and(|it| is_mask(it.opcode.mnemonic))
-            });
-            echo.address == address && last.is_some_and(|step| step.start == echo.start)
+            echo.address == address
+                && steps
+                    .find(|step| step.start == echo.start || !is_mask(step))
+                    .is_some_and(|step| step.start == echo.start)
         };
         let earlier: Option<Echo> = self.echo.take().filter(is_unbroken);
-        self.echo = match (opcode.mnemonic, earlier) {
+        self.echo = match (mnemonic, earlier) {
             (Mnemonic::Eor, Some(echo)) => {
                 let both: Taint = found | input;
                 let result =
-                    Tainted { value: after.a, taint: both.with_bits(both.bits() & !(echo.bits & found.bits())) };
+                    Tainted { value: result, taint: both.with_bits(both.bits() & !(echo.bits & found.bits())) };
                 let writer = Writer::Instruction(step.registers.pc);
                 self.registers.set(Register::A, result.taint, writer);
                 self.registers.set(Register::Zero, result.zero_flag(), writer);
@@ -128,8 +132,7 @@ impl Watcher {
                 None
             }
             (Mnemonic::Eor, None) => Some(Echo { address, bits: input.bits() & !found.bits(), start: step.start }),
-            (Mnemonic::Lda, _) => Some(Echo { address, bits: input.bits(), start: step.start }),
-            _ => None,
+            _ => Some(Echo { address, bits: input.bits(), start: step.start }),
         };
     }
 }

@@ -50,7 +50,6 @@ impl Blocks {
 pub(super) struct MemoryMap {
     /// What a read finds in each 4 KB.
     areas: [Area; 16],
-    pub(super) reads_outside_ram: Blocks,
     /// A write to ROM reaches the RAM under it, except in Ultimax mode.
     pub(super) writes_outside_ram: Blocks,
 }
@@ -72,7 +71,7 @@ impl MemoryMap {
     }
 
     const fn all(cartridge: Option<CartridgeMode>) -> [Self; 8] {
-        let only_ram = Self { areas: [Area::Ram; 16], reads_outside_ram: Blocks(0), writes_outside_ram: Blocks(0) };
+        let only_ram = Self { areas: [Area::Ram; 16], writes_outside_ram: Blocks(0) };
         let mut maps: [Self; 8] = [only_ram; 8];
         let mut index: usize = 0;
         while index < 8 * 16 {
@@ -81,11 +80,10 @@ impl MemoryMap {
             let area: Area = decode(start, index as u8 / 16, cartridge);
             let blocks = Blocks::spanning(start, start | 0xfff);
             map.areas[index % 16] = area;
-            if !matches!(area, Area::Ram) {
-                map.reads_outside_ram = map.reads_outside_ram.union(blocks);
-                if matches!(area, Area::Io) || matches!(cartridge, Some(CartridgeMode::Ultimax)) {
-                    map.writes_outside_ram = map.writes_outside_ram.union(blocks);
-                }
+            if matches!(area, Area::Io)
+                || !matches!(area, Area::Ram) && matches!(cartridge, Some(CartridgeMode::Ultimax))
+            {
+                map.writes_outside_ram = map.writes_outside_ram.union(blocks);
             }
             index += 1;
         }

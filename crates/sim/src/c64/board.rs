@@ -172,6 +172,52 @@ impl Board {
     }
 
     #[inline(never)]
+    fn peek_outside_ram(&self, address: Address, now: Cycle) -> u8 {
+        self.memory_byte(address).unwrap_or_else(|| self.peek_chip(address, now))
+    }
+
+    #[cold]
+    fn peek_chip(&self, address: Address, now: Cycle) -> u8 {
+        let memory: VideoMemory = self.memory.video();
+        let vic = || self.chips.vic.preview(now + 1, &memory);
+        match Device::at(address) {
+            Device::Port => self.read_port(address, now),
+            Device::Vic(register) => vic().peek(register),
+            Device::Peripheral => match (&self.chips.cable, self.chips.peripherals.peek(address, now)) {
+                (Some(cable), port) if is_serial_port(address) => cable.peek(port, now),
+                (_, value) => value,
+            },
+            // The top bits are noise from the open bus, which nobody looking on wants.
+            Device::Colour(index) => self.memory.colours[index],
+            Device::Expansion => self.memory.expansion.read_register(address, now, || vic().open_bus(&memory)),
+            Device::Other => (self.selected(address))
+                .and_then(|select| self.memory.expansion.clone().read_flash(select, address, now))
+                .unwrap_or_else(|| vic().open_bus(&memory)),
+        }
+    }
+
+    #[inline(always)]
+    fn reads_ram(&self, address: Address) -> bool {
+        address >= PORT_END && self.chips.map.area(address) == Area::Ram
+    }
+
+    /// The region of the processor port, or of an address at which there is no RAM.
+    #[inline(never)]
+    fn region_outside_ram(&self, address: Address) -> Region {
+        match self.chips.map.area(address) {
+            Area::Ram => Region::Io,
+            Area::Io if address < 0xde00 || self.memory.expansion.has_register(address) => Region::Io,
+            Area::Io | Area::Open => Region::UnmodelledIo,
+            Area::Basic | Area::Kernal => match self.memory.roms.kind(address) {
+                RomByte::Original => Region::Rom,
+                RomByte::Entry | RomByte::Inner => Region::StandInRom,
+                RomByte::Missing => Region::UnmodelledRom,
+            },
+            _ => Region::Rom,
+        }
+    }
+
+    #[inline(never)]
     fn read_chip(&mut self, address: Address, now: Cycle) -> u8 {
         match Device::at(address) {
             Device::Port => self.read_port(address, now),
@@ -231,8 +277,10 @@ impl Board {
             Device::Colour(index) => self.memory.colours[index] = value & 0x0f,
             Device::Vic(register) => {
                 self.chips.vic.write(register, value, end, &self.memory.video());
-                if !Vic::is_colour(register) {
+                if Vic::moves_graphics(register) {
                     self.remap();
+                }
+                if !Vic::is_colour(register) {
                     self.reschedule(now);
                 }
             }
@@ -301,46 +349,21 @@ impl Device {
 }
 
 impl View for Board {
+    #[inline(always)]
     fn peek(&self, address: Address, now: Cycle) -> u8 {
-        self.memory_byte(address).unwrap_or_else(|| {
-            let memory: VideoMemory = self.memory.video();
-            let vic = || self.chips.vic.preview(now + 1, &memory);
-            match Device::at(address) {
-                Device::Port => self.read_port(address, now),
-                Device::Vic(register) => vic().peek(register),
-                Device::Peripheral => match (&self.chips.cable, self.chips.peripherals.peek(address, now)) {
-                    (Some(cable), port) if is_serial_port(address) => cable.peek(port, now),
-                    (_, value) => value,
-                },
-                // The top bits are noise from the open bus, which nobody looking on wants.
-                Device::Colour(index) => self.memory.colours[index],
-                Device::Expansion => self.memory.expansion.read_register(address, now, || vic().open_bus(&memory)),
-                Device::Other => (self.selected(address))
-                    .and_then(|select| self.memory.expansion.clone().read_flash(select, address, now))
-                    .unwrap_or_else(|| vic().open_bus(&memory)),
-            }
-        })
+        if self.reads_ram(address) {
+            return self.memory.ram.read(address);
+        }
+        self.peek_outside_ram(address, now)
     }
 
     #[inline(always)]
     fn region(&self, address: Address, direction: Direction) -> Region {
-        let outside_ram: Blocks = match direction {
-            Direction::Read => self.chips.map.reads_outside_ram,
-            Direction::Write => self.chips.map.writes_outside_ram,
+        let is_ram: bool = match direction {
+            Direction::Read => self.reads_ram(address),
+            Direction::Write => address >= PORT_END && !self.chips.map.writes_outside_ram.contain(address),
         };
-        if !outside_ram.contain(address) {
-            return if address < PORT_END { Region::Io } else { Region::Ram };
-        }
-        match self.chips.map.area(address) {
-            Area::Io if address < 0xde00 || self.memory.expansion.has_register(address) => Region::Io,
-            Area::Io | Area::Open => Region::UnmodelledIo,
-            Area::Basic | Area::Kernal => match self.memory.roms.kind(address) {
-                RomByte::Original => Region::Rom,
-                RomByte::Entry | RomByte::Inner => Region::StandInRom,
-                RomByte::Missing => Region::UnmodelledRom,
-            },
-            _ => Region::Rom,
-        }
+        if is_ram { Region::Ram } else { self.region_outside_ram(address) }
     }
 
     fn mapped(&self, address: Address) -> Mapped {
@@ -355,6 +378,7 @@ impl View for Board {
         }
     }
 
+    #[inline]
     fn stolen_cycles(&self) -> Cycle {
         self.chips.stolen_cycles
     }

@@ -1,7 +1,7 @@
 //! The 6502, 6510 and 65C02, an instruction at a time with every bus cycle.
 //!
-//! One function, `Core::execute`, runs any row of the opcode table. An observed run calls it with the row that it
-//! looks up. An unobserved NMOS run has a copy for each opcode, which the compiler folds down to that row's work.
+//! One function, `Core::execute`, runs any row of the opcode table. The plain run calls it with the row that it looks
+//! up. An unrolled NMOS run has a copy for each opcode, which the compiler folds down to that row's work.
 
 mod addressing;
 mod alu;
@@ -16,6 +16,9 @@ use rasterline_isa::{Cpu, Opcode};
 
 use crate::{Address, Bus, Cycle, Interrupt, NEVER, Observer, Role, Signals, Stop};
 pub use registers::Registers;
+
+/// The 256 copies take long to compile, so a development build goes without them.
+const MAY_UNROLL: bool = !cfg!(debug_assertions);
 
 /// A CPU between two instructions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,17 +93,20 @@ impl Processor {
 
     /// Runs whole instructions until the clock is at `until` or later.
     pub fn run(&mut self, bus: &mut impl Bus, until: Cycle) -> Stop {
-        // The 256 copies take long to compile, so a development build goes without them.
-        if cfg!(debug_assertions) || self.cpu.is_cmos() {
-            self.run_observed(bus, until, &mut ())
-        } else {
+        if MAY_UNROLL && !self.cpu.is_cmos() {
             self.run_with::<true>(bus, until, &mut ())
+        } else {
+            self.run_with::<false>(bus, until, &mut ())
         }
     }
 
     /// The same, in view of `observer`.
-    pub fn run_observed(&mut self, bus: &mut impl Bus, until: Cycle, observer: &mut impl Observer) -> Stop {
-        self.run_with::<false>(bus, until, observer)
+    pub fn run_observed<O: Observer>(&mut self, bus: &mut impl Bus, until: Cycle, observer: &mut O) -> Stop {
+        if const { MAY_UNROLL && O::IS_UNROLLED } && !self.cpu.is_cmos() {
+            self.run_with::<true>(bus, until, observer)
+        } else {
+            self.run_with::<false>(bus, until, observer)
+        }
     }
 
     /// Makes the six cycles of an `rts`, whatever is at the program counter.
@@ -146,6 +152,7 @@ impl Processor {
             } else {
                 let opcode: Opcode = cpu.decode(byte);
                 core.execute(byte, opcode.mnemonic, opcode.mode, cpu.is_cmos());
+                core.observer.executed(opcode, core.registers, core.now, core.bus);
             }
         };
         (self.registers, self.cycle) = (core.registers, core.now);
@@ -174,7 +181,8 @@ impl<B: Bus, O: Observer> Core<'_, B, O> {
                 match byte {
                     $($byte => {
                         const OPCODE: Opcode = Cpu::Nmos6510.decode($byte);
-                        self.execute($byte, OPCODE.mnemonic, OPCODE.mode, false)
+                        self.execute($byte, OPCODE.mnemonic, OPCODE.mode, false);
+                        self.observer.executed(OPCODE, self.registers, self.now, self.bus);
                     })*
                 }
             };

@@ -36,6 +36,17 @@ impl VideoMemory<'_> {
         address & 0x3000 == self.rom_window
     }
 
+    /// The 64 bytes that a sprite's pointer names.
+    #[inline(always)]
+    pub(super) fn sprite_block(&self, pointer: u8) -> &[u8; 64] {
+        let address: u16 = u16::from(pointer) << 6;
+        if self.is_rom(address) {
+            &self.rom.as_chunks().0[usize::from(pointer & 63)]
+        } else {
+            &self.ram.as_chunks().0[usize::from((self.bank | address) >> 6)]
+        }
+    }
+
     #[inline]
     pub(crate) fn read(&self, address: u16) -> u8 {
         if self.is_rom(address) {

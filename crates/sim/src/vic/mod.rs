@@ -30,6 +30,7 @@ mod display;
 mod drawn;
 mod graphics;
 mod interrupts;
+mod lanes;
 mod memory;
 mod painter;
 mod port;
@@ -42,6 +43,7 @@ mod state;
 mod step;
 mod timing;
 
+use std::num::NonZero;
 use std::sync::Arc;
 
 use crate::{Address, Cycle, FrameBuffer};
@@ -187,11 +189,13 @@ impl Vic {
 }
 
 /// The numbers of the sprites in a mask, from the lowest.
-fn sprites_in(mut mask: u8) -> impl Iterator<Item = usize> {
+#[inline(always)]
+fn sprites_in(mask: u8) -> impl Iterator<Item = usize> {
+    let mut left = u32::from(mask);
     std::iter::from_fn(move || {
-        let sprite: Option<usize> = (mask != 0).then(|| mask.trailing_zeros() as usize & 7);
-        mask &= mask.wrapping_sub(1);
-        sprite
+        let sprite: u32 = NonZero::new(left)?.trailing_zeros();
+        left &= left - 1;
+        Some(sprite as usize & 7)
     })
 }
 

@@ -24,6 +24,11 @@ impl Vic {
         register >= BORDER_COLOUR
     }
 
+    /// Whether a write to a register may change [`Vic::graphics_memory`].
+    pub(crate) fn moves_graphics(register: Register) -> bool {
+        matches!(register, CONTROL_1 | MEMORY_POINTERS)
+    }
+
     /// What a read of `register` gives now. A volatile one needs the chip to have caught up.
     pub(crate) fn peek(&self, register: Register) -> u8 {
         let stored: u8 = self.registers[register];
@@ -78,6 +83,7 @@ impl Vic {
             INTERRUPT_FLAGS => self.interrupts.flags &= !value,
             INTERRUPT_MASK => self.interrupts.mask = value & 0x0f,
             SPRITE_EXPAND_Y => self.sprite_dma.set_expansion(value, self.cycle == SPRITE_CRUNCH),
+            ..=SPRITE_X_HIGH if register % 2 == 0 => self.sprites.has_coordinates &= value == previous,
             _ if value != previous && self.is_felt_late(register) => self.unsettle(),
             _ => {}
         }

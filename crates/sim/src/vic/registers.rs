@@ -1,6 +1,7 @@
 //! The registers as the CPU last wrote them, by name.
 
 use super::graphics::Mode;
+use super::lanes::Lanes;
 
 /// A register's offset from `$D000`, below `$40`.
 pub(crate) type Register = u8;
@@ -60,12 +61,20 @@ impl Registers {
     }
 
     /// The enabled sprites whose Y coordinate is the low byte of `raster`.
+    #[inline(always)]
     pub(super) fn sprites_starting_on(&self, raster: u16) -> u8 {
-        let enabled: u8 = self[SPRITE_ENABLE];
-        if enabled == 0 {
+        const ODD_BYTES: u64 = 0xff00_ff00_ff00_ff00;
+        let words: &[[u8; 8]] = self.0.as_chunks().0;
+        let [low, high]: [u64; 2] = [words[0], words[1]].map(|word| u64::from_le_bytes(word) & ODD_BYTES);
+        if self[SPRITE_ENABLE] == 0 || !Lanes(low >> 8 | high).contain(raster as u8) {
             return 0;
         }
-        enabled & super::sprites_where(|sprite| self.sprite_y(sprite) == raster as u8)
+        self[SPRITE_ENABLE] & self.sprites_at_y(raster as u8)
+    }
+
+    #[inline(never)]
+    fn sprites_at_y(&self, y: u8) -> u8 {
+        super::sprites_where(|sprite| self.sprite_y(sprite) == y)
     }
 
     pub(super) fn raster_compare(&self) -> u16 {

@@ -46,6 +46,8 @@ impl Vic {
         let awaited: u8 = self.interrupts.mask & self.collisions.empty_sources();
         if awaited == 0 || self.interrupts.is_asserted() {
             next_line
+        } else if !self.sprites.has_coordinates {
+            self.cycle + 1
         } else {
             self.next_sprite_pixel(0xff).min(next_line)
         }

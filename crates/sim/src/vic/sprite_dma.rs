@@ -43,6 +43,7 @@ impl Default for SpriteDma {
 }
 
 impl SpriteDma {
+    #[inline]
     pub(super) fn advance_rows(&mut self) {
         for sprite in sprites_in(self.advancing & self.fetching) {
             self.bases[sprite] = self.counters[sprite];
@@ -83,7 +84,7 @@ impl SpriteDma {
     }
 
     /// The first of a sprite's two cycles. Its byte is lost if the CPU still has the bus.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fetch_first(&mut self, sprite: usize, registers: &Registers, memory: &VideoMemory, owns_bus: bool) {
         if self.fetching >> sprite & 1 != 0 {
             self.pointers[sprite] = memory.read(Self::pointer_address(sprite, registers));
@@ -95,26 +96,38 @@ impl SpriteDma {
     }
 
     /// The second cycle. Without DMA, the middle byte is an idle access.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fetch_second(&mut self, sprite: usize, memory: &VideoMemory) {
         if self.fetching >> sprite & 1 == 0 {
             return self.set_byte(sprite, 1, memory.read(IDLE_ADDRESS));
         }
-        for place in [1, 2] {
-            let byte: u8 = self.next_byte(sprite, memory);
-            self.set_byte(sprite, place, byte);
+        let [middle, last]: [u8; 2] = [self.next_byte(sprite, memory), self.next_byte(sprite, memory)];
+        self.rows[sprite] = self.rows[sprite] & 0xff00_0000 | u32::from_be_bytes([0, middle, last, 0]);
+    }
+
+    /// Both cycles at once, while the chip has the bus, and then [`SpriteDma::take_row`].
+    #[inline(always)]
+    pub(super) fn fetch_row(&mut self, sprite: usize, registers: &Registers, memory: &VideoMemory) -> u32 {
+        let undriven: u32 = self.take_row(sprite);
+        if self.fetching >> sprite & 1 == 0 {
+            return undriven & 0xff00_ff00 | u32::from(memory.read(IDLE_ADDRESS)) << 16;
         }
+        self.pointers[sprite] = memory.read(Self::pointer_address(sprite, registers));
+        let block: &[u8; 64] = memory.sprite_block(self.pointers[sprite]);
+        let counter = usize::from(self.counters[sprite]);
+        self.counters[sprite] = (counter as u8 + 3) & 63;
+        u32::from_be_bytes([block[counter & 63], block[(counter + 1) & 63], block[(counter + 2) & 63], 0])
     }
 
     pub(super) fn pointer_address(sprite: usize, registers: &Registers) -> u16 {
         registers.matrix_base() | 0x3f8 | sprite as u16
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_byte(&mut self, sprite: usize, memory: &VideoMemory) -> u8 {
         let counter: u8 = self.counters[sprite];
         self.counters[sprite] = (counter + 1) & 63;
-        memory.read(u16::from(self.pointers[sprite]) << 6 | u16::from(counter))
+        memory.sprite_block(self.pointers[sprite])[usize::from(counter & 63)]
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The eight sprite shifters: from fetched rows to pixels.
 
+use super::lanes::Lanes;
 use super::painter::Ink;
 use super::registers::{
     Registers, SPRITE_BEHIND, SPRITE_COLOUR, SPRITE_EXPAND_X, SPRITE_MULTICOLOUR, SPRITE_SHARED_COLOUR,
@@ -57,6 +58,10 @@ pub(super) struct SpritePixels {
     /// Frozen while their next row is fetched.
     pub(super) halted: u8,
     pub(super) x: [u16; 8],
+    /// The cycle in which the beam reaches each `x`.
+    pub(super) start_cycles: Lanes,
+    /// Whether `x` is as the registers are. A write to them takes a cycle to arrive.
+    pub(super) has_coordinates: bool,
     /// Their X coordinate may lie in the part of the line in which sprites are fetched.
     pub(super) in_margins: u8,
     pub(super) behind: u8,
@@ -79,14 +84,15 @@ impl SpritePixels {
             (0, 3) => self.halted |= bit,
             (0, 4) if sprite == 0 => self.armed = dma.displayed,
             (1, 2) => self.shifting &= !bit,
-            (1, 4) => self.load(sprite, dma),
+            (1, 4) => self.load(sprite, dma.take_row(sprite)),
             (1, 7) => self.halted &= !bit,
             _ => {}
         }
     }
 
-    pub(super) fn load(&mut self, sprite: usize, dma: &mut SpriteDma) {
-        self.shifters[sprite] = Shifter { bits: dma.take_row(sprite), ..Shifter::default() };
+    #[inline(always)]
+    pub(super) fn load(&mut self, sprite: usize, row: u32) {
+        self.shifters[sprite] = Shifter { bits: row, ..Shifter::default() };
     }
 
     /// What register writes do at pixel `index` of the cycle after them.
@@ -105,13 +111,27 @@ impl SpritePixels {
         }
     }
 
-    pub(super) fn follow_coordinates(&mut self, registers: &Registers) {
+    /// Ends a cycle.
+    #[inline(always)]
+    pub(super) fn follow_coordinates(&mut self, model: Model, registers: &Registers) {
+        if !self.has_coordinates {
+            self.take_coordinates(model, registers);
+        }
+    }
+
+    #[inline(never)]
+    fn take_coordinates(&mut self, model: Model, registers: &Registers) {
+        self.has_coordinates = true;
         self.x = std::array::from_fn(|sprite| registers.sprite_x(sprite));
+        self.start_cycles = Lanes(u64::from_le_bytes(self.x.map(|x| (model.pixel_at_x(x) / 8) as u8)));
         self.in_margins = sprites_where(|sprite| self.x[sprite] >= FIRST_MARGIN_X);
     }
 
     /// The armed sprites whose X coordinate is among the eight from `beam_x`.
     pub(super) fn due_at(&self, beam_x: u16) -> u8 {
+        if self.armed == 0 {
+            return 0;
+        }
         self.armed & sprites_where(|sprite| self.x[sprite] & !7 == beam_x)
     }
 

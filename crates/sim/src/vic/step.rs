@@ -14,6 +14,7 @@ use super::timing::{
 
 impl Vic {
     /// Runs the next cycle of the line, up to the moment of the CPU's access.
+    #[inline(never)]
     pub(super) fn step(&mut self, memory: &VideoMemory) {
         self.cycle += 1;
         self.is_unsettled = self.is_plain;
@@ -127,17 +128,19 @@ impl Vic {
             self.sprites.follow_registers(self.model, index, &self.registers);
             let opaque: u8 = self.sprites.pixel(index, due);
             let clearing: Clearing = self.clearing;
-            if opaque.count_ones() > 1 && index >= clearing.sprites {
+            if opaque & opaque.wrapping_sub(1) != 0 && index >= clearing.sprites {
                 found.sprites |= opaque;
             }
             if graphics.foreground && index >= clearing.graphics {
                 found.graphics |= opaque;
             }
-            let in_border: bool = if index < edges.delay { border_before } else { self.border.main };
-            let ink: Ink = if in_border { Ink::BORDER } else { self.frontmost(graphics, opaque) };
-            self.painter.inks[first_pixel(self.cycle) + usize::from(index)] = ink.0;
+            if self.painter.is_drawing() {
+                let in_border: bool = if index < edges.delay { border_before } else { self.border.main };
+                let ink: Ink = if in_border { Ink::BORDER } else { self.frontmost(graphics, opaque) };
+                self.painter.inks[first_pixel(self.cycle) + usize::from(index)] = ink.0;
+            }
         }
-        self.sprites.follow_coordinates(&self.registers);
+        self.sprites.follow_coordinates(self.model, &self.registers);
         self.collisions.add(found, &mut self.interrupts);
         if self.clearing.count_down() || self.sequencer.mode != mode {
             self.unsettle();

@@ -81,6 +81,7 @@ impl<'a> Strip<'a> {
     }
 
     /// Draws up to seven pixels past the span, which the next span draws over.
+    #[inline(never)]
     pub(super) fn draw(&self, inks: &mut [u8]) {
         let put = |place: &mut [u8], planes: Planes, attributes: Attributes| {
             place.copy_from_slice(&planes.first_inks(self.sequencer.mode.inks(attributes)).to_le_bytes());
@@ -91,7 +92,7 @@ impl<'a> Strip<'a> {
         let mut cycle: LineCycle = self.span.first;
         while cycle <= self.span.last {
             let places: &mut [[u8; 8]] = &mut places[usize::from(cycle - self.span.first)..];
-            if cycle == self.fetches.first + 2 && !self.is_blanked && !self.display.idle && self.fetches.len() > 0 {
+            if cycle == self.fetches.first + 2 && self.shows_fetches() {
                 let count: u8 = self.fetches.len().min(self.span.last + 1 - cycle);
                 self.draw_fetched(&mut places[..count.into()]);
                 cycle += count;
@@ -129,9 +130,13 @@ impl<'a> Strip<'a> {
         let unscrolled: usize = start - usize::from(x_scroll);
         let first = (unscrolled / 8) as LineCycle;
         let offset: u32 = unscrolled as u32 % 8;
+        let cells = (offset + count).div_ceil(8) as u8;
+        if self.shows_fetches() && first >= self.fetches.first + 2 && first + cells <= self.fetches.last + 3 {
+            return self.fetched_foreground(first - 2 - self.fetches.first, cells) << offset;
+        }
         let mut bits: u64 = 0;
-        for index in 0..(offset + count).div_ceil(8) {
-            let cycle: LineCycle = first + index as u8;
+        for index in 0..cells {
+            let cycle: LineCycle = first + index;
             let high: u64 = match cycle < self.span.first {
                 true => self.leftover().high >> (8 - x_scroll) & 0xff << 56,
                 false => self.planes(self.cell(cycle)).high,
@@ -139,6 +144,29 @@ impl<'a> Strip<'a> {
             bits |= high >> (8 * index);
         }
         bits << offset
+    }
+
+    /// The same for `count` whole cells of those that the span itself fetches, after the first `skipped`.
+    #[inline(always)]
+    fn fetched_foreground(&self, skipped: u8, count: u8) -> u64 {
+        let mode: Mode = self.sequencer.mode;
+        let mut bits: u64 = 0;
+        for index in 0..count {
+            let attributes: Attributes =
+                self.display.attributes[usize::from(self.display.column + skipped + index).min(COLUMNS - 1)];
+            let counter: u16 = self.display.counter + u16::from(skipped + index);
+            let byte: u8 =
+                self.memory.read(self.display.graphics_address(self.registers, mode, counter, attributes.code));
+            bits =
+                bits << 8 | u64::from(if mode.has_pairs(attributes) { byte & 0xaa | (byte & 0xaa) >> 1 } else { byte });
+        }
+        bits.unbounded_shl(64 - 8 * u32::from(count))
+    }
+
+    /// Whether the cells that the span fetches come from the video matrix, and reach the sequencer.
+    #[inline(always)]
+    fn shows_fetches(&self) -> bool {
+        !self.is_blanked && !self.display.idle && self.fetches.len() > 0
     }
 
     #[inline(always)]

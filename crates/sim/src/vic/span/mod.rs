@@ -13,19 +13,24 @@ use super::border::Edges;
 use super::graphics::Attributes;
 use super::memory::VideoMemory;
 use super::painter::{Ink, first_pixel};
+use super::sprite_dma::SpriteDma;
+use super::sprite_pixels::SpritePixels;
 use super::timing::{
     ADVANCE_ROW_COUNTER, ADVANCE_SPRITE_ROW, BAD_LINE_REQUEST, BUS_WARNING, FIRST_GRAPHICS_FETCH, FIRST_MATRIX_FETCH,
-    LAST_GRAPHICS_FETCH, LAST_MATRIX_FETCH, LOAD_VIDEO_COUNTER, LineCycle, TOGGLE_SPRITE_EXPANSION,
+    LAST_GRAPHICS_FETCH, LAST_MATRIX_FETCH, LOAD_VIDEO_COUNTER, LineCycle, SPRITE_SLOTS, TOGGLE_SPRITE_EXPANSION,
 };
 use graphics::Strip;
 
 /// From the cycle after the last sprite has its row, to the one in which the last graphics leave the shifter.
 const MIDDLE: Span = Span { first: BAD_LINE_REQUEST, last: ADVANCE_ROW_COUNTER };
+/// The first cycle is always an event, so the left margin goes on after it.
+const FIRST_CYCLE: Span = Span { first: 1, last: 1 };
+const LEFT_MARGIN: Span = Span { first: 2, last: MIDDLE.first - 1 };
 const GRAPHICS_FETCHES: Span = Span { first: FIRST_GRAPHICS_FETCH, last: LAST_GRAPHICS_FETCH };
 const MATRIX_FETCHES: Span = Span { first: FIRST_MATRIX_FETCH, last: LAST_MATRIX_FETCH };
 
 /// Consecutive cycles of one line; none if `last` is before `first`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Span {
     first: LineCycle,
     last: LineCycle,
@@ -54,27 +59,31 @@ impl Vic {
     #[inline]
     pub(super) fn advance(&mut self, last: LineCycle, memory: &VideoMemory) {
         let first: LineCycle = self.cycle + 1;
-        let is_unsettled: bool = self.is_unsettled || self.line == 0 && first <= 2;
-        let is_middle: bool = MIDDLE.contains(first);
-        let last_quiet: LineCycle = match (is_unsettled, is_middle) {
-            (true, _) => 0,
-            (false, true) => self.last_quiet_in_middle(),
-            (false, false) => self.last_quiet_in_margin(),
-        };
-        let span = Span { first, last: last.min(last_quiet) };
-        if span.last < first {
+        if self.is_unsettled || self.line == 0 && first <= 2 {
             return self.step(memory);
         }
-        if is_middle {
-            self.run_middle(span, memory);
-        } else {
-            self.run_margin(span, memory);
+        let is_middle: bool = MIDDLE.contains(first);
+        let last_quiet: LineCycle = if is_middle { self.last_quiet_in_middle() } else { self.last_quiet_in_margin() };
+        let last: LineCycle = last_quiet.min(if self.sprites.has_coordinates { last } else { first });
+        // The commonest spans have copies of their own, in which the compiler knows what each cycle brings.
+        match (Span { first, last }) {
+            _ if last < first => self.step(memory),
+            MIDDLE => self.run_middle(MIDDLE, memory),
+            FIRST_CYCLE => self.run_margin(FIRST_CYCLE, memory),
+            LEFT_MARGIN => self.run_margin(LEFT_MARGIN, memory),
+            span if is_middle => self.run_middle(span, memory),
+            span => self.run_margin(span, memory),
         }
-        self.bus_requested_for = self.bus_requested_after(span);
-        self.cycle = span.last;
     }
 
-    #[inline]
+    #[inline(always)]
+    fn end_span(&mut self, span: Span) {
+        self.bus_requested_for = self.bus_requested_after(span);
+        self.cycle = span.last;
+        self.sprites.follow_coordinates(self.model, &self.registers);
+    }
+
+    #[inline(always)]
     fn bus_requested_after(&self, span: Span) -> u8 {
         if self.sprite_dma.fetching == 0 && !self.display.bad_line {
             return 0;
@@ -103,14 +112,14 @@ impl Vic {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_margin(&mut self, span: Span, memory: &VideoMemory) {
         if span.first == 1 {
             self.count_raster(1);
             self.compare_raster();
             self.border.vertical = self.border.next_vertical;
         }
-        if span.contains(self.model.sprite_display_check()) {
+        if span.first > MIDDLE.last && span.contains(self.model.sprite_display_check()) {
             self.sprite_dma.begin_fetches(self.registers.sprites_starting_on(self.raster));
         }
         self.fetch_sprites(span, memory);
@@ -118,8 +127,10 @@ impl Vic {
             let background: Ink = self.sequencer.mode.inks(self.sequencer.shifter.attributes)[0];
             self.painter.inks[span.pixels()].fill(if self.border.main { Ink::BORDER } else { background }.0);
         }
+        self.end_span(span);
     }
 
+    #[inline(always)]
     fn run_middle(&mut self, span: Span, memory: &VideoMemory) {
         if span.contains(LOAD_VIDEO_COUNTER) {
             self.display.load_counter();
@@ -134,9 +145,15 @@ impl Vic {
         if span.contains(ADVANCE_SPRITE_ROW) {
             self.sprite_dma.advance_rows();
         }
-        if span.last < self.model.sprite_start() {
-            return;
+        if span.last >= self.model.sprite_start() {
+            self.end_middle(span, memory);
         }
+        self.end_span(span);
+    }
+
+    /// The last cycles of the middle, in which the sprites of the next line are chosen.
+    #[inline(always)]
+    fn end_middle(&mut self, span: Span, memory: &VideoMemory) {
         let starting: u8 = self.registers.sprites_starting_on(self.raster);
         if span.first <= self.model.sprite_start() + 1 {
             self.sprite_dma.start(starting);
@@ -156,6 +173,7 @@ impl Vic {
     }
 
     /// All of a span's c-accesses. Each is for the column after the one that its cycle's g-access takes.
+    #[inline(never)]
     fn fetch_matrix(&mut self, span: Span, memory: &VideoMemory) {
         let fetches: Span = span.within(MATRIX_FETCHES);
         let skipped = u8::from(fetches.first >= FIRST_GRAPHICS_FETCH);
@@ -166,7 +184,7 @@ impl Vic {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_out_span(&mut self, span: Span, memory: &VideoMemory) {
         let strip = Strip::new(span, &self.sequencer, &self.display, &self.registers, memory, self.border.vertical);
         let is_drawn: bool = self.painter.is_drawing();
@@ -174,7 +192,7 @@ impl Vic {
         if is_seen {
             strip.draw(&mut self.painter.inks);
         }
-        if self.sprites.armed | self.sprites.shifting != 0 {
+        if self.sprites.armed | self.sprites.shifting != 0 && sprites::moving_in(&self.sprites, span) != 0 {
             let inks: Option<&mut [u8]> = is_seen.then_some(&mut self.painter.inks);
             let found = sprites::put_out(&mut self.sprites, self.model, &strip, inks, self.collisions);
             self.collisions.add(found, &mut self.interrupts);
@@ -203,26 +221,33 @@ impl Vic {
     }
 
     /// The sprites' fetches in a margin, where none of them shows. A row reaches its shifter in the slot after.
-    #[inline]
+    #[inline(always)]
     fn fetch_sprites(&mut self, span: Span, memory: &VideoMemory) {
         let first: u8 = self.model.sprite_slot(span.first);
         let last: u8 = first + (span.last - span.first);
         if first <= 1 && 1 <= last {
             self.sprites.armed = self.sprite_dma.displayed;
         }
-        for sprite in first.saturating_sub(1) / 2..(last / 2 + 1).min(8) {
-            let slot: u8 = sprite * 2;
-            let sprite: usize = sprite.into();
-            if first <= slot {
-                self.sprite_dma.fetch_first(sprite, &self.registers, memory, true);
+        let (sprites, dma): (&mut SpritePixels, &mut SpriteDma) = (&mut self.sprites, &mut self.sprite_dma);
+        // One sprite may have begun its fetches before the span, and one may end them after it.
+        if first > 0 && first <= SPRITE_SLOTS {
+            let begun = usize::from((first - 1) / 2);
+            if first % 2 == 1 {
+                dma.fetch_second(begun, memory);
             }
-            if first <= slot + 1 && slot < last {
-                self.sprite_dma.fetch_second(sprite, memory);
-            }
-            if slot + 2 <= last {
-                self.sprites.load(sprite, &mut self.sprite_dma);
+            if first % 2 == 0 || last > first {
+                sprites.load(begun, dma.take_row(begun));
             }
         }
-        self.sprites.halted = (last & 1).unbounded_shl(u32::from(last / 2));
+        for sprite in usize::from(first.div_ceil(2))..usize::from(last / 2).min(8) {
+            sprites.load(sprite, dma.fetch_row(sprite, &self.registers, memory));
+        }
+        if last < SPRITE_SLOTS && first <= last & !1 {
+            dma.fetch_first(usize::from(last / 2), &self.registers, memory, true);
+            if last % 2 == 1 {
+                dma.fetch_second(usize::from(last / 2), memory);
+            }
+        }
+        sprites.halted = (last & 1).unbounded_shl(u32::from(last / 2));
     }
 }

@@ -1,8 +1,7 @@
 //! Runs of two-bit dots as a pair of bit masks, and drawing them eight pixels at a time.
 
+use crate::vic::lanes::EVERY_BYTE;
 use crate::vic::painter::Ink;
-
-const EVERY_BYTE: u64 = u64::MAX / 0xff;
 
 /// Up to 64 dots, the first in the top bit.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,11 +1,12 @@
 //! The sprites' pixels and collisions in a span, as bit masks.
 
+use super::Span;
 use super::graphics::Strip;
 use super::planes::{Planes, choose, doubled, first_bytes};
 use crate::vic::interrupts::Collisions;
 use crate::vic::sprite_pixels::{Shifter, SpritePixels};
 use crate::vic::sprites_in;
-use crate::vic::timing::Model;
+use crate::vic::timing::{LineCycle, Model};
 
 /// The part of a sprite's row that lies in the span.
 #[derive(Clone, Copy, Default)]
@@ -29,7 +30,17 @@ impl Row {
     }
 }
 
+/// A sprite, even an expanded one, has passed by the end of this many cycles, counted from the one in which it starts.
+const PASSING_CYCLES: LineCycle = 8;
+
+/// The sprites that have pixels to put out in a span.
+#[inline(always)]
+pub(super) fn moving_in(sprites: &SpritePixels, span: Span) -> u8 {
+    sprites.shifting | sprites.armed & sprites.start_cycles.between(span.first, span.last)
+}
+
 /// Shifts the sprites through a span, draws them if there are `inks`, and finds the collisions that are not `known`.
+#[inline(never)]
 pub(super) fn put_out(
     sprites: &mut SpritePixels,
     model: Model,
@@ -37,9 +48,20 @@ pub(super) fn put_out(
     mut inks: Option<&mut [u8]>,
     known: Collisions,
 ) -> Collisions {
+    let mut moving: u8 = moving_in(sprites, strip.span);
+    if inks.is_none() && (moving & !known.sprites == 0 || moving.is_power_of_two()) {
+        // Nothing can tell what a sprite shows that has no new collision to make. One that ends in the span is spent.
+        let ending: u8 = sprites.start_cycles.between(strip.span.first, strip.span.last + 1 - PASSING_CYCLES);
+        let unseen: u8 = moving & known.graphics & ending & !sprites.shifting;
+        sprites_in(unseen).for_each(|sprite| sprites.shifters[sprite] = Shifter::default());
+        moving &= !unseen;
+        if moving == 0 {
+            return Collisions::default();
+        }
+    }
     let mut rows: [Row; 8] = [Row::default(); 8];
     let mut present: u8 = 0;
-    for sprite in sprites_in(sprites.armed | sprites.shifting) {
+    for sprite in sprites_in(moving) {
         if let Some(row) = shift_out(sprites, sprite, model, strip.span.pixels()) {
             rows[sprite] = row;
             present |= 1 << sprite;
@@ -77,9 +99,6 @@ fn shift_out(sprites: &mut SpritePixels, sprite: usize, model: Model, pixels: st
     let mut start: usize = pixels.start;
     if sprites.shifting & bit == 0 {
         start = model.pixel_at_x(sprites.x[sprite]);
-        if !pixels.contains(&start) {
-            return None;
-        }
         shifter.restart();
     }
     let multicolour: bool = sprites.multicolour & bit != 0;
