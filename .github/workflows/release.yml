@@ -31,6 +31,8 @@ jobs:
       SUFFIX: ${{ matrix.suffix }}
       # So that a user needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      # Relocating the command would take longer than assembling a small source.
+      CARGO_TARGET_X86_64_UNKNOWN_LINUX_MUSL_RUSTFLAGS: -C relocation-model=static
     steps:
       - uses: actions/checkout@v4
       - run: rustup target add "$TARGET"

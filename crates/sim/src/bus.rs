@@ -109,6 +109,12 @@ pub trait Bus: View {
         self.read(address, now)
     }
 
+    /// A read whose value the CPU throws away. It has all its effects, but need not work out what floats on the bus.
+    #[inline(always)]
+    fn read_dummy(&mut self, address: Address, now: Cycle) -> u8 {
+        self.read(address, now)
+    }
+
     fn write(&mut self, address: Address, value: u8, now: Cycle);
 
     fn signals(&mut self) -> &mut Signals;

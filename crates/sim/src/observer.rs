@@ -53,6 +53,12 @@ pub trait Observer {
         ControlFlow::Continue(())
     }
 
+    /// Whether [`Observer::access`] has any use for such a cycle. If not, the CPU need not ask for its region.
+    #[inline(always)]
+    fn sees(_role: Role, _direction: Direction) -> bool {
+        true
+    }
+
     /// Called after each bus cycle.
     #[inline(always)]
     fn access(&mut self, _access: Access) {}
@@ -66,7 +72,12 @@ pub trait Observer {
     fn interrupt(&mut self, _interrupt: Interrupt, _registers: Registers, _now: Cycle, _view: &impl View) {}
 }
 
-impl Observer for () {}
+impl Observer for () {
+    #[inline(always)]
+    fn sees(_: Role, _: Direction) -> bool {
+        false
+    }
+}
 
 impl<O: Observer> Observer for Option<O> {
     #[inline]

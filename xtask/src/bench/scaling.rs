@@ -138,8 +138,11 @@ fn objects(arena: &Arena<'_>, count: u32) -> Result<String> {
     })
 }
 
+/// What there is many of, the smaller number of them, and the program that has so many.
+type Growth = (&'static str, u32, fn(u32) -> Shape);
+
 /// A line for each dialect, through its stand-in.
-const IN_EACH_DIALECT: [(&str, u32, fn(u32) -> Shape); 3] =
+const IN_EACH_DIALECT: [Growth; 3] =
     [("blocks", 250, Shape::Blocks), ("routines", 250, Shape::Routines), ("constants", 10_000, Shape::Constants)];
 
 fn compare(arena: &Arena<'_>, name: &str, count: u32, entrant: impl Fn(u32) -> Result<Entrant>) -> Result<()> {

@@ -53,7 +53,9 @@ pub(super) fn program(arena: &Arena<'_>, title: &str, program: &Path) -> Result<
         Entrant::new(name, [command], picture())
     };
     std::fs::copy(program, arena.path("tested.prg")).into_diagnostic()?;
-    arena.write("runs.t65", &format!("load \"tested.prg\"\ntest \"runs\" {{ run for {CYCLES} cycles }}\n"))?;
+    let test: String =
+        format!("load \"tested.prg\"\ntest \"runs\" {{\nrun for {CYCLES} cycles\nexpect cpu.pc > 1\n}}\n");
+    arena.write("runs.t65", &test)?;
     let mut entrants: Vec<Entrant> = vec![
         ours("rasterline", ""),
         ours("rasterline, every frame drawn", "--draw-every-frame"),

@@ -253,7 +253,8 @@ pub(super) fn section(parser: &mut Parser<'_>) -> Fallible<Action> {
         sections[outer].at = now.at;
         now.section = found.unwrap_or(outer);
         sections[now.section].entered_in = pass;
-        let at: Position = found.map_or(now.at.discarding(), |id| sections[id].at);
+        // Like 64tass, it takes a section with no place yet to begin at 0. For zero page that saves a pass.
+        let at: Position = found.map_or(Position { counter: 0, ..now.at.discarding() }, |id| sections[id].at);
         let detour = Detour::begin(assembler, at);
         let measuring = Measuring::label(assembler, label);
         assembler.open_block(&SECTION, move |assembler| {

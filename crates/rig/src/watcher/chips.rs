@@ -28,6 +28,7 @@ pub fn register_at(address: Address) -> Address {
 }
 
 /// The bits that a register has.
+#[inline]
 pub(super) fn wired_bits(address: Address) -> u8 {
     match register_at(address) {
         0xD013 | 0xD014 | 0xD01E | 0xD01F | 0xD02F..=0xD03F | 0xD419..=0xD41F => 0,

@@ -18,19 +18,12 @@ impl Watcher {
     /// The taint of the byte at `address`. To read an unset one is no fault, since its value may never be used.
     #[inline(always)]
     fn taint_at(&mut self, address: Address, value: u8, region: Region) -> Taint {
-        match region {
-            Region::Ram => {
-                let &Cell { taint, writer, .. } = self.shadow.get(address);
-                if taint.is_unset() && writer == Writer::Nothing {
-                    self.read_unset(address, value, false)
-                } else {
-                    taint
-                }
-            }
-            Region::Rom => Taint::CLEAN,
-            Region::Io if self.chips.is_all_set() => Taint::CLEAN,
-            _ => self.taint_outside_memory(address, value, region),
+        if region != Region::Ram {
+            let is_clean: bool = region == Region::Rom || region == Region::Io && self.chips.is_all_set();
+            return if is_clean { Taint::CLEAN } else { self.taint_outside_memory(address, value, region) };
         }
+        let &Cell { taint, writer, .. } = self.shadow.get(address);
+        if taint.is_unset() && writer == Writer::Nothing { self.read_unset(address, value, false) } else { taint }
     }
 
     #[cold]
@@ -181,16 +174,16 @@ impl Watcher {
 
     #[inline(always)]
     pub(super) fn note_operand(&mut self, address: Address, value: u8, region: Region) {
+        let bytes: &mut [u8; 3] = &mut self.history.newest().bytes;
+        bytes[if self.traffic.operand_count == 0 { 1 } else { 2 }] = value;
         self.traffic.operand_count += 1;
-        self.history.newest().bytes[usize::from(self.traffic.operand_count.min(2))] = value;
-        let cell: &Cell = self.shadow.get(address);
-        if region != Region::Ram || cell.writer == Writer::Nothing || cell.taint != Taint::CLEAN {
-            self.note_unusual_operand(address, region);
+        if !self.traffic.has_clean_operand && !matches!(region, Region::Rom | Region::StandInRom) {
+            self.follow_operand(address, region);
         }
     }
 
     #[inline(never)]
-    fn note_unusual_operand(&mut self, address: Address, region: Region) {
+    fn follow_operand(&mut self, address: Address, region: Region) {
         let cell: &Cell = self.shadow.get(address);
         match region {
             Region::Ram if cell.writer != Writer::Nothing => self.traffic.operand = cell.taint | self.traffic.operand,

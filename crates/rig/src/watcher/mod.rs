@@ -47,7 +47,7 @@ use modes::Modes;
 pub(crate) use progress::{Allowed, Goal, Progress};
 use raster::RasterWatch;
 use record::{Entry, History, MAX_ENTRIES, Step, StepKind, Watched};
-use shadow::{Cell, Shadow};
+use shadow::Shadow;
 use sprites::SpriteWatch;
 use stack::{CallKind, CallStack};
 use stores::{Stores, Write};
@@ -395,16 +395,17 @@ impl Watcher {
     /// Begins the instruction at `pc`, which [`Watcher::look_back`] has reached, unless it is a stub or may not run.
     #[inline(always)]
     fn look_ahead(&mut self, pc: Address, now: Cycle, view: &impl View) -> ControlFlow<()> {
-        let cell: &Cell = self.shadow.get(pc);
-        let is_as_loaded: bool = cell.writer == Writer::Load && !cell.taint.is_unset();
-        if is_as_loaded
-            && !cell.is_stub
+        if let Some([opcode, low, high]) = self.shadow.instruction(pc)
+            && opcode.writer == Writer::Load
+            && !opcode.taint.is_unset()
+            && !opcode.is_stub
             && !self.watched.contains(pc)
             && view.region(pc, Direction::Read) == Region::Ram
         {
-            let byte: u8 = view.peek(pc, now);
+            let (byte, has_clean_operand): (u8, bool) = (view.peek(pc, now), low.is_clean() && high.is_clean());
             if !control::may_be_dead_end(byte) {
                 self.start_instruction(byte, Region::Ram, view);
+                self.traffic.has_clean_operand = has_clean_operand;
                 return ControlFlow::Continue(());
             }
         }
@@ -439,6 +440,11 @@ impl Observer for Watcher {
     fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
         self.look_back(registers, now, view)?;
         self.look_ahead(registers.pc, now, view)
+    }
+
+    #[inline(always)]
+    fn sees(role: Role, direction: Direction) -> bool {
+        direction == Direction::Write || !matches!(role, Role::Opcode | Role::Dummy)
     }
 
     #[inline(always)]

@@ -21,6 +21,12 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
+    /// Whether something has given it a value that owes nothing to luck.
+    #[inline(always)]
+    pub(super) fn is_clean(&self) -> bool {
+        self.writer != Writer::Nothing && self.taint == Taint::CLEAN
+    }
+
     /// Whether it lies between two blocks of a program, where the program's file has a byte that no line made.
     pub(crate) fn is_filler(&self) -> bool {
         self.writer == Writer::Nothing && !self.taint.is_unset()
@@ -74,6 +80,13 @@ impl Shadow {
         let cell: &mut Cell = self.slot(address);
         cell.is_changed = true;
         cell
+    }
+
+    /// The cells of the longest instruction at `address`, unless they lie in two pages or in one that is untouched.
+    #[inline(always)]
+    pub(super) fn instruction(&self, address: Address) -> Option<&[Cell; 3]> {
+        let [offset, page]: [u8; 2] = address.to_le_bytes();
+        self.pages[usize::from(page)].as_ref()?[usize::from(offset)..].first_chunk()
     }
 
     /// The cell, if a change to it needs no record, since it has changed before.

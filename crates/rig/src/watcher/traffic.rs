@@ -18,6 +18,8 @@ pub(super) struct Traffic {
     pub is_from_ram: bool,
     /// The memory that it came from, if hits are counted.
     pub mapped: Option<Mapped>,
+    /// Whether the operand is known to need no look at its taint.
+    pub has_clean_operand: bool,
     pub operand_count: u8,
     pub operand: Taint,
     pub pointer: Taint,

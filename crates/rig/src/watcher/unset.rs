@@ -90,6 +90,7 @@ impl Watcher {
         };
         let used: Taint = match counts_at_once {
             true => taint.with_bits(taint.bits() & chips::wired_bits(address)),
+            false if is_colour => return,
             false => self.chips.live_taint(address),
         };
         self.require_set(Purpose::Chip(address), used);

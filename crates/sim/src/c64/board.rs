@@ -148,6 +148,15 @@ impl Board {
         self.memory_byte(address).unwrap_or_else(|| self.read_chip(address, now))
     }
 
+    /// Every indexed store to colour RAM makes such a read, and its top bits would cost the VIC-II a span.
+    #[inline(never)]
+    fn read_dummy_outside_ram(&mut self, address: Address, now: Cycle) -> u8 {
+        self.memory_byte(address).unwrap_or_else(|| match Device::at(address) {
+            Device::Colour(index) => self.memory.colours[index],
+            _ => self.read_chip(address, now),
+        })
+    }
+
     /// What the CPU finds at `address`, if BASIC or the KERNAL is there.
     #[inline]
     pub(super) fn rom_byte(&self, address: Address) -> Option<RomByte> {
@@ -444,6 +453,11 @@ impl Bus for Board {
     #[inline(always)]
     fn read_data(&mut self, address: Address, now: Cycle, next_pc: Address) -> u8 {
         self.read_ram_or(address, now, |board| board.read_data_outside_ram(address, now, next_pc))
+    }
+
+    #[inline(always)]
+    fn read_dummy(&mut self, address: Address, now: Cycle) -> u8 {
+        self.read_ram_or(address, now, |board| board.read_dummy_outside_ram(address, now))
     }
 
     #[inline(always)]

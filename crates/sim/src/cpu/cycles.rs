@@ -26,10 +26,13 @@ impl<B: Bus, O: Observer> Core<'_, B, O> {
         let value: u8 = match role {
             Role::Opcode => self.bus.read_opcode(address, self.now, self.processor.last_jump, self.registers.sp),
             Role::Data => self.bus.read_data(address, self.now, self.registers.pc),
+            Role::Dummy => self.bus.read_dummy(address, self.now),
             _ => self.bus.read(address, self.now),
         };
-        let region: Region = self.bus.region(address, direction);
-        self.observer.access(Access { cycle: self.now, address, value, direction, role, region });
+        if O::sees(role, direction) {
+            let region: Region = self.bus.region(address, direction);
+            self.observer.access(Access { cycle: self.now, address, value, direction, role, region });
+        }
         self.now += 1;
         value
     }
@@ -38,9 +41,11 @@ impl<B: Bus, O: Observer> Core<'_, B, O> {
     pub(super) fn write(&mut self, address: Address, value: u8, role: Role) {
         let direction = Direction::Write;
         self.wait_for_bus(address, direction);
-        let region: Region = self.bus.region(address, direction);
+        let region: Option<Region> = O::sees(role, direction).then(|| self.bus.region(address, direction));
         self.bus.write(address, value, self.now);
-        self.observer.access(Access { cycle: self.now, address, value, direction, role, region });
+        if let Some(region) = region {
+            self.observer.access(Access { cycle: self.now, address, value, direction, role, region });
+        }
         self.now += 1;
     }
 

@@ -133,6 +133,7 @@ impl Vic {
     }
 
     /// Runs until `end` cycles have begun.
+    #[inline(never)]
     pub(crate) fn catch_up(&mut self, end: Cycle, memory: &VideoMemory) {
         while self.end() < end {
             if self.cycle == self.model.cycles_per_line() {

@@ -83,7 +83,7 @@ impl Vic {
             INTERRUPT_FLAGS => self.interrupts.flags &= !value,
             INTERRUPT_MASK => self.interrupts.mask = value & 0x0f,
             SPRITE_EXPAND_Y => self.sprite_dma.set_expansion(value, self.cycle == SPRITE_CRUNCH),
-            ..=SPRITE_X_HIGH if register % 2 == 0 => self.sprites.has_coordinates &= value == previous,
+            ..=SPRITE_X_HIGH if register.is_multiple_of(2) => self.sprites.has_coordinates &= value == previous,
             _ if value != previous && self.is_felt_late(register) => self.unsettle(),
             _ => {}
         }

@@ -8,7 +8,7 @@ use crate::{Address, Cycle};
 
 impl Vic {
     /// The cycles of this line in which BA is low, if `sprites` are fetched.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bus_requests(&self, sprites: u8) -> Cycles {
         let bad_line: Cycles =
             if self.display.bad_line { Cycles::between(BAD_LINE_REQUEST, LAST_MATRIX_FETCH) } else { Cycles::NONE };

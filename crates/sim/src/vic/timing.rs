@@ -208,6 +208,7 @@ impl Cycles {
     }
 
     /// The cycles in which the bus is requested for these sprites.
+    #[inline(always)]
     pub(super) fn of_sprites(model: Model, sprites: u8) -> Self {
         static TABLES: [[Cycles; 256]; Model::ALL.len()] = [
             sprite_requests(Model::Pal),

@@ -56,7 +56,7 @@ impl Span {
 
 impl Vic {
     /// Runs at least one cycle, and none after `last`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, last: LineCycle, memory: &VideoMemory) {
         let first: LineCycle = self.cycle + 1;
         if self.is_unsettled || self.line == 0 && first <= 2 {
@@ -235,7 +235,7 @@ impl Vic {
             if first % 2 == 1 {
                 dma.fetch_second(begun, memory);
             }
-            if first % 2 == 0 || last > first {
+            if first.is_multiple_of(2) || last > first {
                 sprites.load(begun, dma.take_row(begun));
             }
         }
