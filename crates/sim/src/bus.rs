@@ -48,6 +48,14 @@ pub trait View {
 
     fn region(&self, address: Address, direction: Direction) -> Region;
 
+    /// As many bytes as the longest instruction has, if they are all in RAM.
+    #[inline(always)]
+    fn peek_ram(&self, address: Address) -> Option<[u8; 3]> {
+        let addresses: [Address; 3] = [0, 1, 2].map(|offset| address.wrapping_add(offset));
+        let is_ram: bool = addresses.iter().all(|&address| self.region(address, Direction::Read) == Region::Ram);
+        is_ram.then(|| addresses.map(|address| self.peek(address, 0)))
+    }
+
     fn mapped(&self, _address: Address) -> Mapped {
         Mapped::Ram
     }

@@ -80,6 +80,9 @@ pub(super) fn fields() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn builtin(assembler: &mut Assembler, name: Name) -> Option<Value> {
+    if let Some(known) = state(assembler).builtins.get(&name) {
+        return Some(known.clone());
+    }
     let written: &[u8] = assembler.names().bytes(name);
     let &(word, builtin): &(&str, Builtin) = BUILTINS.entry(written)?;
     if written.iter().any(u8::is_ascii_uppercase) && state(assembler).settings.is_case_sensitive {
@@ -90,7 +93,7 @@ pub(super) fn builtin(assembler: &mut Assembler, name: Name) -> Option<Value> {
         Builtin::Register => Object::Register(word.as_bytes()[0]).into(),
         Builtin::Constant(value) => value(),
         Builtin::Type(_) => Object::Type(word).into(),
-        _ => Object::Builtin(word).into(),
+        _ => state(assembler).builtins.entry(name).or_insert(Object::Builtin(word).into()).clone(),
     })
 }
 

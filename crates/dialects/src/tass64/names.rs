@@ -177,7 +177,7 @@ fn find_weak(assembler: &mut Assembler, scope: ScopeId, name: Name) -> Option<Fo
 }
 
 /// The nearest symbol of this name. Asking does not count as using it.
-#[inline]
+#[inline(always)]
 pub(super) fn resolve(assembler: &mut Assembler, label: &Label) -> Option<Found> {
     let scope: ScopeId = home_of(assembler, label)?;
     match assembler.find_symbol_in(scope, label.reference) {
@@ -187,6 +187,7 @@ pub(super) fn resolve(assembler: &mut Assembler, label: &Label) -> Option<Found>
     }
 }
 
+#[inline(never)]
 fn resolve_outwards(assembler: &mut Assembler, reference: Reference) -> Option<Found> {
     let State { now, behind_variables, .. } = state(assembler);
     let (path, may_be_weak): (Rc<Path>, bool) = (Rc::clone(&now.context.path), !behind_variables.is_empty());
@@ -200,7 +201,7 @@ pub(super) fn find(assembler: &mut Assembler, label: &Label) -> Option<(ScopeId,
     resolve(assembler, label).map(|found| (found.scope, found.id))
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn read_found(assembler: &mut Assembler, Found { scope, known_as, id }: Found, span: Span) -> Value {
     let value: Value = assembler.read_found_symbol(scope, known_as, id, span);
     note_use(assembler, id);
@@ -221,9 +222,9 @@ pub(super) fn read_missing(assembler: &mut Assembler, label: &Label) -> Value {
     read_in(assembler, scope, label.reference, label.span)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn note_use(assembler: &mut Assembler, id: SymbolId) {
-    let (pass, has_no_value) = (assembler.pass(), is_unknown(assembler.symbol_value(id)));
+    let pass: u16 = assembler.pass();
     let state: &mut State = state(assembler);
     if state.now.is_idle {
         return;
@@ -232,21 +233,26 @@ pub(super) fn note_use(assembler: &mut Assembler, id: SymbolId) {
     let is_first_use: bool = notes.used_in == 0;
     (notes.is_used, notes.used_in) = (true, pass);
     let needs_code = |entity: &Shared<Entity>| entity.is_procedure.get() && (entity.is_left_out.get() || is_first_use);
-    if (notes.was_quiet && has_no_value) || notes.entity.as_ref().is_some_and(needs_code) {
+    if notes.entity.as_ref().is_some_and(needs_code) || (notes.was_quiet && is_unknown(assembler.symbol_value(id))) {
         assembler.note_unsettled();
     }
 }
 
 /// The scope in which `label` is defined. `None` if this pass cannot tell.
-#[inline]
+#[inline(always)]
 fn home_of(assembler: &mut Assembler, label: &Label) -> Option<ScopeId> {
+    if label.within.is_none() && !label.is_local { Some(assembler.scope()) } else { other_home_of(assembler, label) }
+}
+
+#[inline(never)]
+fn other_home_of(assembler: &mut Assembler, label: &Label) -> Option<ScopeId> {
     match label.within {
         Some(within) => evaluated(assembler, within, members_of),
-        None if label.is_local => Some(scope_of_locals(assembler)),
-        None => Some(assembler.scope()),
+        None => Some(scope_of_locals(assembler)),
     }
 }
 
+#[inline(always)]
 fn in_scope<T>(assembler: &mut Assembler, scope: ScopeId, action: impl FnOnce(&mut Assembler) -> T) -> T {
     let current: ScopeId = assembler.scope();
     assembler.return_to_scope(scope);
@@ -314,6 +320,7 @@ impl Slot {
     }
 }
 
+#[inline]
 fn note_definition(
     assembler: &mut Assembler,
     id: SymbolId,
@@ -350,10 +357,23 @@ pub(super) fn define_constant(assembler: &mut Assembler, label: &Label, expressi
 }
 
 pub(super) fn set_in(assembler: &mut Assembler, scope: ScopeId, label: &Label, value: Value) -> Fallible<SymbolId> {
+    let found: Option<SymbolId> = assembler.find_symbol_in(scope, label.reference);
+    set_found(assembler, scope, found, label, value)
+}
+
+/// The same, where the symbol that the name means in `scope` has been looked up.
+#[inline(always)]
+fn set_found(
+    assembler: &mut Assembler,
+    scope: ScopeId,
+    found: Option<SymbolId>,
+    label: &Label,
+    value: Value,
+) -> Fallible<SymbolId> {
     if label.is_anonymous() {
         return error("an anonymous label cannot be a variable");
     }
-    if let Some(id) = assembler.find_symbol_in(scope, label.reference).filter(|&id| assembler.has_definition(id))
+    if let Some(id) = found.filter(|&id| assembler.has_definition(id))
         && state(assembler).symbol(id).is_variable
     {
         in_scope(assembler, scope, |assembler| assembler.set_variable_again(label.reference, id, value, label.span));
@@ -369,14 +389,15 @@ pub(super) fn set_in(assembler: &mut Assembler, scope: ScopeId, label: &Label, v
 pub(super) fn set_variable(assembler: &mut Assembler, label: &Label, value: Value) -> Fallible {
     let Some(scope) = home_of(assembler, label) else { return Ok(()) };
     let weakness: u16 = now(assembler).weakness;
-    if let Some(rival) = assembler.find_symbol_in(scope, label.reference) {
+    let found: Option<SymbolId> = assembler.find_symbol_in(scope, label.reference);
+    if let Some(rival) = found {
         match state(assembler).symbol(rival).weakness.cmp(&weakness) {
             Ordering::Less => return Ok(()),
             Ordering::Equal => {}
             Ordering::Greater => assembler.withdraw(rival),
         }
     }
-    let id: SymbolId = set_in(assembler, scope, label, value)?;
+    let id: SymbolId = set_found(assembler, scope, found, label, value)?;
     state(assembler).symbol(id).weakness = weakness;
     Ok(())
 }

@@ -29,6 +29,8 @@ pub(super) fn notes<'a>(parser: &'a mut Parser<'_>) -> &'a mut Notes {
 /// What lasts through all passes.
 #[derive(Default)]
 pub(super) struct State {
+    /// The built-in functions that have been named, so that a loop need not make their values again.
+    pub(super) builtins: FxHashMap<Name, Value>,
     pub(super) settings: Rc<Settings>,
     pub(super) symbols: Vec<SymbolNotes>,
     /// For each variable that takes over from a weak constant, the name that the constant goes by.

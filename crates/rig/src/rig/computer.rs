@@ -27,6 +27,7 @@ impl Computer {
     /// Runs in view of `watcher`, and leaves it with no step half done. Without one, nothing slows the machine down.
     pub(super) fn run(&mut self, until: Cycle, watcher: Option<&mut Watcher>) -> Stop {
         let Some(watcher) = watcher else { return on_machine!(self, machine => machine.run(until)) };
+        watcher.resume();
         let stop: Stop = on_machine!(self, machine => machine.run_observed(until, watcher));
         self.finish_step(watcher);
         stop
@@ -44,6 +45,7 @@ impl Computer {
             let stop: Stop = on_machine!(self, machine => machine.run_observed(until, extra));
             return (stop != Stop::Observer).then_some(stop);
         };
+        watcher.resume();
         let mut both = Observers { watcher, extra, extra_has_asked: false };
         let stop: Stop = on_machine!(self, machine => machine.run_observed(until, &mut both));
         self.finish_step(both.watcher);

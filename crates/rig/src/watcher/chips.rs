@@ -28,7 +28,7 @@ pub fn register_at(address: Address) -> Address {
 }
 
 /// The bits that a register has.
-#[inline]
+#[inline(always)]
 pub(super) fn wired_bits(address: Address) -> u8 {
     match register_at(address) {
         0xD013 | 0xD014 | 0xD01E | 0xD01F | 0xD02F..=0xD03F | 0xD419..=0xD41F => 0,
@@ -101,23 +101,28 @@ impl ChipShadow {
         if let Some(slot) = ChipShadow::slot(address) {
             self.values[slot] = value;
         }
-        if taint.is_unset() || !self.is_all_set() {
+        if COLOURS.contains(&address) {
+            self.hold_colour(usize::from(address - COLOUR_RAM), taint);
+        } else if taint.is_unset() || !self.unset.is_empty() {
             self.hold(register_at(address), taint);
         }
     }
 
     fn hold(&mut self, register: Address, taint: Taint) {
-        let bits: u8 = taint.bits() & wired_bits(register);
-        if COLOURS.contains(&register) {
-            if bits != 0 || !self.colours.is_empty() {
-                self.colours.resize(COLOURS.len(), Taint::CLEAN);
-                self.colours[usize::from(register - COLOUR_RAM)] =
-                    if bits == 0 { Taint::CLEAN } else { taint.with_bits(bits) };
-            }
-        } else if bits == 0 {
-            self.unset.remove(&register);
-        } else {
-            self.unset.insert(register, taint.with_bits(bits));
+        match taint.bits() & wired_bits(register) {
+            0 => self.unset.remove(&register),
+            bits => self.unset.insert(register, taint.with_bits(bits)),
+        };
+    }
+
+    #[inline]
+    fn hold_colour(&mut self, index: usize, taint: Taint) {
+        let bits: u8 = taint.bits() & wired_bits(COLOUR_RAM);
+        if bits != 0 && self.colours.is_empty() {
+            self.colours = vec![Taint::CLEAN; COLOURS.len()];
+        }
+        if let Some(colour) = self.colours.get_mut(index) {
+            *colour = if bits == 0 { Taint::CLEAN } else { taint.with_bits(bits) };
         }
     }
 

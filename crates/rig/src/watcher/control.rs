@@ -69,7 +69,9 @@ impl Watcher {
         if self.progress.fault.is_some() {
             return;
         }
-        self.start_instruction(byte, region, view);
+        self.start_upcoming_step(view);
+        self.history.newest().bytes[0] = byte;
+        self.traffic.is_from_ram = region == Region::Ram;
         if let Some(fault) = dead_end {
             self.report(fault);
             self.traffic.is_pending = self.progress.fault.is_none();

@@ -4,6 +4,7 @@ use rasterline_isa::{Mnemonic, Mode, Opcode, Standing};
 use rasterline_object::Address;
 use rasterline_sim::{Mapped, Region, Registers, View};
 
+use super::chips;
 use super::flow::Flow;
 use super::shadow::{Cell, LISTED_IN_IO, LISTED_IN_RAM};
 use super::stores::Write;
@@ -136,7 +137,7 @@ impl Watcher {
             Region::UnmodelledIo => self.report(Fault::TouchesUnmodelled { address, by_test: false }),
             Region::Io => {
                 self.chips.write(address, value, taint);
-                if !self.chips.is_all_set() {
+                if taint.is_unset() || !self.chips.is_all_set() && chips::is_switch(address) {
                     self.check_chips(address, taint);
                 }
             }
@@ -172,18 +173,10 @@ impl Watcher {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn note_operand(&mut self, address: Address, value: u8, region: Region) {
-        let bytes: &mut [u8; 3] = &mut self.history.newest().bytes;
-        bytes[if self.traffic.operand_count == 0 { 1 } else { 2 }] = value;
-        self.traffic.operand_count += 1;
-        if !self.traffic.has_clean_operand && !matches!(region, Region::Rom | Region::StandInRom) {
-            self.follow_operand(address, region);
-        }
-    }
-
     #[inline(never)]
-    fn follow_operand(&mut self, address: Address, region: Region) {
+    pub(super) fn note_operand(&mut self, address: Address, value: u8, region: Region) {
+        self.traffic.operand_count += 1;
+        self.history.newest().bytes[usize::from(self.traffic.operand_count.min(2))] = value;
         let cell: &Cell = self.shadow.get(address);
         match region {
             Region::Ram if cell.writer != Writer::Nothing => self.traffic.operand = cell.taint | self.traffic.operand,

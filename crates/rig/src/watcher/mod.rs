@@ -37,6 +37,7 @@ use crate::doubt::{Doubt, Doubts, Sighting};
 use crate::fault::{Fault, Purpose};
 use crate::profile::Profiler;
 use crate::program::Programs;
+use crate::rig::STACK_PAGE;
 use crate::words::{Check, Register};
 use budget::{Budget, Exit, Position};
 use chips::ChipShadow;
@@ -97,6 +98,8 @@ pub(crate) struct Watcher {
     interruptions: Vec<Interruption>,
     /// Whether an instrument follows each step of the call or run in progress.
     is_followed: bool,
+    /// Whether any instrument or budget wants to hear of steps, as [`Watcher::resume`] has found.
+    is_measured: bool,
     raster: RasterWatch,
     sprites: SpriteWatch,
     intents: Intents,
@@ -135,6 +138,7 @@ impl Watcher {
             doubts: Doubts::default(),
             interruptions: Vec::new(),
             is_followed: false,
+            is_measured: false,
             raster: RasterWatch::default(),
             sprites: SpriteWatch::default(),
             traffic: Traffic::default(),
@@ -180,6 +184,11 @@ impl Watcher {
         for Write { address, .. } in self.writes.drain(..) {
             self.shadow.get_mut(address).listed = 0;
         }
+    }
+
+    /// Call this before the CPU runs, since instruments and budgets may come and go while it rests.
+    pub(crate) fn resume(&mut self) {
+        self.is_measured = self.is_followed || !self.budgets.is_empty() || self.instruments.hits.is_some();
     }
 
     #[cold]
@@ -232,6 +241,7 @@ impl Watcher {
     }
 
     pub(crate) fn start_step(&mut self, kind: StepKind, registers: Registers, now: Cycle, view: &impl View) {
+        self.resume();
         self.reach(registers, now);
         self.history.upcoming().kind = kind;
         self.start_upcoming_step(view);
@@ -242,8 +252,7 @@ impl Watcher {
         self.progress.has_moved = true;
         self.history.advance();
         self.traffic.begin(view.stolen_cycles());
-        self.traffic.is_plain = !self.is_followed && self.budgets.is_empty() && self.instruments.hits.is_none();
-        if !self.traffic.is_plain {
+        if self.is_measured {
             self.measure_step(view);
         }
     }
@@ -264,6 +273,18 @@ impl Watcher {
                     self.budgets[index].enter(position);
                 }
             }
+        }
+    }
+
+    /// Takes the parts of an [`Access`], since to make one would cost every write, and few tests want to hear of them.
+    #[inline(never)]
+    fn tell_of_write(&mut self, cycle: Cycle, address: Address, value: u8, role: Role, region: Region) {
+        let access = Access { cycle, address, value, direction: Direction::Write, role, region };
+        if self.is_followed {
+            self.instruments.note_write(access);
+        }
+        if role != Role::Dummy && self.stores.is_on {
+            self.note_store(access);
         }
     }
 
@@ -394,20 +415,23 @@ impl Watcher {
 
     /// Begins the instruction at `pc`, which [`Watcher::look_back`] has reached, unless it is a stub or may not run.
     #[inline(always)]
-    fn look_ahead(&mut self, pc: Address, now: Cycle, view: &impl View) -> ControlFlow<()> {
-        if let Some([opcode, low, high]) = self.shadow.instruction(pc)
+    fn look_ahead(&mut self, pc: Address, view: &impl View) -> ControlFlow<()> {
+        // A `jsr` in the stack's page could push over its own operand.
+        if pc >= STACK_PAGE + 0x100
+            && let Some([opcode, low, high]) = self.shadow.instruction(pc)
             && opcode.writer == Writer::Load
             && !opcode.taint.is_unset()
             && !opcode.is_stub
+            && low.is_clean()
+            && high.is_clean()
             && !self.watched.contains(pc)
-            && view.region(pc, Direction::Read) == Region::Ram
+            && let Some(bytes) = view.peek_ram(pc)
+            && !control::may_be_dead_end(bytes[0])
         {
-            let (byte, has_clean_operand): (u8, bool) = (view.peek(pc, now), low.is_clean() && high.is_clean());
-            if !control::may_be_dead_end(byte) {
-                self.start_instruction(byte, Region::Ram, view);
-                self.traffic.has_clean_operand = has_clean_operand;
-                return ControlFlow::Continue(());
-            }
+            self.history.upcoming().bytes = bytes;
+            self.start_upcoming_step(view);
+            (self.traffic.is_from_ram, self.traffic.has_operand) = (true, true);
+            return ControlFlow::Continue(());
         }
         self.look_closely(view)
     }
@@ -424,13 +448,6 @@ impl Watcher {
         }
         if is_stub || self.progress.fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
-
-    #[inline(always)]
-    fn start_instruction(&mut self, byte: u8, region: Region, view: &impl View) {
-        self.start_upcoming_step(view);
-        self.history.newest().bytes[0] = byte;
-        self.traffic.is_from_ram = region == Region::Ram;
-    }
 }
 
 impl Observer for Watcher {
@@ -439,7 +456,7 @@ impl Observer for Watcher {
     #[inline(always)]
     fn instruction(&mut self, registers: Registers, now: Cycle, view: &impl View) -> ControlFlow<()> {
         self.look_back(registers, now, view)?;
-        self.look_ahead(registers.pc, now, view)
+        self.look_ahead(registers.pc, view)
     }
 
     #[inline(always)]
@@ -450,14 +467,12 @@ impl Observer for Watcher {
     #[inline(always)]
     fn access(&mut self, access: Access) {
         let Access { address, value, region, .. } = access;
-        if access.direction == Direction::Write && self.is_followed {
-            self.instruments.note_write(access);
-        }
-        if access.direction == Direction::Write && access.role != Role::Dummy && self.stores.is_on {
-            self.note_store(access);
+        if access.direction == Direction::Write && (self.is_followed || self.stores.is_on) {
+            self.tell_of_write(access.cycle, address, value, access.role, region);
         }
         match (access.role, access.direction) {
             (Role::Opcode | Role::Dummy, _) | (Role::Stack, Direction::Write) => {}
+            (Role::Operand, _) if self.traffic.has_operand => {}
             (Role::Operand, _) => self.note_operand(address, value, region),
             (Role::Pointer | Role::Vector, _) => self.note_pointer(address, value, region),
             (Role::Data, Direction::Read) => self.traffic.read = Some((address, value, region)),
@@ -469,7 +484,7 @@ impl Observer for Watcher {
     /// Leaves the rare steps pending, so that the copy for each opcode stays small.
     #[inline(always)]
     fn executed(&mut self, opcode: Opcode, after: Registers, now: Cycle, view: &impl View) {
-        if opcode.standing == Standing::Documented && self.traffic.is_plain {
+        if opcode.standing == Standing::Documented && !self.is_measured {
             self.finish_instruction(opcode, after, now, view);
         }
     }

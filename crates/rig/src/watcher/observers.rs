@@ -23,7 +23,7 @@ impl<Extra: Observer> Observer for Observers<'_, Extra> {
             self.extra_has_asked = true;
             return ControlFlow::Break(());
         }
-        self.watcher.look_ahead(registers.pc, now, view)
+        self.watcher.look_ahead(registers.pc, view)
     }
 
     #[inline]

@@ -13,13 +13,11 @@ pub(super) type Datum = (Address, u8, Region);
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Traffic {
     pub is_pending: bool,
-    /// Whether it is a pending instruction that no instrument and no budget wants to hear of.
-    pub is_plain: bool,
     pub is_from_ram: bool,
     /// The memory that it came from, if hits are counted.
     pub mapped: Option<Mapped>,
-    /// Whether the operand is known to need no look at its taint.
-    pub has_clean_operand: bool,
+    /// Whether the history has the operand already, and it is known to be clean.
+    pub has_operand: bool,
     pub operand_count: u8,
     pub operand: Taint,
     pub pointer: Taint,

@@ -76,7 +76,7 @@ impl Watcher {
     }
 
     /// Follows a store to a chip, when that value or an earlier one is unset.
-    #[cold]
+    #[inline]
     pub(super) fn check_chips(&mut self, address: Address, taint: Taint) {
         let is_colour: bool = chips::COLOURS.contains(&address);
         // A register that the test never set is a mistake in any setting. So is a colour in a routine on its own, since

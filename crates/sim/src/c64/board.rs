@@ -367,6 +367,13 @@ impl View for Board {
     }
 
     #[inline(always)]
+    fn peek_ram(&self, address: Address) -> Option<[u8; 3]> {
+        let is_in_one_area: bool = address & 0xfff < 0xffe;
+        let bytes: &[u8] = &self.memory.ram.bytes()[usize::from(address)..];
+        bytes.first_chunk().copied().filter(|_| is_in_one_area && self.reads_ram(address))
+    }
+
+    #[inline(always)]
     fn region(&self, address: Address, direction: Direction) -> Region {
         let is_ram: bool = match direction {
             Direction::Read => self.reads_ram(address),
@@ -420,7 +427,7 @@ impl Bus for Board {
     #[inline(never)]
     fn wait(&mut self, due: Cycle, address: Address, direction: Direction) -> Cycle {
         let cpu_data: u8 = self.memory_byte(address).unwrap_or(0xff);
-        let mut now: Cycle = due;
+        let mut now: Cycle = if direction == Direction::Read { self.chips.vic.earliest_read(due) } else { due };
         loop {
             self.chips.vic.catch_up(now + 1, &VideoMemory { cpu_data, ..self.memory.video() });
             if direction == Direction::Write || !self.chips.vic.is_stalling() {

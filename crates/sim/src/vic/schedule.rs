@@ -37,6 +37,19 @@ impl Vic {
         self.time_of((self.cycle + requests.run_from(self.cycle)).min(self.next_check()))
     }
 
+    /// The same for a read at `due`, before the chip has caught up, which then takes one span less. It is `due` itself
+    /// unless a stall is certain.
+    #[inline]
+    pub(crate) fn earliest_read(&self, due: Cycle) -> Cycle {
+        let last: LineCycle = self.next_check();
+        if due >= self.time_of(last) {
+            return due;
+        }
+        let cycle = (due + 1 - self.line_start) as LineCycle;
+        let requests: Cycles = self.bus_requests(self.sprite_dma.surely_fetching());
+        self.time_of((cycle + requests.run_from(cycle)).min(last))
+    }
+
     /// The first cycle to come that may raise an interrupt or begin a bad line. The next line always may.
     fn next_check(&self) -> LineCycle {
         if self.is_unsettled || self.raster != self.line {

@@ -1,6 +1,7 @@
 //! Which sprites are fetched on a line, and the counters that address their data.
 
 use super::display::IDLE_ADDRESS;
+use super::lanes::Lanes;
 use super::memory::VideoMemory;
 use super::registers::{Registers, SPRITE_EXPAND_Y};
 use super::sprites_in;
@@ -51,6 +52,12 @@ impl SpriteDma {
                 self.fetching &= !(1 << sprite);
             }
         }
+    }
+
+    /// The sprites that are too far from their last row to finish in this line.
+    #[inline]
+    pub(super) fn surely_fetching(&self) -> u8 {
+        self.fetching & Lanes(u64::from_le_bytes(self.counters)).between(0, 59)
     }
 
     pub(super) fn start(&mut self, starting: u8) {
