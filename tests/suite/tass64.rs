@@ -222,3 +222,29 @@ fn any_counts_the_ones_beyond_an_inverted_string() {
     let text = " .byte any(~%11111), all(~%11111), any(%000), any(~x\"ffff\"), all(~x\"ff\"), any(~x\"\")\n";
     assert_eq!(bytes(text, "-b"), [1, 0, 0, 1, 0, 0]);
 }
+
+#[test]
+fn the_listing_shows_a_long_address_as_a_monitor_does() {
+    let scratch = source("*=$1000\n sta @w $03\n");
+    scratch.run("64tass -q a.asm -L a.lst").succeeded();
+    assert!(scratch.text("a.lst").contains(".1000\t8d 03 00\tsta $0003\t"));
+}
+
+#[test]
+fn the_summary_joins_bytes_that_were_written_out_of_order() {
+    let scratch = source("*=$1000\n .byte 1\n*=$1002\n .byte 2\n*=$1001\n .byte 3\n*=$1001\n .byte 1,2,3\n");
+    let printed = scratch.run("64tass a.asm").succeeded().stdout;
+    let runs: Vec<_> = printed.lines().filter(|line| line.starts_with("Data:")).collect();
+    assert_eq!(runs, ["Data:          4   $1000-$1003   $0004"]);
+}
+
+#[test]
+fn sections_that_are_placed_last_take_three_passes() {
+    // 64tass takes four, for the same bytes.
+    let variables = " .section zp\nv .byte ?\n .send\n";
+    let buffers = " .section bss\nw .byte ?\n .send\n .dsection bss\n*=0\n .dsection zp\n";
+    let scratch = source(&format!("*=$1000\n{variables} lda w\n lda v\n{buffers}"));
+    let printed = scratch.run("64tass a.asm").succeeded().stdout;
+    assert!(printed.ends_with("Passes:            3\n"), "{printed}");
+    assert_eq!(scratch.read("a.out"), [0x00, 0x10, 0xad, 0x05, 0x10, 0xa5, 0x00]);
+}

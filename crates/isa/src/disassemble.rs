@@ -82,11 +82,18 @@ impl Instruction {
     /// assembles to the same bytes.
     pub fn text(self, name_of: impl Fn(Address) -> Option<String>) -> String {
         let is_absolute: bool = matches!(self.opcode.mode, Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY);
+        self.text_with(if is_absolute && self.operand < 0x100 { ".abs" } else { "" }, name_of)
+    }
+
+    /// The whole instruction as a monitor shows it, which is how other assemblers' listings have it.
+    pub fn plain_text(self) -> String {
+        self.text_with("", |_| None)
+    }
+
+    fn text_with(self, suffix: &str, name_of: impl Fn(Address) -> Option<String>) -> String {
         let mut text = String::with_capacity(16);
         text.push_str(self.opcode.mnemonic.name());
-        if is_absolute && self.operand < 0x100 {
-            text.push_str(".abs");
-        }
+        text.push_str(suffix);
         if self.opcode.size() > 1 {
             text.push(' ');
             self.write_operand(&mut text, name_of);

@@ -134,6 +134,9 @@ pub(super) fn call(assembler: &mut Assembler, name: &'static str, arguments: &[&
         return Ok(Value::Unknown);
     }
     match (name, arguments) {
+        (_, [Value::Real(_) | Value::Integer(..)]) if matches!(builtin, Builtin::OfReal(_) | Builtin::Rounding(_)) => {
+            scalar(assembler, (name, builtin), arguments, span)
+        }
         ("len", [value]) => Ok(Value::integer(length(assembler, value)? as i64)),
         ("type", [value]) => Ok(Object::Type(type_name(value)).into()),
         ("all" | "any", [value]) => Ok(quantify(assembler, value, name == "all")?.map_or(Value::Unknown, boolean)),

@@ -10,7 +10,7 @@ use rasterline_source::{Diagnostic, ExpansionKind, FileId, Origin, Span};
 use super::arguments::{Arguments, texts};
 use super::builtins::{self, check_count};
 use super::memory::{Aggregate, Detour, Measuring, identify, measured, slot_of};
-use super::names::{Label, Slot, enter, enter_from, member, scope_of, set_variable, switch_context, this_run};
+use super::names::{Label, Slot, enter, enter_from, scope_of, scope_of_call, set_parameter, switch_context};
 use super::numbers::encode_with;
 use super::object::{
     Body, Entity, Function, FunctionCode, Hole, Object, Shared, Template, TemplateKind, byte_string, expected,
@@ -180,12 +180,10 @@ fn bind(assembler: &mut Assembler, function: &Function, mut arguments: Vec<Value
         }
     }
     // The end of a call tells it from the calls that it begins with, as in `f(1)(2)`.
-    let entity: Shared<Entity> = this_run(assembler, call.end);
-    let scope: ScopeId = scope_of(assembler, &entity);
+    let scope: ScopeId = scope_of_call(assembler, call.end);
     let outer: Context = enter_from(assembler, Rc::clone(&function.path), scope);
     for (&(name, span), value) in parameters.iter().zip(arguments) {
-        let label = Label { reference: member(name), is_local: false, within: None, span };
-        set_variable(assembler, &label, value).unwrap_or_else(|error| assembler.report(*error));
+        set_parameter(assembler, name, value, span).unwrap_or_else(|error| assembler.report(*error));
     }
     Ok(outer)
 }

@@ -112,21 +112,19 @@ impl Program {
     /// A line for each run of bytes, and for each gap between two.
     pub fn memory_map(&self, findings: &Findings) -> Result<String, String> {
         let line = |what: &str, start: u64, end: u64, name: &str| {
-            let range: String = format!("${start:04x}-${:04x}", end - 1);
-            format!(
-                "{}\n",
-                format!("{what:<6}{:>10}   {range:<13} ${:04x}   {name}", end - start, end - start).trim_end()
-            )
+            let (range, size) = (format!("${start:04x}-${:04x}", end - 1), format!("${:04x}", end - start));
+            format!("{}\n", format!("{what:<6}{:>10}   {range:<13} {size:<8} {name}", end - start).trim_end())
         };
-        let mut runs = Vec::<(u64, u64, usize)>::new();
-        for piece in self.pieces(findings)? {
-            let (start, end): (u64, u64) = (piece.address.into(), u64::from(piece.address) + piece.bytes.len() as u64);
-            match runs.last_mut() {
-                Some(last) if (last.1, last.2) == (start, piece.section) => last.1 = end,
-                _ => runs.push((start, end, piece.section)),
-            }
-        }
+        let extent = |piece: &Piece| {
+            (u64::from(piece.address), u64::from(piece.address) + piece.bytes.len() as u64, piece.section)
+        };
+        let mut runs: Vec<(u64, u64, usize)> = self.pieces(findings)?.into_iter().map(extent).collect();
         runs.sort_unstable();
+        runs.dedup_by(|next, run| {
+            let goes_on: bool = next.0 <= run.1 && next.2 == run.2;
+            run.1 = if goes_on { run.1.max(next.1) } else { run.1 };
+            goes_on
+        });
         let mut text = String::new();
         let mut reached: Option<u64> = None;
         for (start, end, section) in runs {

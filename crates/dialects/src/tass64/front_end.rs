@@ -15,7 +15,7 @@ use super::names::{members_of, name_of_text, note_use};
 use super::numbers::{converted, fitted};
 use super::object::{Object, is_unknown};
 use super::settings::{Query, Settings};
-use super::state::{Notes, Pass, Section, State, now, state};
+use super::state::{Defined, Notes, Pass, Section, State, now, state};
 use super::{expression, layout, random, skip, statement};
 
 /// What messages call the text of flags.
@@ -58,7 +58,10 @@ impl FrontEnd for Tass {
             *state(assembler) = State { settings: Rc::clone(&self.0), sections: vec![whole], ..State::default() };
         }
         let state: &mut State = state(assembler);
-        state.now = Pass { encoding: state.encoding_named("none"), direct_page: Some(0), ..Pass::default() };
+        let mut definitions: Vec<Defined> = std::mem::take(&mut state.now.definitions);
+        definitions.clear();
+        state.now =
+            Pass { definitions, encoding: state.encoding_named("none"), direct_page: Some(0), ..Pass::default() };
         random::seed(assembler, 0);
         Ok(())
     }

@@ -226,12 +226,22 @@ pub(super) fn declare_section(parser: &mut Parser<'_>) -> Fallible<Action> {
         now.order += 1;
         (section.start, section.declared_in, section.order) = (start, pass, now.order);
         now.at.advance(section.size);
+        if is_new && start.counter > 0xFF {
+            forget_guesses(assembler, name);
+        }
         if is_new || has_moved {
             assembler.note_unsettled();
         }
         assembler.spend(8);
         Ok(())
     })
+}
+
+/// The section `name` is not in zero page after all, so the next pass must not borrow its labels.
+fn forget_guesses(assembler: &mut Assembler, name: Name) {
+    for id in now(assembler).homeless_labels.remove(&name).unwrap_or_default() {
+        assembler.withdraw(id);
+    }
 }
 
 /// The section of this name in the current one, or in one around that.
@@ -253,7 +263,9 @@ pub(super) fn section(parser: &mut Parser<'_>) -> Fallible<Action> {
         sections[outer].at = now.at;
         now.section = found.unwrap_or(outer);
         sections[now.section].entered_in = pass;
-        // Like 64tass, it takes a section with no place yet to begin at 0. For zero page that saves a pass.
+        // A section with no place yet is taken to be in zero page, which saves a pass if it is.
+        let outer_homeless: Option<Name> =
+            std::mem::replace(&mut now.homeless_section, found.is_none().then_some(name.reference.name));
         let at: Position = found.map_or(Position { counter: 0, ..now.at.discarding() }, |id| sections[id].at);
         let detour = Detour::begin(assembler, at);
         let measuring = Measuring::label(assembler, label);
@@ -265,7 +277,7 @@ pub(super) fn section(parser: &mut Parser<'_>) -> Fallible<Action> {
             if let Some(id) = found {
                 sections[id].at = at;
             }
-            (now.section, now.at) = (outer, sections[outer].at);
+            (now.section, now.at, now.homeless_section) = (outer, sections[outer].at, outer_homeless);
             Ok(())
         })?;
         if found.is_none() {

@@ -150,7 +150,7 @@ impl<'a> Writer<'a> {
                 });
             }
             if let Some(instruction) = instruction {
-                self.cell(Column::Monitor, |text| text.text(instruction.text(|_| None)));
+                self.cell(Column::Monitor, |text| text.text(instruction.plain_text()));
             }
             self.end_row_with(if done == 0 { source } else { &[] });
             done += bytes.len();

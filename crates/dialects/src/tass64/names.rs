@@ -112,18 +112,28 @@ fn scope_of_locals(assembler: &mut Assembler) -> ScopeId {
     scope_of_owner(assembler, &owner)
 }
 
-/// What is known of this run of the statement or call at `position`, from the same run in the passes before.
+/// What is known of this run of the statement at `position`, from the same run in the passes before.
 pub(super) fn this_run(assembler: &mut Assembler, position: u32) -> Shared<Entity> {
     let (scope, pass) = (assembler.scope(), assembler.pass());
-    let runs: &mut Runs = state(assembler).runs.entry((scope, position)).or_default();
-    (runs.count, runs.pass) = (if runs.pass == pass { runs.count + 1 } else { 0 }, pass);
-    if let Some(entity) = runs.entities.get(runs.count) {
-        return entity.clone();
+    let runs: &mut Runs<Shared<Entity>> = state(assembler).runs.entry((scope, position)).or_default();
+    if let Some(entity) = runs.next(pass) {
+        return entity;
     }
-    runs.entities.push(Shared::default());
-    let entity: Shared<Entity> = runs.entities[runs.count].clone();
+    let entity = Shared::<Entity>::default();
+    runs.keep(entity.clone());
     assembler.spend(32);
     entity
+}
+
+/// The scope of this run of the call at `position`, which is the same in every pass.
+pub(super) fn scope_of_call(assembler: &mut Assembler, position: u32) -> ScopeId {
+    let (outer, pass) = (assembler.scope(), assembler.pass());
+    state(assembler).calls.entry((outer, position)).or_default().next(pass).unwrap_or_else(|| {
+        let scope: ScopeId = assembler.add_scope(outer, ScopeKind::Unnamed);
+        state(assembler).calls.entry((outer, position)).or_default().keep(scope);
+        assembler.spend(32);
+        scope
+    })
 }
 
 /// Gives back the context that was in force.
@@ -334,6 +344,9 @@ fn note_definition(
     let notes: &mut SymbolNotes = state(assembler).symbol(id);
     notes.is_variable = is_variable;
     let is_first: bool = std::mem::replace(&mut notes.defined_in, pass) != pass;
+    if is_label && let Some(section) = now(assembler).homeless_section {
+        now(assembler).homeless_labels.entry(section).or_default().push(id);
+    }
     if is_first && is_listed && assembler.options().debug_information {
         let (site, row) = (assembler.site_of(span), assembler.rows().len());
         let now = now(assembler);
@@ -399,6 +412,17 @@ pub(super) fn set_variable(assembler: &mut Assembler, label: &Label, value: Valu
     }
     let id: SymbolId = set_found(assembler, scope, found, label, value)?;
     state(assembler).symbol(id).weakness = weakness;
+    Ok(())
+}
+
+/// Sets a variable in the scope of a call that has just begun. No list of labels shows it.
+pub(super) fn set_parameter(assembler: &mut Assembler, name: Name, value: Value, span: Span) -> Fallible {
+    let id: SymbolId = assembler.define(member(name), value, Binding::Variable, span)?;
+    let pass: u16 = assembler.pass();
+    let state: &mut State = state(assembler);
+    let weakness: u16 = state.now.weakness;
+    let notes: &mut SymbolNotes = state.symbol(id);
+    (notes.is_variable, notes.defined_in, notes.weakness) = (true, pass, weakness);
     Ok(())
 }
 

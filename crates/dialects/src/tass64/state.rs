@@ -35,8 +35,10 @@ pub(super) struct State {
     pub(super) symbols: Vec<SymbolNotes>,
     /// For each variable that takes over from a weak constant, the name that the constant goes by.
     pub(super) behind_variables: FxHashMap<(ScopeId, Name), Name>,
-    /// For each statement or call in each scope, what is known of each of its runs.
-    pub(super) runs: FxHashMap<(ScopeId, u32), Runs>,
+    /// For each statement in each scope, what is known of each of its runs.
+    pub(super) runs: FxHashMap<(ScopeId, u32), Runs<Shared<Entity>>>,
+    /// The same for each call of a function, of which only the scope is known.
+    pub(super) calls: FxHashMap<(ScopeId, u32), Runs<ScopeId>>,
     /// The first is the whole output.
     pub(super) sections: Vec<Section>,
     pub(super) section_names: FxHashMap<(usize, Name), usize>,
@@ -63,11 +65,35 @@ pub(super) struct SymbolNotes {
     pub(super) was_quiet: bool,
 }
 
-#[derive(Default)]
-pub(super) struct Runs {
-    pub(super) entities: Vec<Shared<Entity>>,
-    pub(super) pass: u16,
-    pub(super) count: usize,
+pub(super) struct Runs<T> {
+    /// Most things run once in a scope, and then need no list.
+    first: Option<T>,
+    later: Vec<T>,
+    pass: u16,
+    count: u32,
+}
+
+impl<T> Default for Runs<T> {
+    fn default() -> Runs<T> {
+        Runs { first: None, later: Vec::new(), pass: 0, count: 0 }
+    }
+}
+
+impl<T: Clone> Runs<T> {
+    /// Counts a run, and gives what the same run has left in an earlier pass.
+    #[inline]
+    pub(super) fn next(&mut self, pass: u16) -> Option<T> {
+        (self.count, self.pass) = (if self.pass == pass { self.count + 1 } else { 0 }, pass);
+        self.count.checked_sub(1).map_or(self.first.as_ref(), |index| self.later.get(index as usize)).cloned()
+    }
+
+    /// Keeps `value` for the run for which [`Runs::next`] had nothing.
+    pub(super) fn keep(&mut self, value: T) {
+        match self.first {
+            None => self.first = Some(value),
+            Some(_) => self.later.push(value),
+        }
+    }
 }
 
 /// What each pass starts afresh.
@@ -85,6 +111,9 @@ pub(super) struct Pass {
     pub(super) definitions: Vec<Defined>,
     /// The labels among them that no byte has followed yet.
     pub(super) unplaced: Vec<usize>,
+    /// The open section, if it has no `.dsection` yet, and the labels of all such sections.
+    pub(super) homeless_section: Option<Name>,
+    pub(super) homeless_labels: FxHashMap<Name, Vec<SymbolId>>,
     pub(super) at: Position,
     pub(super) section: usize,
     /// The labels whose statements are under way.
