@@ -70,7 +70,8 @@ impl Findings {
     /// in one that includes that.
     pub fn context_at(&self, site: Site, sources: &SourceMap) -> String {
         let zone_above = |Site { span, .. }: Site| {
-            let (&start, title) = self.zones.range(..span).next_back()?;
+            let (&start, title) =
+                self.zones.iter().filter(|(start, _)| **start < span).max_by_key(|(start, _)| **start)?;
             (sources.file_of(start) == sources.file_of(span)).then_some(title.as_deref())
         };
         let mut places = std::iter::once(site).chain(sources.chain(site).map(|link| link.call));

@@ -1,11 +1,10 @@
 //! What ACME's parser and pseudo opcodes remember.
 
-use std::collections::BTreeMap;
-
 use rasterline_asm::Assembler;
 use rasterline_asm::syntax::Parser;
 use rasterline_object::{MEMORY_SIZE, NamedOutput, Overlap, Section, SectionId};
 use rasterline_source::{Site, Span, closest};
+use rustc_hash::FxHashMap;
 
 use super::report::Inclusion;
 use super::settings::{Settings, Version};
@@ -72,7 +71,7 @@ pub struct Findings {
     pub messages: Vec<Message>,
     pub(super) may_be_older: bool,
     /// The title of the zone that holds from each of these places on.
-    pub(super) zones: BTreeMap<Span, Option<String>>,
+    pub(super) zones: FxHashMap<Span, Option<String>>,
 }
 
 pub(super) fn findings(assembler: &mut Assembler) -> &mut Findings {

@@ -10,8 +10,7 @@ use super::taint::{Taint, Tainted};
 /// Where a byte was read or written, its value, and what answered there.
 pub(super) type Datum = (Address, u8, Region);
 
-/// It fills one cache line. The compiler merges the stores to its flags, and one that straddled two lines would cost a
-/// test a sixth of its time.
+/// It fills one cache line, since the compiler merges the stores to its flags, which must not straddle two.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Traffic {
