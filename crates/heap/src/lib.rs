@@ -12,7 +12,7 @@
 //!
 //! A block of the arena is at any time in exactly one of four places: beyond the owner's `top`, lent to a caller, on
 //! one of the owner's lists, or on one of the [`RETURNED`] lists. Only the owner takes blocks, and it has the first
-//! and the third place to itself. It takes a returned list whole, in one atomic step. A block changes its class only
+//! and the third place to itself; a [`Deed`] moves both to another thread. It takes a returned list whole, in one atomic step. A block changes its class only
 //! while it is lent and borders on `top`; a caller must give back the layout that it asked for, which names the class.
 //! Every class's size is a multiple of 16, so every block is aligned to that and has room for a link.
 
@@ -29,7 +29,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
 use class::Class;
 
-const ARENA_SIZE: usize = 16 << 20;
+const ARENA_SIZE: usize = 64 << 20;
 const HUGE_PAGE_SIZE: usize = 2 << 20;
 
 /// With room to start on a huge page's boundary. It takes no memory until it is touched.
@@ -58,9 +58,7 @@ struct Share {
 
 thread_local! {
     // Being constant and without a destructor, it never allocates and is there for as long as its thread is.
-    static SHARE: Share = const {
-        Share { top: Cell::new(null_mut()), end: Cell::new(null_mut()), free: [const { Cell::new(null_mut()) }; _] }
-    };
+    static SHARE: Share = const { Share::none() };
 }
 
 /// For `#[global_allocator]`. It is the system's allocator until a thread calls [`claim`].
@@ -72,15 +70,48 @@ pub fn claim() {
         return;
     }
     let start: *mut u8 = ARENA.0.get().cast::<u8>().map_addr(|address| address.next_multiple_of(HUGE_PAGE_SIZE));
-    // SAFETY: the range lies in the arena, and the advice changes none of its bytes. It may be refused.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        libc::madvise(start.cast(), ARENA_SIZE, libc::MADV_HUGEPAGE);
-    }
+    ask_for_huge_pages(start, ARENA_SIZE);
     SHARE.with(|share| {
         share.top.set(start);
         share.end.set(start.wrapping_add(ARENA_SIZE));
     });
+}
+
+/// The arena on its way from one owner to the next. It is empty if the thread that made it was no owner.
+pub struct Deed(Share);
+
+// SAFETY: the thread that made it has given up all that it points to.
+unsafe impl Send for Deed {}
+
+/// Gives up the arena, for a thread that is to do the work while this one waits.
+pub fn hand_over() -> Deed {
+    let deed = Deed(Share::none());
+    SHARE.with(|share| share.swap(&deed.0));
+    deed
+}
+
+impl Deed {
+    /// Makes this thread the owner.
+    pub fn accept(self) {
+        SHARE.with(|share| share.swap(&self.0));
+    }
+}
+
+/// Advises the system on the `size` bytes at `block`, which it may ignore, and returns `block`.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
+    const PAGE_SIZE: usize = 4 << 10;
+    if size > HUGE_PAGE_SIZE && !block.is_null() {
+        let offset: usize = block.addr() % PAGE_SIZE;
+        // SAFETY: the advice changes no byte, and is refused for memory that is not there.
+        unsafe { libc::madvise(block.wrapping_sub(offset).cast(), offset + size, libc::MADV_HUGEPAGE) };
+    }
+    block
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_huge_pages(block: *mut u8, _: usize) -> *mut u8 {
+    block
 }
 
 #[inline(always)]
@@ -89,6 +120,16 @@ fn is_in_arena(block: *mut u8) -> bool {
 }
 
 impl Share {
+    const fn none() -> Share {
+        Share { top: Cell::new(null_mut()), end: Cell::new(null_mut()), free: [const { Cell::new(null_mut()) }; _] }
+    }
+
+    fn swap(&self, other: &Share) {
+        self.top.swap(&other.top);
+        self.end.swap(&other.end);
+        self.free.iter().zip(&other.free).for_each(|(list, other)| list.swap(other));
+    }
+
     #[inline(always)]
     fn is_owner(&self) -> bool {
         !self.end.get().is_null()
@@ -148,7 +189,9 @@ unsafe fn return_to_owner(block: *mut FreeBlock, class: Class) {
 unsafe fn allocate_anew(layout: Layout) -> *mut u8 {
     let from_arena = |class: Class| SHARE.with(|share| share.reuse_returned(class).or_else(|| share.cut(class.size())));
     // SAFETY: the caller's promise.
-    Class::of(layout).and_then(from_arena).unwrap_or_else(|| unsafe { System.alloc(layout) })
+    Class::of(layout)
+        .and_then(from_arena)
+        .unwrap_or_else(|| ask_for_huge_pages(unsafe { System.alloc(layout) }, layout.size()))
 }
 
 // SAFETY: see the top of this file. Whatever does not lie in the arena came from `System` with the same layout.

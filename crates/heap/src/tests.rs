@@ -78,6 +78,8 @@ fn blocks_keep_their_bytes_among_threads_and_past_the_arenas_end() {
     });
     let mut rng = fastrand::Rng::with_seed(1);
     let mut held = Vec::new();
+    // Most of the arena goes untouched, so that the rest runs out soon.
+    SHARE.with(|share| share.cut(ARENA_SIZE * 3 / 4)).unwrap();
     for _ in 0..30_000 {
         held.push(Lent::new(&mut rng));
         let index = if rng.bool() { held.len() - 1 } else { rng.usize(..held.len()) };
@@ -91,4 +93,14 @@ fn blocks_keep_their_bytes_among_threads_and_past_the_arenas_end() {
     other.join().unwrap();
     let overflowed = held.iter().filter(|lent| Class::of(lent.layout).is_some() && !is_in_arena(lent.block));
     assert!(overflowed.count() > 0);
+
+    let deed = hand_over();
+    let is_owner = || SHARE.with(Share::is_owner);
+    assert!(!is_owner());
+    let heir = thread::spawn(move || {
+        deed.accept();
+        held.iter_mut().step_by(10).for_each(|lent| lent.resize(&mut rng));
+        is_owner()
+    });
+    assert!(heir.join().unwrap());
 }

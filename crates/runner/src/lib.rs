@@ -19,12 +19,13 @@ mod syntax;
 mod value;
 mod warnings;
 
-pub use eval::{Interruption, Mark, STACK_SIZE, Sight};
+pub use eval::{Interruption, Mark, Sight};
 pub use host::{Host, LoadRequest, Problem};
 pub use repl::{Answer, Formula, Repl, Script};
 #[cfg(feature = "reports")]
 pub use report::{Renderer, html_report, junit_report};
 pub use results::{Results, TestResult};
+pub use schedule::pool::with_large_stack;
 pub use schedule::{
     FAILURE_ENDING, FAILURE_FOLDER, Listener, Microphone, Mutations, Options, RecordedCase, Spectators, Verdict,
     build_rig, mutate, record_case, run_tests, survey,

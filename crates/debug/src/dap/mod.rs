@@ -43,8 +43,8 @@ struct Adapter<'host> {
     is_over: bool,
 }
 
-/// Answers the requests in `input` until that ends or the client disconnects. This thread needs a stack of
-/// [`STACK_SIZE`](rasterline_runner::STACK_SIZE).
+/// Answers the requests in `input` until that ends or the client disconnects. Call it through
+/// [`with_large_stack`](rasterline_runner::with_large_stack).
 pub fn serve(input: impl Read + Send + 'static, output: &mut dyn Write, host: &dyn Host) -> io::Result<()> {
     let interruption = Interruption::default();
     let requests: Receiver<Result<Request, String>> = listen(input, interruption.clone())?;

@@ -35,36 +35,45 @@ pub(super) fn member(name: Name) -> Reference {
     Reference { name, lookup: Lookup::Current }
 }
 
-/// What all spellings of `word` have in common.
-fn folded(notes: &Notes, word: &[u8]) -> Vec<u8> {
+/// What all spellings of `word` have in common, unless that is `word` itself.
+fn folded(notes: &Notes, word: &[u8]) -> Option<Vec<u8>> {
     match word {
-        _ if notes.settings.is_case_sensitive => word.to_vec(),
-        _ if word.is_ascii() => word.to_ascii_lowercase(),
-        _ => String::from_utf8_lossy(word).to_lowercase().into_bytes(),
+        _ if notes.settings.is_case_sensitive => None,
+        _ if word.is_ascii() => word.iter().any(u8::is_ascii_uppercase).then(|| word.to_ascii_lowercase()),
+        _ => Some(String::from_utf8_lossy(word).to_lowercase().into_bytes()),
     }
 }
 
 impl Notes {
-    /// The spelling that stands for `word`, which has been interned as `written`.
     #[inline]
-    fn usual_spelling(&mut self, word: &[u8], written: Name) -> Name {
-        if let Some(&Some(usual)) = self.usual_spellings.get(written.index()) {
-            return usual;
-        }
-        let usual: Name = *self.spellings.entry(folded(self, word)).or_insert(written);
-        self.usual_spellings.resize(self.usual_spellings.len().max(written.index() + 1), None);
-        *self.usual_spellings[written.index()].insert(usual)
+    fn usual_spelling(&self, written: Name) -> Option<Name> {
+        self.usual_spellings.get(written.index()).copied().flatten()
+    }
+
+    /// Gives the spelling that stands for a new one, whose form in lower case is `common`.
+    fn add_spelling(&mut self, written: Name, common: Name) -> Name {
+        let usual: Name = self.usual_spelling(common).unwrap_or(written);
+        self.usual_spellings.resize(self.usual_spellings.len().max(written.index().max(common.index()) + 1), None);
+        (self.usual_spellings[written.index()], self.usual_spellings[common.index()]) = (Some(usual), Some(usual));
+        usual
     }
 }
 
 pub(super) fn name_of(parser: &mut Parser<'_>, word: &[u8]) -> Name {
     let written: Name = parser.intern(word);
-    parser.notes::<Notes>().usual_spelling(word, written)
+    parser.notes::<Notes>().usual_spelling(written).unwrap_or_else(|| {
+        let common: Name = folded(parser.notes(), word).map_or(written, |common| parser.intern(&common));
+        parser.notes::<Notes>().add_spelling(written, common)
+    })
 }
 
 pub(super) fn name_of_text(assembler: &mut Assembler, word: &[u8]) -> Name {
     let written: Name = assembler.names_mut().intern(word);
-    assembler.parser_notes::<Notes>().usual_spelling(word, written)
+    assembler.parser_notes::<Notes>().usual_spelling(written).unwrap_or_else(|| {
+        let common: Option<Vec<u8>> = folded(assembler.parser_notes(), word);
+        let common: Name = common.map_or(written, |common| assembler.names_mut().intern(&common));
+        assembler.parser_notes::<Notes>().add_spelling(written, common)
+    })
 }
 
 /// The name that is next, after any blanks. `what` names it for the error.

@@ -15,9 +15,8 @@ use super::settings::{Settings, Verdict};
 #[derive(Default)]
 pub(super) struct Notes {
     pub(super) settings: Settings,
-    /// Where letter case does not matter: for each name in lower case, its first spelling, which stands for all.
-    pub(super) spellings: FxHashMap<Vec<u8>, Name>,
-    /// The same by the name of each spelling so far, which is quicker.
+    /// For each spelling so far, and for its form in lower case, the first spelling, which stands for all. Letter case
+    /// may also matter, and then each stands for itself.
     pub(super) usual_spellings: Vec<Option<Name>>,
 }
 

@@ -43,8 +43,9 @@ use std::thread::Builder;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use rasterline_build::Failure;
+use rasterline_heap::Deed;
 
-use crate::{Result, files};
+use crate::{Error, Result, files};
 use console::Console;
 use messages::{FirstLine, MessageFormat};
 use stand_ins::STAND_INS;
@@ -149,7 +150,7 @@ impl Command {
             Command::Asm(command) => command.run(console),
             Command::Link(command) => command.run(console),
             Command::Run(command) => command.run(console),
-            Command::Test(command) => command.run(console),
+            Command::Test(command) => with_large_stack(|| command.run(console)),
             Command::Debug(command) => command.run(console),
             Command::Dap => debug::serve(console),
             Command::Review(command) => command.run(console),
@@ -199,6 +200,16 @@ pub fn command_line() -> ExitCode {
         return thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
     run_command()
+}
+
+/// Runs `job` with room for the deepest test or expression.
+fn with_large_stack(job: impl FnOnce() -> Result<ExitCode> + Send) -> Result<ExitCode> {
+    let arena: Deed = rasterline_heap::hand_over();
+    let ending = rasterline_runner::with_large_stack(|| {
+        arena.accept();
+        job()
+    });
+    ending.map_err(|error| Error::input(error.message))?
 }
 
 fn run_command() -> ExitCode {

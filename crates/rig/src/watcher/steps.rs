@@ -53,7 +53,7 @@ impl Watcher {
     }
 
     #[inline(always)]
-    fn start_upcoming_step(&mut self, view: &impl View) {
+    pub(super) fn start_upcoming_step(&mut self, view: &impl View) {
         self.progress.has_moved = true;
         self.history.advance();
         self.traffic.begin(view.stolen_cycles());

@@ -46,7 +46,7 @@ const MAX_RECURSION: usize = 2000;
 const MAX_DEPTH: usize = 20_000;
 
 /// Room for [`MAX_DEPTH`] levels, with the large frames of an unoptimised build.
-pub const STACK_SIZE: usize = 64 << 20;
+pub(crate) const STACK_SIZE: usize = 64 << 20;
 
 /// A case in which nothing went wrong.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@ mod batch;
 mod include;
 mod missed;
 mod mutate;
-mod pool;
+pub(crate) mod pool;
 mod prepare;
 mod record;
 mod replay;
@@ -110,8 +110,8 @@ pub fn run_tests(paths: &[PathBuf], options: &Options, host: &dyn Host, listener
         }
         Results { warnings: ledger.into_warnings(), ..results }
     };
-    pool::with_large_stack(run).unwrap_or_else(|problem| Results {
-        broken_files: vec![(paths.first().cloned().unwrap_or_default(), vec![problem])],
+    pool::with_large_stack(run).unwrap_or_else(|error| Results {
+        broken_files: vec![(paths.first().cloned().unwrap_or_default(), vec![Problem::placeless(*error)])],
         ..Results::default()
     })
 }

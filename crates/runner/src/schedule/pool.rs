@@ -1,5 +1,6 @@
 //! Numbered jobs on several threads, with their results handed over in order, so that nothing depends on timing.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,16 +10,25 @@ use std::thread::{self, Builder};
 use rasterline_source::Diagnostic;
 
 use crate::eval::STACK_SIZE;
-use crate::host::Problem;
 
-/// Runs `job` on a thread with room for the deepest test.
-pub(super) fn with_large_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T, Problem> {
+thread_local! {
+    static HAS_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `job` on a thread with room for the deepest test. That is this one, if it was made here.
+pub fn with_large_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T, Box<Diagnostic>> {
+    if HAS_LARGE_STACK.get() {
+        return Ok(job());
+    }
+    let job = || {
+        HAS_LARGE_STACK.set(true);
+        job()
+    };
     thread::scope(|scope| match Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, job) {
         Ok(started) => Ok(started.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-        Err(error) => Err(Problem::placeless(
-            Diagnostic::error(format!("cannot start a thread for the tests: {error}"))
-                .help(format!("its stack needs {} MB of memory", STACK_SIZE >> 20)),
-        )),
+        Err(error) => Err(Diagnostic::error(format!("cannot start a thread: {error}"))
+            .help(format!("its stack needs {} MB of memory", STACK_SIZE >> 20))
+            .into()),
     })
 }
 

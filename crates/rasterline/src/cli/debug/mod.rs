@@ -8,16 +8,16 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::thread::{self, Builder};
 
 use rasterline_debug::{Launched, Subject};
 use rasterline_rig::Rig;
-use rasterline_runner::{CaseFilter, Interruption, Problem, RecordedCase, STACK_SIZE, record_case};
+use rasterline_runner::{CaseFilter, Interruption, Problem, RecordedCase, record_case};
 use rasterline_source::Diagnostic;
 
 use super::console::Console;
 use super::run::StartFlags;
 use super::test::build_all;
+use super::with_large_stack;
 use crate::program::load_with;
 use crate::testing::{DiskHost, problem_of};
 use crate::{Assembler, Error, Program, Result};
@@ -39,14 +39,6 @@ pub(super) struct Debug {
     sources: Vec<PathBuf>,
     #[command(flatten)]
     start: StartFlags,
-}
-
-/// Runs `job` with room for the deepest expression.
-fn with_large_stack(job: impl FnOnce() -> Result<ExitCode> + Send) -> Result<ExitCode> {
-    thread::scope(|scope| match Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, job) {
-        Ok(started) => started.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(Error::input(format!("cannot start a thread for the debugger: {error}"))),
-    })
 }
 
 pub(super) fn serve(console: Console) -> Result<ExitCode> {

@@ -110,7 +110,8 @@ pub fn mutate(
             },
         );
         Ok(mutations)
-    })?
+    })
+    .map_err(|error| Problem::placeless(*error))?
 }
 
 /// Keeps the subjects in any of `scopes`. Having nothing to change is an error, since it would pass for a good result.
