@@ -29,7 +29,8 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
 use class::Class;
 
-const ARENA_SIZE: usize = 64 << 20;
+/// All of it counts against a limit on the process's data, such as `ulimit -d`, whether it is used or not.
+const ARENA_SIZE: usize = 16 << 20;
 const HUGE_PAGE_SIZE: usize = 2 << 20;
 
 /// With room to start on a huge page's boundary. It takes no memory until it is touched.

@@ -78,8 +78,6 @@ fn blocks_keep_their_bytes_among_threads_and_past_the_arenas_end() {
     });
     let mut rng = fastrand::Rng::with_seed(1);
     let mut held = Vec::new();
-    // Most of the arena goes untouched, so that the rest runs out soon.
-    SHARE.with(|share| share.cut(ARENA_SIZE * 3 / 4)).unwrap();
     for _ in 0..30_000 {
         held.push(Lent::new(&mut rng));
         let index = if rng.bool() { held.len() - 1 } else { rng.usize(..held.len()) };
