@@ -69,7 +69,7 @@ pub(super) fn instruction(parser: &mut Parser<'_>) -> Option<PlainInstruction> {
         (word, _) => Some(member(name_of(parser, word))),
     };
     let is_local: bool = line.symbol.first() == Some(&b'_');
-    let marks: usize = usize::from(matches!(line.shape, Shape::Immediate | Shape::IndirectY));
+    let marks = usize::from(matches!(line.shape, Shape::Immediate | Shape::IndirectY));
     parser.seek(line.end);
     Some(PlainInstruction {
         mnemonic: line.mnemonic,

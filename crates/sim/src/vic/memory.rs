@@ -39,7 +39,7 @@ impl VideoMemory<'_> {
     /// The 64 bytes that a sprite's pointer names.
     #[inline(always)]
     pub(super) fn sprite_block(&self, pointer: u8) -> &[u8; 64] {
-        let address: u16 = u16::from(pointer) << 6;
+        let address = u16::from(pointer) << 6;
         if self.is_rom(address) {
             &self.rom.as_chunks().0[usize::from(pointer & 63)]
         } else {
